@@ -1,0 +1,121 @@
+//! Reading and writing whole files, so that a crash or a full disk leaves the old content.
+
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result};
+use tempfile::TempPath;
+
+use crate::platform;
+
+/// How the name of a [`Staged`] file starts.
+pub(crate) const STAGED_PREFIX: &str = ".branchrule-";
+
+/// The content of a file, or `None` if there is no such file.
+pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    match fs::read(path) {
+        Ok(bytes) => Ok(Some(bytes)),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
+    }
+}
+
+/// Like [`read`], for UTF-8 text.
+pub fn read_text(path: &Path) -> Result<Option<String>> {
+    let text = read(path)?.map(String::from_utf8).transpose();
+    text.with_context(|| format!("{} is not UTF-8 text", path.display()))
+}
+
+/// Replaces a file in one step, keeping its mode and any symlink to it.
+pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    Staged::file(path, content.as_ref())?.commit()
+}
+
+/// Removes a file, if there is one.
+pub fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) && !path.is_dir() => {
+            Err(error).with_context(|| format!("cannot remove {}", path.display()))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Removes a folder and those above it while they are empty, up to but not including `root`.
+pub fn prune(folder: &Path, root: &Path) {
+    for dir in folder.ancestors().take_while(|dir| *dir != root && dir.starts_with(root)) {
+        if fs::remove_dir(dir).is_err() {
+            break;
+        }
+    }
+}
+
+/// The one spelling of a path: links and `..` resolved, as far as the path exists.
+pub fn resolve(path: &Path) -> PathBuf {
+    resolve_within(path, 40)
+}
+
+fn resolve_within(path: &Path, links_left: u8) -> PathBuf {
+    if let Ok(real) = dunce::canonicalize(path) {
+        return real;
+    }
+    let mut resolved = PathBuf::new();
+    for part in std::path::absolute(path).unwrap_or_else(|_| path.into()).components() {
+        if part == Component::ParentDir {
+            resolved.pop();
+            continue;
+        }
+        resolved.push(part);
+        if let (Ok(target), 1..) = (fs::read_link(&resolved), links_left) {
+            resolved = resolve_within(&resolved.with_file_name(target), links_left / 2);
+        }
+    }
+    resolved
+}
+
+/// New content that is on the disk, but not yet in its place. Dropping it changes nothing.
+pub struct Staged {
+    temporary: TempPath,
+    target: PathBuf,
+}
+
+impl Staged {
+    /// Stages a file that keeps the mode of the one it replaces, and any symlink to it.
+    pub fn file(path: &Path, content: &[u8]) -> Result<Self> {
+        let target = resolve(path);
+        let staged = Self::new(target, content, false)?;
+        if let Ok(old) = staged.target.metadata() {
+            fs::set_permissions(&staged.temporary, old.permissions())?;
+        }
+        Ok(staged)
+    }
+
+    /// Stages a program. A symlink in its place is replaced, never written through.
+    pub fn program(path: &Path, content: &[u8]) -> Result<Self> {
+        Self::new(path.into(), content, true)
+    }
+
+    fn new(target: PathBuf, content: &[u8], executable: bool) -> Result<Self> {
+        let stage = || -> Result<TempPath> {
+            let dir = target.parent().context("it is no file")?;
+            fs::create_dir_all(dir)?;
+            let mut builder = tempfile::Builder::new();
+            if let Some(mode) = platform::new_file_mode(executable) {
+                builder.permissions(mode);
+            }
+            let mut file = builder.prefix(STAGED_PREFIX).tempfile_in(dir)?;
+            file.write_all(content)?;
+            file.as_file().sync_all()?;
+            Ok(file.into_temp_path())
+        };
+        let temporary = stage().with_context(|| format!("cannot write {}", target.display()))?;
+        Ok(Self { temporary, target })
+    }
+
+    /// Puts the content in place, which needs no more room on the disk.
+    pub fn commit(self) -> Result<()> {
+        let context = || format!("cannot write {}", self.target.display());
+        self.temporary.persist(&self.target).with_context(context)
+    }
+}

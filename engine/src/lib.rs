@@ -1,0 +1,17 @@
+//! The naming engine that stands behind every gate of branchrule.
+//!
+//! A gate turns its input into "this name is about to appear, here" and calls
+//! [`verdict::judge`]. The [`rule`], [`suggest`], [`args`] and [`verdict`] modules are pure.
+//! [`repo`] reads the facts that they need, and [`rename`] is the only code that moves a branch.
+
+pub mod args;
+pub mod changes;
+pub mod files;
+pub mod name;
+pub mod platform;
+pub mod rename;
+pub mod repo;
+pub mod rule;
+pub mod suggest;
+pub mod text;
+pub mod verdict;

@@ -1,0 +1,112 @@
+//! Moving local branches in git's usual store, under git's own locks.
+//!
+//! The old branches are first packed, which nobody can see. One replacement of `packed-refs` then
+//! renames them all, even where a new name lies below an old one, as `docs/x` does below `docs`.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use gix::bstr::ByteSlice;
+
+use super::journal::{Journal, Move};
+use super::locks::Locks;
+use super::packed::PackedRefs;
+use super::{config, namespace, reflogs};
+use crate::files::{self, Staged};
+use crate::name::{self, HEADS, local_ref};
+use crate::platform;
+use crate::repo::{Repo, Value};
+
+pub(super) fn apply(repo: &Repo, journal: &Journal) -> Result<()> {
+    let (mut locks, links) = lock_sources(repo, journal)?;
+    let tips = namespace::verify(repo, &journal.moves)?;
+    let waiting: Vec<&Move> = journal.moves.iter().filter(|step| tips.contains_key(&step.from)).collect();
+
+    let mut packed = PackedRefs::read(&packed_path(repo))?;
+    waiting.iter().for_each(|step| packed.set(&step.from, tips[&step.from]));
+    packed.stage()?.commit()?;
+    for step in &waiting {
+        files::remove(&loose_path(repo, &step.from))?;
+    }
+    for step in &journal.moves {
+        locks.take(&loose_path(repo, &step.to))?;
+    }
+    namespace::verify(repo, &journal.moves)?;
+
+    for step in &waiting {
+        packed.remove(&step.from);
+        packed.set(&step.to, tips[&step.from]);
+    }
+    // All that needs room on the disk is written before anything can be seen.
+    let mut staged = vec![packed.stage()?];
+    staged.extend(stage_links(&links, &journal.moves)?);
+    staged.extend(config::stage(repo, &journal.moves, &mut locks)?);
+    staged.into_iter().try_for_each(Staged::commit)?;
+
+    let tip = |step: &Move| tips.get(&step.from).or(tips.get(&step.to)).copied();
+    reflogs::apply(repo, &journal.moves.iter().filter_map(|step| Some((step, tip(step)?))).collect::<Vec<_>>())
+}
+
+/// Fails where [`apply`] would fail right now, and changes nothing.
+pub(super) fn check(repo: &Repo, journal: &Journal) -> Result<()> {
+    let _locks = (!repo.uses_reftable()).then(|| lock_sources(repo, journal)).transpose()?;
+    namespace::verify(repo, &journal.moves).map(drop)
+}
+
+/// Removes the locks and the staged files of a killed run, and no others.
+pub(super) fn clear_leftovers(repo: &Repo, journal: &Journal) -> Result<()> {
+    let mut locks = Locks::new(repo, &journal.token);
+    let shared: Vec<PathBuf> =
+        [packed_path(repo)].into_iter().chain(all_links(repo)?).chain(config::paths(repo)?).collect();
+    let branches = journal.moves.iter().flat_map(|step| [&step.from, &step.to]).map(|name| loose_path(repo, name));
+    shared.iter().cloned().chain(branches).for_each(|file| locks.adopt(&file));
+
+    let folders: std::collections::BTreeSet<_> = shared.iter().filter_map(|file| file.parent()).collect();
+    for entry in folders.into_iter().filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten() {
+        if entry.file_name().as_encoded_bytes().starts_with(files::STAGED_PREFIX.as_bytes()) {
+            files::remove(&entry.path())?;
+        }
+    }
+    Ok(())
+}
+
+/// Locks all but the new names. Returns the symbolic refs too, which may point at an old one.
+fn lock_sources(repo: &Repo, journal: &Journal) -> Result<(Locks, Vec<PathBuf>)> {
+    let mut locks = Locks::new(repo, &journal.token);
+    let links = all_links(repo)?;
+    let branches = journal.moves.iter().map(|step| loose_path(repo, &step.from));
+    for file in branches.chain(links.iter().cloned()).chain(config::paths(repo)?).chain([packed_path(repo)]) {
+        locks.take(&file)?;
+    }
+    Ok((locks, links))
+}
+
+/// Each worktree's HEAD, and each branch that is only another name for a branch.
+fn all_links(repo: &Repo) -> Result<Vec<PathBuf>> {
+    let heads = repo.worktrees()?.into_iter().map(|tree| tree.git_dir.join("HEAD"));
+    let aliases = repo.list(HEADS)?.into_iter().filter(|(_, value)| matches!(value, Value::Link(_)));
+    Ok(heads.chain(aliases.map(|(name, _)| loose_path(repo, &name))).collect())
+}
+
+fn stage_links(links: &[PathBuf], moves: &[Move]) -> Result<Vec<Staged>> {
+    let link_to = |branch: &str| name::encode(&format!("ref: {}\n", local_ref(branch)));
+    let moved: HashMap<_, _> = moves.iter().map(|step| (link_to(&step.from), &step.to)).collect();
+    let mut staged = Vec::new();
+    for link in links {
+        let content = [files::read(link)?.unwrap_or_default().trim_end(), b"\n"].concat();
+        if let Some(to) = moved.get(content.as_bstr()) {
+            staged.push(Staged::file(link, &link_to(to))?);
+        }
+    }
+    Ok(staged)
+}
+
+fn packed_path(repo: &Repo) -> PathBuf {
+    files::resolve(&repo.common_dir().join("packed-refs"))
+}
+
+fn loose_path(repo: &Repo, branch: &str) -> PathBuf {
+    repo.common_dir().join(platform::os_name(&local_ref(branch)))
+}

@@ -1,0 +1,93 @@
+//! Which names are free, among many at once.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use anyhow::{Result, bail};
+use gix::ObjectId;
+
+use super::journal::Move;
+use crate::name::{self, HEADS};
+use crate::repo::{Repo, Value};
+use crate::suggest::Place;
+
+/// Branches and the commits that they point to.
+pub(super) type Tips = BTreeMap<String, ObjectId>;
+
+/// A set of branch names that knows how git stores them: as files in folders.
+pub(super) struct Namespace {
+    ignore_case: bool,
+    names: HashSet<String>,
+    folders: HashSet<String>,
+}
+
+impl Namespace {
+    /// `ignore_case` is for new names, which must also work on a teammate's macOS or Windows.
+    pub(super) fn new<'a>(names: impl IntoIterator<Item = &'a String>, ignore_case: bool) -> Self {
+        let mut space = Self { ignore_case, names: HashSet::new(), folders: HashSet::new() };
+        names.into_iter().for_each(|name| space.add(name));
+        space
+    }
+
+    pub(super) fn add(&mut self, name: &str) {
+        let name = self.fold(name);
+        self.folders.extend(name::folders(&name).map(String::from));
+        self.names.insert(name);
+    }
+
+    pub(super) fn place(&self, name: &str) -> Place {
+        let name = self.fold(name);
+        if name::folders(&name).any(|folder| self.names.contains(folder)) {
+            Place::UnderABranch
+        } else if self.names.contains(&name) || self.folders.contains(&name) {
+            Place::Taken
+        } else {
+            Place::Free
+        }
+    }
+
+    fn fold(&self, name: &str) -> String {
+        if self.ignore_case { name.to_lowercase() } else { name.into() }
+    }
+}
+
+/// The local branches as they are right now, but for those that only point to another.
+pub(super) fn local_tips(repo: &Repo) -> Result<Tips> {
+    repo.refresh()?;
+    Ok(tips_of(repo.list(HEADS)?))
+}
+
+pub(super) fn tips_of(refs: Vec<(String, Value)>) -> Tips {
+    refs.into_iter()
+        .filter_map(|(name, value)| if let Value::Id(id) = value { Some((name, id)) } else { None })
+        .collect()
+}
+
+/// The branches in a rebase or bisect, each with that command's name.
+pub(super) fn busy(repo: &Repo) -> Result<HashMap<String, &'static str>> {
+    let mut busy = HashMap::new();
+    for tree in repo.worktrees()? {
+        busy.extend(tree.busy_branches()?);
+    }
+    Ok(busy)
+}
+
+/// Checks that what has happened since the plan stands in no move's way, and returns the local branches.
+///
+/// A commit made since is no obstacle: the branch moves with its tip as it is now.
+pub(super) fn verify(repo: &Repo, moves: &[Move]) -> Result<Tips> {
+    repo.refresh()?;
+    let refs = repo.list(HEADS)?;
+    let sources: HashSet<&String> = moves.iter().map(|step| &step.from).collect();
+    let staying = Namespace::new(refs.iter().map(|(name, _)| name).filter(|name| !sources.contains(name)), false);
+    let (tips, busy) = (tips_of(refs), busy(repo)?);
+    for Move { from, to, .. } in moves {
+        if !tips.contains_key(from) {
+            anyhow::ensure!(tips.contains_key(to), "the branch '{from}' is gone");
+        } else if let Some(command) = busy.get(from) {
+            bail!("'{from}' is now in a {command}");
+        } else if staying.place(to) != Place::Free {
+            bail!("a new branch is in the way of '{to}'");
+        }
+    }
+    Ok(tips)
+}

@@ -1,0 +1,33 @@
+//! A plan as a person edits it: one `OLD NEW` pair a line, and `#` comments.
+
+use anyhow::{Result, bail};
+
+use super::Plan;
+use crate::name::HEADS;
+use crate::text::without_bom;
+
+/// The pairs in a plan file.
+pub fn parse(text: &str) -> Result<Vec<(String, String)>> {
+    let mut pairs = Vec::new();
+    for (index, line) in without_bom(text).lines().enumerate() {
+        let words = line.split_ascii_whitespace().take_while(|word| !word.starts_with('#'));
+        match words.map(|word| word.strip_prefix(HEADS).unwrap_or(word)).collect::<Vec<_>>()[..] {
+            [] => {}
+            [old, new] => pairs.push((old.into(), new.into())),
+            _ => bail!("line {} is not `OLD NEW`: {}", index + 1, line.trim()),
+        }
+    }
+    Ok(pairs)
+}
+
+/// A plan file for these renames.
+pub fn render(plan: &Plan) -> String {
+    let width = plan.renames.iter().map(|rename| rename.step.from.chars().count()).max().unwrap_or(0);
+    let mut text = String::from("# OLD NEW, one pair a line. Delete a line to leave that branch alone.\n\n");
+    for step in plan.renames.iter().map(|rename| &rename.step) {
+        // A branch's name may start like a comment.
+        let prefix = if step.from.starts_with('#') { HEADS } else { "" };
+        text.push_str(&format!("{prefix}{:width$}  {}\n", step.from, step.to));
+    }
+    text
+}

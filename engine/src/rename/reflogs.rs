@@ -1,0 +1,75 @@
+//! Moving reflogs in git's usual store. The branches are locked and already have their new names.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use gix::ObjectId;
+
+use super::journal::Move;
+use crate::name::{self, local_ref};
+use crate::repo::Repo;
+use crate::{files, platform};
+
+/// Logs pass through a folder of ours, since `docs` must be gone before `docs/x` can be made.
+pub(super) fn apply(repo: &Repo, moves: &[(&Move, ObjectId)]) -> Result<()> {
+    let root = repo.common_dir().join("logs/refs/heads");
+    let transit_dir = repo.state_dir().join("rename-logs");
+    let log = |branch: &str| root.join(platform::os_name(branch));
+    let transit = |step: &Move| -> Result<PathBuf> {
+        let mut hasher = gix::hash::hasher(gix::hash::Kind::Sha1);
+        hasher.update(step.from.as_bytes());
+        Ok(transit_dir.join(hasher.try_finalize()?.to_string()))
+    };
+
+    fs::create_dir_all(&transit_dir)?;
+    let mut left = BTreeSet::new();
+    for (step, _) in moves {
+        let old = log(&step.from);
+        if old.is_file() {
+            fs::rename(&old, transit(step)?).with_context(|| format!("cannot move {}", old.display()))?;
+        }
+        left.extend(old.parent().map(Path::to_owned));
+    }
+    left.iter().rev().for_each(|folder| files::prune(folder, &root));
+
+    let signature = repo.signature();
+    for (step, tip) in moves {
+        let (parked, new) = (transit(step)?, log(&step.to));
+        if !parked.exists() {
+            continue;
+        }
+        let entry = format!(
+            "{tip} {tip} {signature}\tbranchrule: renamed {} to {}\n",
+            local_ref(&step.from),
+            local_ref(&step.to)
+        );
+        let settle = || -> Result<()> {
+            if fs::rename(&parked, &new).is_err() {
+                make_way(&root, &step.to)?;
+                fs::rename(&parked, &new)?;
+            }
+            Ok(File::options().append(true).open(&new)?.write_all(&name::encode(&entry))?)
+        };
+        settle().with_context(|| format!("cannot write {}", new.display()))?;
+    }
+    _ = fs::remove_dir(transit_dir);
+    Ok(())
+}
+
+/// Makes a log's folders. Whatever is in the way was left by a deleted branch, since the name was free.
+fn make_way(root: &Path, branch: &str) -> Result<()> {
+    fs::create_dir_all(root)?;
+    for folder in
+        name::folders(branch).map(|folder| root.join(platform::os_name(folder))).filter(|folder| !folder.is_dir())
+    {
+        files::remove(&folder)?;
+        fs::create_dir(&folder)?;
+        // A shared repository's folders are writable by its group.
+        fs::set_permissions(&folder, root.metadata()?.permissions())?;
+    }
+    _ = fs::remove_dir_all(root.join(platform::os_name(branch)));
+    Ok(())
+}

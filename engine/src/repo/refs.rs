@@ -1,0 +1,107 @@
+//! Reading refs, from either of git's two stores.
+
+use anyhow::Result;
+use gix::ObjectId;
+use gix::refs::Target;
+
+use super::Repo;
+use crate::name::{self, HEADS};
+
+/// What a ref holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Value {
+    /// An object.
+    Id(ObjectId),
+    /// The full name of another ref.
+    Link(String),
+}
+
+impl From<Target> for Value {
+    fn from(target: Target) -> Self {
+        match target {
+            Target::Object(id) => Self::Id(id),
+            Target::Symbolic(full) => Self::Link(name::decode(full.as_bstr())),
+        }
+    }
+}
+
+impl Repo {
+    /// Whether refs are kept in a reftable, which gix reads as empty.
+    pub fn uses_reftable(&self) -> bool {
+        self.config("extensions.refStorage").is_some_and(|format| format != "files")
+    }
+
+    /// The value of the ref with this full name.
+    pub fn find(&self, full: &str) -> Result<Option<Value>> {
+        let bytes = name::encode(full);
+        if gix::validate::reference::name(bytes.as_ref()).is_err() {
+            return Ok(None);
+        }
+        if self.uses_reftable() {
+            // A ref sorts before all that lie below it, and no ref exists beside those.
+            return Ok(self.ask_git(full, 1)?.pop().filter(|(found, _)| found == full).map(|(_, value)| value));
+        }
+        let found = self.gix.refs.try_find(&bytes)?;
+        Ok(found.filter(|found| found.name.as_bstr() == bytes).map(|found| found.target.into()))
+    }
+
+    /// Whether the ref with this full name exists.
+    pub fn has(&self, full: &str) -> Result<bool> {
+        Ok(self.find(full)?.is_some())
+    }
+
+    /// The refs in a folder such as `refs/heads/`, sorted, and named from there.
+    pub fn list(&self, folder: &str) -> Result<Vec<(String, Value)>> {
+        self.list_up_to(folder, usize::MAX)
+    }
+
+    /// Whether any ref lies in a folder.
+    pub fn has_any(&self, folder: &str) -> Result<bool> {
+        Ok(!self.list_up_to(folder, 1)?.is_empty())
+    }
+
+    /// The names of all local branches.
+    pub fn branches(&self) -> Result<Vec<String>> {
+        Ok(self.list(HEADS)?.into_iter().map(|(name, _)| name).collect())
+    }
+
+    /// The branch that HEAD is on, born or not.
+    pub fn current_branch(&self) -> Result<Option<String>> {
+        let head = if self.uses_reftable() {
+            self.git(["symbolic-ref", "-q", "HEAD"]).text().ok()
+        } else {
+            self.gix.head_name()?.map(|full| name::decode(full.as_bstr()))
+        };
+        Ok(head.and_then(|full| full.strip_prefix(HEADS).map(String::from)))
+    }
+
+    /// Forgets the `packed-refs` that was read, since a change within one tick of the clock goes unseen.
+    pub(crate) fn refresh(&self) -> Result<()> {
+        Ok(self.gix.refs.force_refresh_packed_buffer()?)
+    }
+
+    fn list_up_to(&self, folder: &str, limit: usize) -> Result<Vec<(String, Value)>> {
+        let refs = if self.uses_reftable() {
+            self.ask_git(folder, limit)?
+        } else {
+            let prefix = name::encode(folder);
+            let store = self.gix.refs.iter()?;
+            // git too passes over a file that holds no ref.
+            let refs = store.prefixed((&prefix).try_into()?)?.flatten().take(limit);
+            refs.map(|found| (name::decode(found.name.as_bstr()), found.target.into())).collect()
+        };
+        Ok(refs.into_iter().filter_map(|(full, value)| Some((full.strip_prefix(folder)?.into(), value))).collect())
+    }
+
+    fn ask_git(&self, pattern: &str, limit: usize) -> Result<Vec<(String, Value)>> {
+        let count = format!("--count={}", limit.min(i32::MAX as usize));
+        let git = self.git(["for-each-ref", &count, "--format=%(refname) %(objectname) %(symref)"]);
+        let listing = git.names([pattern]).text()?;
+        let read = |line: &str| match line.split(' ').collect::<Vec<_>>()[..] {
+            [full, id, ""] => Some((full.into(), Value::Id(id.parse().ok()?))),
+            [full, _, target] => Some((full.into(), Value::Link(target.into()))),
+            _ => None,
+        };
+        Ok(listing.lines().filter_map(read).collect())
+    }
+}

@@ -1,0 +1,216 @@
+//! The rule: which names are good, and what is wrong with the others.
+
+mod file;
+mod language;
+
+use std::cell::OnceCell;
+use std::fmt;
+
+use regex::bytes::{Regex, RegexBuilder};
+use serde::Serialize;
+
+pub use self::file::{BrokenRule, FILE_NAME, OnCreate, RuleFile, SIZE_LIMIT};
+pub(crate) use self::language::Language;
+use crate::name::UNKNOWN;
+use crate::text::{matches_glob, matches_path};
+
+/// The default slug.
+const KEBAB_CASE: &str = "[a-z0-9]+(-[a-z0-9]+)*";
+
+const BUILTIN_ALLOW: &[&str] = &["main", "master", "gh-pages"];
+
+/// Names that tools choose and later look up, so that renaming them would break the tool.
+const BUILTIN_LOCAL_ONLY: &[&str] = &["worktree-*", "claude/*", "codex/*", "cursor/*", "gitbutler/*"];
+
+/// Names that forges and bots make on the server.
+pub const BOT_NAMES: &[&str] = &["dependabot/*", "renovate/*", "copilot/*", "gh-readonly-queue/*", "revert-[0-9]*-*"];
+
+/// A checked rule file, ready to judge names.
+#[derive(Debug, Default)]
+pub struct Rule {
+    file: RuleFile,
+    /// The slug for ASCII names, then for others. Unicode classes take 100 times longer to compile.
+    compiled: [OnceCell<Option<Regex>>; 2],
+}
+
+/// The part of a name that is wrong.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "part", content = "value", rename_all = "kebab-case")]
+pub enum Fault {
+    /// Nothing comes before a slash.
+    NoType,
+    /// What comes before the first slash is not a type.
+    Type(String),
+    /// What comes after the type is not a slug.
+    Slug(String),
+    /// The name has more characters than this.
+    Length(usize),
+    /// The name is reserved for tools, and stays on this machine.
+    LocalOnly,
+    /// git itself takes no such name.
+    Invalid,
+    /// The known parts of a computed name rule out every completion.
+    Computed,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoType => write!(f, "it has no type"),
+            Self::Type(prefix) => write!(f, "'{prefix}' is not a type"),
+            Self::Slug(slug) => write!(f, "'{slug}' is not a valid slug"),
+            Self::Length(limit) => write!(f, "it is longer than {limit} characters"),
+            Self::LocalOnly => write!(f, "it is a local-only name"),
+            Self::Invalid => write!(f, "git allows no such name"),
+            Self::Computed => write!(f, "no value of its computed part makes it right"),
+        }
+    }
+}
+
+impl Rule {
+    /// The settings as the user wrote them, with defaults filled in.
+    pub fn file(&self) -> &RuleFile {
+        &self.file
+    }
+
+    /// What keeps a name from being `TYPE/SLUG`, if anything. `allow` is not consulted.
+    pub fn fault(&self, name: &str) -> Option<Fault> {
+        if name.contains(UNKNOWN) {
+            return (!self.can_complete(name)).then_some(Fault::Computed);
+        }
+        let Some((prefix, slug)) = name.split_once('/') else {
+            return Some(Fault::NoType);
+        };
+        if !self.is_type(prefix) {
+            return Some(Fault::Type(prefix.into()));
+        }
+        if !self.is_slug(slug) {
+            return Some(Fault::Slug(slug.into()));
+        }
+        let too_long = self.file.max_length.filter(|&limit| name.chars().count() > limit);
+        too_long.map(Fault::Length).or_else(|| (!crate::name::is_valid(name)).then_some(Fault::Invalid))
+    }
+
+    /// Whether a name is exempt.
+    pub fn allows(&self, name: &str) -> bool {
+        self.allowed().any(|glob| matches_glob(glob, name))
+    }
+
+    /// The globs of exempt names.
+    pub fn allowed(&self) -> impl Iterator<Item = &str> {
+        with_builtin(self.file.builtin_allow, BUILTIN_ALLOW, &self.file.allow)
+    }
+
+    /// Whether a name may exist here, but not on a remote.
+    pub fn is_local_only(&self, name: &str) -> bool {
+        with_builtin(self.file.builtin_local_only, BUILTIN_LOCAL_ONLY, &self.file.local_only)
+            .any(|glob| matches_glob(glob, name))
+    }
+
+    /// The `protect` glob that covers a path, given with `/` from the top of the worktree.
+    ///
+    /// As in `.gitignore`, a glob with no slash matches at any depth, and a folder covers its content.
+    pub fn protects(&self, path: &str) -> Option<&str> {
+        self.file.protect.iter().map(String::as_str).find(|glob| {
+            let glob = glob.trim_end_matches('/');
+            if !glob.contains('/') {
+                return path.split('/').any(|part| matches_path(glob, part));
+            }
+            let glob = glob.trim_start_matches("./").trim_start_matches('/');
+            let glob = glob.strip_suffix("/**").unwrap_or(glob);
+            crate::name::folders(path).chain([path]).any(|part| matches_path(glob, part))
+        })
+    }
+
+    /// `TYPE/SLUG` as one regex, with no anchors and no length limit.
+    pub fn pattern(&self) -> String {
+        let types: Vec<String> = self.file.types.iter().map(|kind| regex::escape(kind)).collect();
+        let slug = self.file.slug.strip_prefix('^').unwrap_or(&self.file.slug);
+        let slug = slug.strip_suffix('$').filter(|rest| !rest.ends_with('\\')).unwrap_or(slug);
+        format!("({})/({slug})", types.join("|"))
+    }
+
+    /// The setting that makes Orca's names meet the rule.
+    pub fn orca_setting(&self) -> String {
+        format!("Settings → Git → Branch Prefix → Custom → {}", self.file.types[0])
+    }
+
+    pub(crate) fn is_type(&self, word: &str) -> bool {
+        self.file.types.iter().any(|kind| kind == word)
+    }
+
+    pub(crate) fn is_slug(&self, slug: &str) -> bool {
+        if self.file.slug == KEBAB_CASE {
+            // Compiling even this regex would be a quarter of a hook's whole run.
+            let is_word =
+                |word: &str| !word.is_empty() && word.bytes().all(|b| b.is_ascii_lowercase() || b.is_ascii_digit());
+            return slug.split('-').all(is_word);
+        }
+        let compiled = |unicode: bool| {
+            let build = || {
+                RegexBuilder::new(&format!("^(?:{})$", self.file.slug))
+                    .unicode(unicode)
+                    .size_limit(1 << 28)
+                    .build()
+                    .ok()
+            };
+            self.compiled[usize::from(unicode)].get_or_init(build).as_ref()
+        };
+        let regex = compiled(!slug.is_ascii()).or_else(|| compiled(true));
+        regex.is_some_and(|regex| regex.is_match(slug.as_bytes()))
+    }
+
+    /// Whether some value of a name's unknown parts would meet the rule or be exempt.
+    fn can_complete(&self, name: &str) -> bool {
+        let choices: Vec<String> = self.allowed().map(glob_pattern).chain([self.pattern()]).collect();
+        Language::new(&choices.join("|"), name.is_ascii()).is_none_or(|language| language.can_complete(name))
+    }
+}
+
+/// The rule in one sentence.
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut types: Vec<String> = self.file.types.iter().map(|kind| format!("{kind}/")).collect();
+        let last = types.pop().unwrap_or_default();
+        let or = if types.is_empty() { "" } else { " or " };
+        write!(f, "Branch names are {}{or}{last} plus ", types.join(", "))?;
+        match self.file.slug.as_str() {
+            KEBAB_CASE => write!(f, "a kebab-case slug")?,
+            slug => write!(f, "a slug that matches {slug}")?,
+        }
+        if let Some(limit) = self.file.max_length {
+            write!(f, ", at most {limit} characters in all")?;
+        }
+        write!(f, ".")
+    }
+}
+
+/// Whether a forge or a bot makes names like this one.
+pub fn is_bot_name(name: &str) -> bool {
+    BOT_NAMES.iter().any(|glob| matches_glob(glob, name))
+}
+
+/// The regex, with no anchors, that matches what a glob of names does.
+pub fn glob_pattern(glob: &str) -> String {
+    let mut pattern = String::new();
+    let mut rest = glob;
+    while let Some(c) = rest.chars().next() {
+        rest = &rest[c.len_utf8()..];
+        match (c, rest.split_once(']')) {
+            ('*', _) => pattern.push_str(".*"),
+            ('?', _) => pattern.push('.'),
+            ('[', Some((class, after))) => {
+                let (not, class) = class.strip_prefix('!').map_or(("", class), |class| ("^", class));
+                pattern.push_str(&format!("[{not}{class}]"));
+                rest = after;
+            }
+            ('-', _) => pattern.push(c),
+            _ => pattern.push_str(&regex::escape(c.encode_utf8(&mut [0; 4]))),
+        }
+    }
+    pattern
+}
+
+fn with_builtin<'a>(enabled: bool, builtin: &'a [&'a str], own: &'a [String]) -> impl Iterator<Item = &'a str> {
+    builtin.iter().copied().filter(move |_| enabled).chain(own.iter().map(String::as_str))
+}
