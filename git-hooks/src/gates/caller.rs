@@ -1,0 +1,76 @@
+//! The git command that called the hook. A hook's input does not say, but the process table does.
+
+use branchrule_engine::args::{Action, Invocation};
+use branchrule_engine::name;
+use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
+
+/// More wrappers than any hook manager puts between git and a hook.
+const MOST_ANCESTORS: usize = 16;
+
+/// Commands that make their branch through a child git.
+const DELEGATING: &[&str] = &["worktree", "stash", "pull", "subtree"];
+
+pub(super) struct Caller {
+    /// The nearest git among our ancestors. Its aliases are already expanded.
+    pub(super) git: Invocation,
+    /// The command line that the user would type again: that one's, or its parent's.
+    typed: Vec<String>,
+    /// The process of that command line.
+    pub(super) pid: u32,
+}
+
+impl Caller {
+    pub(super) fn find() -> Option<Self> {
+        let mut system = System::new().ok()?;
+        let mut next = sysinfo::get_current_pid().ok();
+        let ancestors = std::iter::from_fn(|| {
+            let process = look_up(&mut system, next?)?;
+            next = process.parent();
+            let argv: Vec<String> = process.cmd().iter().map(|arg| name::decode(arg.as_encoded_bytes())).collect();
+            Some(Invocation::read(&argv).map(|git| Self { git, typed: argv, pid: process.pid().as_u32() }))
+        });
+        let mut ancestors = ancestors.take(MOST_ANCESTORS).skip_while(Option::is_none);
+        let nearest = ancestors.next()??;
+        Some(match ancestors.next().flatten() {
+            Some(parent) if DELEGATING.contains(&parent.git.subcommand.as_str()) => Self { git: nearest.git, ..parent },
+            _ => nearest,
+        })
+    }
+
+    /// Whether this is how Orca makes a workspace.
+    pub(super) fn looks_like_orca(&self) -> bool {
+        ["--no-track", "-b"].iter().all(|flag| self.typed.iter().any(|arg| arg == flag))
+    }
+
+    /// The same command line, making the branch `new` instead of `old`.
+    pub(super) fn retyped(&self, old: &str, new: &str) -> Option<Vec<String>> {
+        let replaced = (0..self.typed.len()).filter_map(|at| {
+            let mut argv = self.typed.clone();
+            argv[at] = format!("{}{new}", argv[at].strip_suffix(old)?);
+            Some(argv)
+        });
+        // Where the name came from a path or a start point, it takes an option to give another.
+        let with_option = ["-b", "-c"].map(|flag| [self.typed.clone(), vec![flag.into(), new.into()]].concat());
+        let mut tries = with_option
+            .into_iter()
+            .filter(|_| !self.typed.iter().any(|arg| arg == "-b" || arg == "-c"))
+            .chain(replaced);
+        let mut argv = tries.find(|argv| {
+            let action = Invocation::read(argv).and_then(|git| git.action());
+            let names = action.as_ref().map(Action::chosen_names).unwrap_or_default();
+            names.contains(&new) && !names.contains(&old)
+        })?;
+        argv[0] = branchrule_engine::args::program_name(&argv[0]);
+        Some(argv)
+    }
+}
+
+pub(super) fn is_running(pid: u32) -> bool {
+    System::new().is_ok_and(|mut system| look_up(&mut system, Pid::from_u32(pid)).is_some())
+}
+
+fn look_up(system: &mut System, pid: Pid) -> Option<&Process> {
+    let wanted = ProcessRefreshKind::nothing().without_tasks().with_cmd(UpdateKind::Always);
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, wanted);
+    system.process(pid)
+}
