@@ -13,12 +13,9 @@ use serde_json::Value;
 use crate::agent::Agent;
 use crate::command::{self, Dialect};
 use crate::event::{Event, ToolCall};
-use crate::forecast::{Forecast, Sighting};
+use crate::forecast::{Forecast, MOST_NAMED, Sighting};
 use crate::guard::{self, Write};
 use crate::{formatter, session};
-
-/// A denial spells out this many names, which keeps it within what an agent is shown.
-const MOST_NAMED: usize = 50;
 
 /// How the hook was started.
 pub struct Hook<'a> {

@@ -71,8 +71,8 @@ impl Editor {
         Self { path, notes: notes.unwrap_or_default() }
     }
 
-    /// Plans to make our entries in a file exactly those for these options.
-    pub fn install(&mut self, agent: Agent, path: &Path, options: &Options, changes: &mut Changes) -> Result<()> {
+    /// Plans to make our entries in a file exactly those for these options, and tells whether that changes it.
+    pub fn install(&mut self, agent: Agent, path: &Path, options: &Options, changes: &mut Changes) -> Result<bool> {
         let old = files::read_text(path)?;
         let text = old.as_deref().unwrap_or_default();
         let edit = || -> Result<Option<(String, bool)>> {
@@ -84,7 +84,7 @@ impl Editor {
             Ok(Some((with_entries(agent, text, &wanted)?, existing.is_empty())))
         };
         let Some((new, is_first)) = edit().with_context(|| format!("cannot add to {}", path.display()))? else {
-            return Ok(());
+            return Ok(false);
         };
         if is_first {
             self.notes.remove(agent.name());
@@ -93,7 +93,7 @@ impl Editor {
             }
         }
         changes.add(Change::Write { path: path.into(), content: new.into(), executable: false }, Visibility::Shown);
-        Ok(())
+        Ok(true)
     }
 
     /// Plans to take our entries out of a file, and to remove a file that held nothing else.

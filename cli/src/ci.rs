@@ -57,7 +57,7 @@ pub(crate) fn build() -> Option<Build> {
         _ if value.starts_with("refs/tags/") => return Some(Build::Tag),
         ("GIT_BRANCH", _) => value.trim_start_matches("refs/remotes/").trim_start_matches("origin/"),
         // A pull request from a fork, under no name of its own.
-        ("CIRCLE_BRANCH", _) if value.starts_with("pull/") && variable("CIRCLE_PR_NUMBER").is_some() => return None,
+        ("CIRCLE_BRANCH", _) if value.starts_with("pull/") => return None,
         _ if value.starts_with("refs/") => return None,
         _ => &value,
     };

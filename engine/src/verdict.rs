@@ -95,7 +95,7 @@ pub fn judge(name: &str, gate: Gate<'_>, facts: &dyn Facts) -> Result<Verdict> {
     Ok(verdict)
 }
 
-/// Like [`judge`], for callers that need no suggestion. A broken rule is an error.
+/// What is wrong with a name at a gate, if anything. A broken rule is an error.
 pub fn fault_at(name: &str, gate: Gate<'_>, facts: &dyn Facts) -> Result<Option<Fault>> {
     match decide(name, gate, facts)? {
         Verdict::Pass(_) => Ok(None),
@@ -109,7 +109,8 @@ pub fn is_misnamed(name: &str, facts: &dyn Facts) -> Result<bool> {
     Ok(fault_at(name, Gate::Checked, facts)?.is_some_and(|fault| fault != Fault::LocalOnly))
 }
 
-fn decide(name: &str, gate: Gate<'_>, facts: &dyn Facts) -> Result<Verdict> {
+/// [`judge`], without the search for a name to suggest.
+pub fn decide(name: &str, gate: Gate<'_>, facts: &dyn Facts) -> Result<Verdict> {
     // First, because git reports most updates of an existing branch as if they were creations.
     if matches!(gate, Gate::Typed | Gate::Created) && facts.is_local(name)? {
         return Ok(Verdict::Pass(Reason::Exists));

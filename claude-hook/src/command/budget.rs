@@ -1,11 +1,22 @@
 //! The limits within which a command is read, so that no input can stall the agent.
 
 use std::fmt;
+use std::sync::mpsc;
+use std::time::Duration;
 
 const SIZE: usize = 8 << 20;
 pub(super) const NESTING: usize = 64;
 pub(super) const WORDS: usize = 100_000;
-pub(super) const STEPS: usize = 1_000_000;
+pub(super) const STEPS: usize = 2_000_000;
+
+/// An unoptimised build is some twenty times slower.
+const TIME: Duration = Duration::from_millis(if cfg!(debug_assertions) { 30_000 } else { 800 });
+
+/// A command up to this size can neither keep a parser busy nor overflow the main stack.
+const SMALL: usize = 8 << 10;
+
+/// Address space, of which only the part that is used takes memory.
+const STACK: usize = 256 << 20;
 
 /// Copying this much text counts as a step.
 const BYTES_PER_STEP: usize = 128;
@@ -18,6 +29,7 @@ pub(super) enum Limit {
     Chain,
     Expansion,
     Steps,
+    Time,
 }
 
 impl fmt::Display for Limit {
@@ -27,9 +39,23 @@ impl fmt::Display for Limit {
             Self::Nesting => write!(f, "the nesting limit of {NESTING} levels"),
             Self::Chain => write!(f, "the limit of 1000 commands in one chain"),
             Self::Expansion => write!(f, "the expansion limit of {WORDS} words"),
+            Self::Time => write!(f, "the time limit of {} ms", TIME.as_millis()),
             Self::Steps => write!(f, "the expansion limit of {STEPS} steps"),
         }
     }
+}
+
+/// Reads a command of this size, unless that takes too long. The parsers are not ours, and count no steps for us.
+pub(super) fn supervise<T: Send + 'static>(size: usize, read: impl FnOnce() -> T + Send + 'static) -> Result<T, Limit> {
+    if size <= SMALL {
+        return Ok(read());
+    } else if size > SIZE {
+        return Err(Limit::Size);
+    }
+    let (sender, receiver) = mpsc::channel();
+    // A thread that is left behind ends with the process.
+    _ = std::thread::Builder::new().stack_size(STACK).spawn(move || sender.send(read()));
+    receiver.recv_timeout(TIME).map_err(|_| Limit::Time)
 }
 
 #[derive(Default)]
@@ -40,10 +66,6 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    pub(super) fn admits(&mut self, command: &str) -> bool {
-        self.check(command.len() <= SIZE, Limit::Size)
-    }
-
     /// Takes steps, and tells whether there were that many left.
     pub(super) fn spend(&mut self, steps: usize) -> bool {
         self.steps = self.steps.saturating_add(steps);

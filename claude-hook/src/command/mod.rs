@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use branchrule_engine::repo::Scope;
 
-use self::budget::Budget;
+use self::budget::{Budget, Limit};
 use crate::forecast::{Forecast, Sighting};
 
 /// The language of a command.
@@ -40,22 +40,20 @@ pub struct Reading {
 
 /// Reads a command that would start in `cwd`.
 pub fn read(command: &str, dialect: Dialect, cwd: &Path, scope: Scope) -> Reading {
-    let mut world =
-        World { forecast: Forecast::new(cwd, scope), budget: Budget::default(), reading: Reading::default() };
-    if world.budget.admits(command) {
-        let process = Process { cwd, env: &inherited, stdin: None };
+    let (text, start) = (command.to_owned(), cwd.to_owned());
+    let outcome = budget::supervise(command.len(), move || {
+        let mut world =
+            World { forecast: Forecast::new(&start, scope), budget: Budget::default(), reading: Reading::default() };
+        let process = Process { cwd: &start, env: &inherited, stdin: None };
         match dialect {
-            Dialect::Bash => _ = bash::run(&mut world, command, &[], &process),
-            Dialect::PowerShell => powershell::run(&mut world, command, &process),
+            Dialect::Bash => _ = bash::run(&mut world, &text, &[], &process),
+            Dialect::PowerShell => powershell::run(&mut world, &text, &process),
         }
-    }
-    let limit = world.budget.exceeded().filter(|_| could_hold_git(command));
-    let unread = limit.map(|limit| format!("branchrule could not read all of this command, which is past {limit}."));
-    Reading {
-        sightings: world.forecast.into_sightings(),
-        writes: world.reading.writes,
-        concern: world.reading.concern.or(unread),
-    }
+        (Reading { sightings: world.forecast.into_sightings(), ..world.reading }, world.budget.exceeded())
+    });
+    let (reading, limit) = outcome.unwrap_or_else(|limit| (Reading::default(), Some(limit)));
+    let unread = |limit: Limit| format!("branchrule could not read all of this command, which is past {limit}.");
+    Reading { concern: reading.concern.or_else(|| limit.filter(|_| could_hold_git(command)).map(unread)), ..reading }
 }
 
 /// All that outlives one shell.

@@ -11,9 +11,12 @@ use branchrule_engine::args::{Action, Invocation};
 use branchrule_engine::files;
 use branchrule_engine::name::{self, UNKNOWN};
 use branchrule_engine::repo::{Repo, Scope};
-use branchrule_engine::verdict::{Facts, Gate, Verdict, judge};
+use branchrule_engine::verdict::{Facts, Gate, Verdict, decide, judge};
 
 use self::site::{Model, Site};
+
+/// A denial spells out this many names, which keeps it within what an agent is shown.
+pub(crate) const MOST_NAMED: usize = 150;
 
 /// A branch that a command would create or publish.
 #[derive(Clone, Debug)]
@@ -195,7 +198,8 @@ impl Forecast {
         let is_push = gate == Gate::TypedPush;
         // git rejects an invalid name by itself. A repository that cannot be read is for git to complain about.
         let is_news = name::is_valid(name) && !site.changes().refused.contains(name);
-        if is_news && let Ok(verdict) = judge(name, gate, site) {
+        let decide = if site.changes().refused.len() < MOST_NAMED { judge } else { decide };
+        if is_news && let Ok(verdict) = decide(name, gate, site) {
             if let Verdict::Fail(finding) = &verdict {
                 site.changes().offered.extend(finding.suggestion.clone());
                 site.changes().refused.insert(name.into());

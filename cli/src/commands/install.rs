@@ -67,7 +67,7 @@ impl Args {
             )?,
             None => place::global::install(self.under.as_deref(), self.push_only, &mut changes)?,
         }
-        let settings_files = self.add_entries(repo.as_ref(), &mut changes)?;
+        let uncommitted = self.add_entries(repo.as_ref(), &mut changes)?;
 
         let summary = output::changes(&changes);
         if !self.dry_run {
@@ -79,14 +79,14 @@ impl Args {
             (false, true) => say(format_args!("{STRONG}Would install:{STRONG:#}\n{summary}")),
             (false, false) => say(format_args!("{STRONG}Installed:{STRONG:#}\n{summary}")),
         }
-        let steps = repo.as_ref().map_or_else(|| Ok(global_notes()), |repo| next_steps(repo, &settings_files))?;
+        let steps = repo.as_ref().map_or_else(|| Ok(global_notes()), |repo| next_steps(repo, &uncommitted))?;
         if !steps.is_empty() {
             say(format_args!("\n{STRONG}Next:{STRONG:#}\n  {}", steps.join("\n").replace('\n', "\n  ")));
         }
         Ok(())
     }
 
-    /// Plans each agent's entries, and returns the files that hold them.
+    /// Plans each agent's entries, and returns the files in which they are not yet committed.
     fn add_entries(&self, repo: Option<&Repo>, changes: &mut Changes) -> Result<Vec<PathBuf>> {
         let options = entries::Options {
             scope: if self.global { Scope::Global } else { Scope::Repository },
@@ -97,11 +97,18 @@ impl Args {
         };
         let (mut editor, mut files) = settings_of(repo)?;
         files.retain(|(agent, _)| *agent == Agent::Claude || self.agent.iter().any(|name| name == agent.name()));
-        for (agent, file) in &files {
-            editor.install(*agent, file, &options, changes)?;
+        let mut uncommitted = Vec::new();
+        for (agent, file) in files {
+            let status =
+                |repo: &Repo| repo.git(["--no-optional-locks", "status", "--porcelain", "--"]).args([&file]).text();
+            if editor.install(agent, &file, &options, changes)?
+                || repo.is_some_and(|repo| status(repo).is_ok_and(|lines| !lines.is_empty()))
+            {
+                uncommitted.push(file);
+            }
         }
         editor.finish(changes)?;
-        Ok(files.into_iter().map(|(_, file)| file).collect())
+        Ok(uncommitted)
     }
 }
 
@@ -116,13 +123,11 @@ pub(super) fn settings_of(repo: Option<&Repo>) -> Result<(Editor, Vec<(Agent, Pa
     Ok((Editor::new(&repo.state_dir()), files.collect()))
 }
 
-fn next_steps(repo: &Repo, settings_files: &[PathBuf]) -> Result<Vec<String>> {
+fn next_steps(repo: &Repo, uncommitted: &[PathBuf]) -> Result<Vec<String>> {
     let mut steps = Vec::new();
-    let status =
-        || repo.git(["--no-optional-locks", "status", "--porcelain", "--ignored", "--"]).args(settings_files).text();
-    if !settings_files.is_empty() && status().is_ok_and(|status| !status.is_empty()) {
+    if !uncommitted.is_empty() {
         let add = command_line(
-            ["git".into(), "add".into()].into_iter().chain(settings_files.iter().map(|file| output::from_here(file))),
+            ["git".into(), "add".into()].into_iter().chain(uncommitted.iter().map(|file| output::from_here(file))),
         );
         steps.push(format!("- Commit the settings, so that every worktree has them: {add}"));
     }

@@ -11,14 +11,14 @@ use std::cell::OnceCell;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 
 pub use self::git::{Git, feed};
 pub use self::refs::Value;
 pub use self::rule_lookup::{Lookup, user_rule_file};
 pub use self::scope::{ENABLED_KEY, GLOBAL_KEY, Scope};
 pub use self::worktrees::Worktree;
-use crate::name;
+use crate::{files, name};
 
 /// The variable that lets a person past the git hooks.
 pub const SKIP_VARIABLE: &str = "BRANCHRULE_SKIP";
@@ -26,7 +26,9 @@ pub const SKIP_VARIABLE: &str = "BRANCHRULE_SKIP";
 /// An open repository, seen from one of its worktrees.
 pub struct Repo {
     gix: gix::Repository,
+    git_dir: PathBuf,
     common_dir: PathBuf,
+    work_dir: Option<PathBuf>,
     lookup: OnceCell<Lookup>,
     remotes: OnceCell<Vec<String>>,
     defaults: OnceCell<Vec<String>>,
@@ -36,25 +38,39 @@ impl Repo {
     /// The repository that git would use from here, heeding `GIT_DIR`, which git sets for hooks.
     pub fn here() -> Result<Self> {
         let found = gix::discover_with_environment_overrides(".");
-        Self::new(found.map_err(|error| anyhow::anyhow!("{error}")).context("not in a git repository")?)
+        let mut repo = Self::new(found.map_err(|error| anyhow!("no git repository here: {error}"))?);
+        // Given only `GIT_DIR`, git takes the current folder for the worktree. gix looks for a `.git` instead.
+        if repo.work_dir.is_none() && repo.config_flag("core.bare") == Some(false) {
+            repo.work_dir = Some(repo.gix.current_dir().into());
+        }
+        Ok(repo)
     }
 
     /// The repository that holds a folder, if there is one.
     pub fn holding(dir: &Path) -> Option<Self> {
-        Self::new(gix::discover(dir).ok()?).ok()
+        gix::discover(dir).ok().map(Self::new)
     }
 
-    fn new(mut gix: gix::Repository) -> Result<Self> {
-        gix.make_paths_absolute()?;
-        let common_dir = gix::path::normalize(gix.common_dir().into(), gix.current_dir())
-            .context("no common git folder")?
-            .into_owned();
-        Ok(Self { gix, common_dir, lookup: OnceCell::new(), remotes: OnceCell::new(), defaults: OnceCell::new() })
+    fn new(gix: gix::Repository) -> Self {
+        // gix spells these from the current folder, with `.` and `..` in them.
+        let absolute = |path: &Path| {
+            let joined: PathBuf = gix.current_dir().join(path).components().collect();
+            if joined.iter().any(|part| part == "..") { files::resolve(&joined) } else { joined }
+        };
+        Self {
+            git_dir: absolute(gix.git_dir()),
+            common_dir: absolute(gix.common_dir()),
+            work_dir: gix.workdir().map(absolute),
+            gix,
+            lookup: OnceCell::new(),
+            remotes: OnceCell::new(),
+            defaults: OnceCell::new(),
+        }
     }
 
     /// This worktree's git folder.
     pub fn git_dir(&self) -> &Path {
-        self.gix.git_dir()
+        &self.git_dir
     }
 
     /// The git folder that all worktrees share.
@@ -69,7 +85,7 @@ impl Repo {
 
     /// The top of this worktree; `None` in a bare repository.
     pub fn work_dir(&self) -> Option<&Path> {
-        self.gix.workdir()
+        self.work_dir.as_deref()
     }
 
     /// The value of a key in git's config.
@@ -100,7 +116,14 @@ impl Repo {
 
     /// git, run in this repository with these arguments.
     pub fn git(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Git {
-        Git::new(args).inside(self.work_dir().unwrap_or(self.git_dir()))
+        let mut git = Git::new(args).inside(self.work_dir().unwrap_or(self.git_dir()));
+        // The user's own values may be relative to another folder.
+        for (key, dir) in [("GIT_DIR", Some(self.git_dir())), ("GIT_WORK_TREE", self.work_dir())] {
+            if let Some(dir) = dir.filter(|_| std::env::var_os(key).is_some()) {
+                git = git.env(key, dir);
+            }
+        }
+        git
     }
 
     /// Whether an object is here, without fetching it.

@@ -77,7 +77,10 @@ impl Repo {
 
     /// Forgets the `packed-refs` that was read, since a change within one tick of the clock goes unseen.
     pub(crate) fn refresh(&self) -> Result<()> {
-        Ok(self.gix.refs.force_refresh_packed_buffer()?)
+        if self.common_dir().join("packed-refs").exists() {
+            self.gix.refs.force_refresh_packed_buffer()?;
+        }
+        Ok(())
     }
 
     fn list_up_to(&self, folder: &str, limit: usize) -> Result<Vec<(String, Value)>> {

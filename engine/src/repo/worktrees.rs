@@ -43,7 +43,7 @@ impl Repo {
         if self.git_dir() == self.common_dir() {
             return self.work_dir().map(Into::into);
         }
-        Self::new(gix::open(self.common_dir()).ok()?).ok()?.work_dir().map(Into::into)
+        Self::new(gix::open(self.common_dir()).ok()?).work_dir
     }
 
     /// Every worktree, the main one first.

@@ -13,6 +13,7 @@ const CHANGE_SEPARATOR: u32 = 1;
 const CAPITALISE_WORD: u32 = 1;
 const INSERT: u32 = 2;
 const CHANGE_CASE: u32 = 3;
+const SPLIT_WORD: u32 = 5;
 const DELETE: u32 = 6;
 
 /// What to insert where the regex demands something, best first.
@@ -80,7 +81,9 @@ impl Language {
             }
             for step in self.moves(state) {
                 let filler = FILLERS.iter().copied().chain(0x80..=0xFF).find(|&byte| step.matches_byte(byte));
-                filler.inspect(|&byte| go(INSERT, at, step.next, Some(byte)));
+                filler.inspect(|&byte| {
+                    go(if is_inside_a_word(wanted, at) { SPLIT_WORD } else { INSERT }, at, step.next, Some(byte))
+                });
             }
             if at < wanted.len() {
                 go(DELETE, at + 1, state, None);
@@ -131,6 +134,10 @@ fn spellings(wanted: &[u8], at: usize) -> Vec<(u32, u8)> {
         _ => {}
     }
     all
+}
+
+fn is_inside_a_word(wanted: &[u8], at: usize) -> bool {
+    at > 0 && wanted.get(at - 1..=at).is_some_and(|pair| !pair.contains(&b'-'))
 }
 
 /// git allows no empty part in a name, none that starts with a dot, and no `..`.

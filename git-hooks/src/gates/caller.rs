@@ -44,17 +44,16 @@ impl Caller {
 
     /// The same command line, making the branch `new` instead of `old`.
     pub(super) fn retyped(&self, old: &str, new: &str) -> Option<Vec<String>> {
+        let is_lead_in =
+            |text: &&str| text.is_empty() || text.starts_with('-') || text.ends_with(':') || text.ends_with("heads/");
         let replaced = (0..self.typed.len()).filter_map(|at| {
             let mut argv = self.typed.clone();
-            argv[at] = format!("{}{new}", argv[at].strip_suffix(old)?);
+            argv[at] = format!("{}{new}", argv[at].strip_suffix(old).filter(is_lead_in)?);
             Some(argv)
         });
         // Where the name came from a path or a start point, it takes an option to give another.
         let with_option = ["-b", "-c"].map(|flag| [self.typed.clone(), vec![flag.into(), new.into()]].concat());
-        let mut tries = with_option
-            .into_iter()
-            .filter(|_| !self.typed.iter().any(|arg| arg == "-b" || arg == "-c"))
-            .chain(replaced);
+        let mut tries = replaced.chain(with_option);
         let mut argv = tries.find(|argv| {
             let action = Invocation::read(argv).and_then(|git| git.action());
             let names = action.as_ref().map(Action::chosen_names).unwrap_or_default();

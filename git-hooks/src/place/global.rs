@@ -27,8 +27,8 @@ pub fn install(under: Option<&Path>, push_only: bool, changes: &mut Changes) -> 
     }
     let top = files::resolve(&under.map_or_else(platform::home, |under| Ok(under.into()))?);
     ensure!(top.is_dir(), "{} is not a folder", top.display());
-    let key = format!("includeif.gitdir:{}/.path", as_glob(as_text(&top)?));
-    if !known.contains(&key) {
+    let key = format!("includeIf.gitdir:{}/.path", as_glob(as_text(&top)?));
+    if !known.iter().any(|known| known.eq_ignore_ascii_case(&key)) {
         changes.configure(&["--global", "--add", &key, as_text(&folder.pin())?], Visibility::Shown);
     }
     Ok(())

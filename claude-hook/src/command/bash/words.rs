@@ -6,6 +6,8 @@ use shuck_ast::{
     Word, WordPart, WordPartNode,
 };
 
+use shuck_parser::parser::Parser;
+
 use super::{Shell, braces};
 use crate::command::unknown;
 
@@ -119,6 +121,9 @@ impl Shell<'_> {
                 return out.push(Piece::Quoted(unknown()));
             }
             match kind {
+                WordPart::Literal(text) if is_unparsed(text.syntax_str(&source, *span)) => {
+                    self.reread(text.syntax_str(&source, *span), in_quotes, out)
+                }
                 WordPart::Literal(text) if in_quotes => {
                     out.push(Piece::Quoted(unescape(text.syntax_str(&source, *span), "$`\\\"")))
                 }
@@ -146,6 +151,16 @@ impl Shell<'_> {
         }
     }
 
+    fn reread(&mut self, text: &str, in_quotes: bool, out: &mut Vec<Piece>) {
+        self.nested(|shell| {
+            let word = shell.world.budget.spend(text.len()).then(|| Parser::parse_word_string(text))?;
+            let outer = std::mem::replace(&mut shell.source, text.into());
+            shell.parts(&word.parts, in_quotes, out);
+            shell.source = outer;
+            None
+        });
+    }
+
     /// Follows the commands of a substitution. Their output is never worked out.
     fn substitute(&mut self, body: &StmtSeq) -> String {
         let outer = self.stdout.take();
@@ -165,6 +180,11 @@ impl Shell<'_> {
         self.status = self.subshell(|shell| shell.script(&script));
         Some(unknown())
     }
+}
+
+/// The parser leaves as plain text what lies more than eight `${...}` deep.
+fn is_unparsed(literal: &str) -> bool {
+    (literal.contains("${") || literal.contains("$(")) && !literal.contains('\\')
 }
 
 /// Removes the backslash before each of the special characters, and joins continued lines.

@@ -5,15 +5,14 @@ mod commands;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
-use tree_sitter::{Node, ParseOptions, Parser};
+use tree_sitter::{Node, Parser};
 
 use super::budget::{Limit, NESTING};
 use super::{Process, World, unknown};
 
-/// The parser's recovery from errors can take far longer than its input is long.
-const PARSE_TIME: Duration = Duration::from_millis(700);
+/// What starting a parser costs, in steps.
+const PARSER_COST: usize = 100;
 
 /// How many nodes of the syntax tree one level of brackets takes, at most.
 const NODES_PER_LEVEL: usize = 4;
@@ -43,20 +42,11 @@ pub(super) fn run(world: &mut World, script: &str, process: &Process<'_>) {
 
 fn evaluate(world: &mut World, source: &str, env: &dyn Fn(&str) -> Option<String>, state: &mut State) {
     let mut parser = Parser::new();
-    let deadline = Instant::now() + PARSE_TIME;
-    let mut is_late = |_: &_| {
-        if Instant::now() < deadline { std::ops::ControlFlow::Continue(()) } else { std::ops::ControlFlow::Break(()) }
-    };
-    let tree = parser
-        .set_language(&tree_sitter_powershell::LANGUAGE.into())
-        .ok()
-        .filter(|()| world.budget.spend(100))
-        .and_then(|()| {
-            let mut read = |at: usize, _| source.as_bytes().get(at..).unwrap_or_default();
-            parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut is_late)))
-        });
-    world.budget.check(tree.is_some(), Limit::Steps);
-    if let Some(tree) = tree {
+    let is_ready = parser.set_language(&tree_sitter_powershell::LANGUAGE.into()).is_ok();
+    if is_ready
+        && world.budget.spend(PARSER_COST + source.len() / 8)
+        && let Some(tree) = parser.parse(source, None)
+    {
         world.nested(|world| {
             Shell { world, env, source, state, functions: HashMap::new(), depth: 0 }.value(tree.root_node());
             None
@@ -127,6 +117,7 @@ impl<'a> Shell<'a> {
                 let items = self.value(items);
                 self.each(self.written(variable), items, body);
             }
+            ("redirection", _) => _ = self.arguments(node),
             ("pipeline_chain", _) => return self.pipeline(&parts),
             ("if_statement" | "while_statement" | "for_statement" | "do_statement" | "switch_statement", _) => {
                 self.maybe(&parts)
