@@ -8,7 +8,7 @@ use branchrule_engine::name;
 use branchrule_engine::repo::{Repo, Scope};
 use branchrule_engine::text::command_line;
 use branchrule_engine::verdict::Verdict;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::agent::Agent;
 use crate::command::{self, Dialect};
@@ -45,7 +45,10 @@ pub(crate) enum Decision {
 pub fn respond(input: &[u8], hook: &Hook<'_>) -> Result<Option<Value>> {
     let event = Event::read(input)?;
     let (name, guest) = (event.name.clone(), event.guest.filter(|_| hook.agent == Agent::Claude));
-    let Some(decision) = decide(event, hook)? else { return Ok(None) };
+    let Some(decision) = decide(event, hook)? else {
+        // Cursor blocks a command if its hook prints anything but JSON.
+        return Ok((hook.agent == Agent::Cursor).then(|| json!({})));
+    };
     let own_words = guest.map(|guest| guest.answer(&name, &decision));
     let mut answer = hook.agent.answer(&name, &decision);
     // An agent that runs Claude Code's settings gets its own fields beside Claude Code's.

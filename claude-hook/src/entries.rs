@@ -93,7 +93,9 @@ pub fn wanted(agent: Agent, options: &Options) -> Vec<Entry> {
     let entry = match agent {
         Agent::Claude => return for_claude(options, &program, &quiet),
         Agent::Codex => Entry::new("PreToolUse", Some("Bash"), json!({"type": "command", "command": quiet})),
-        Agent::Cursor => Entry::new("beforeShellExecution", None, json!({"command": quiet})),
+        Agent::Cursor => {
+            Entry::new("beforeShellExecution", None, json!({"command": format!("{FIND} && exec {program}; echo {{}}")}))
+        }
         Agent::Gemini => {
             let hook = json!({"name": "branchrule", "type": "command", "command": quiet, "timeout": 10_000});
             Entry::new("BeforeTool", Some("run_shell_command|write_file|replace"), hook)

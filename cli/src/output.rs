@@ -1,7 +1,7 @@
 //! Printing. Colour follows the terminal and `NO_COLOR`, and a closed pipe is no error.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
@@ -84,4 +84,20 @@ pub(crate) fn changes(changes: &Changes) -> String {
 pub(crate) fn from_here(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     path.strip_prefix(here).unwrap_or(path).display().to_string()
+}
+
+/// Runs work that reports how many of how many branches a remote has renamed, with a bar on a terminal.
+///
+/// It is drawn here because progress crates link libm, and loading that would slow every hook by a tenth.
+pub(crate) fn with_progress<T>(work: impl FnOnce(&dyn Fn(usize, usize)) -> T) -> T {
+    const WIDTH: usize = 30;
+    let draw =
+        |line: &str| _ = std::io::stderr().is_terminal().then(|| write!(std::io::stderr(), "\r{line:70}\r{line}"));
+    let is_drawn = std::cell::Cell::new(false);
+    let result = work(&|done, total| {
+        is_drawn.set(true);
+        draw(&format!("Renaming on the remote [{:WIDTH$}] {done}/{total} ", "#".repeat(WIDTH * done / total.max(1))));
+    });
+    is_drawn.get().then(|| draw(""));
+    result
 }

@@ -27,6 +27,9 @@ pub(crate) const PRE_RECEIVE: &str = "pre-receive";
 /// The hooks in which `on-create = "rename"` finds its safe moments.
 pub(crate) const SETTLING: [&str; 2] = ["post-checkout", "post-commit"];
 
+/// Besides `reference-transaction`, the hooks that git starts for every commit and status.
+const FREQUENT: [&str; 5] = ["post-index-change", "pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"];
+
 /// In every hook of ours, the shim included.
 const MARK: &str = "Written by branchrule, hook format 1.";
 
@@ -50,6 +53,11 @@ pub(crate) struct Record {
 impl Record {
     pub(crate) fn new(program: PathBuf) -> Self {
         Self { version: VERSION, program, scope: Scope::Repository, push_only: false, forwards: false, replaced: None }
+    }
+
+    /// Whether a hook is a copy of the shim rather than a script. One folder for all repositories can afford more.
+    pub(crate) fn copies_shim_for(&self, hook: &str) -> bool {
+        cfg!(unix) && (hook == TRANSACTION || self.scope == Scope::Global && FREQUENT.contains(&hook))
     }
 
     /// The program where it was installed, or else wherever `PATH` has it now.
@@ -180,9 +188,15 @@ pub(crate) fn script(name: &str) -> String {
 }
 
 pub(crate) fn is_ours(hook: &Path) -> bool {
-    mentions(hook, MARK)
+    let size = |file: &Path| file.metadata().ok().map(|meta| meta.len());
+    let shim = HooksDir(hook.parent().unwrap_or(hook).into()).shim();
+    // The size of a megabyte of program tells as much as reading it would.
+    size(hook).is_some_and(|own| Some(own) == size(&shim))
+        || std::fs::read(hook).is_ok_and(|content| content.contains_str(MARK))
 }
 
+/// Whether a script or a config file holds some text. A program is too large to be either.
 pub(crate) fn mentions(file: &Path, text: &str) -> bool {
-    std::fs::read(file).is_ok_and(|content| content.contains_str(text))
+    file.metadata().is_ok_and(|meta| meta.len() < 1 << 19)
+        && std::fs::read(file).is_ok_and(|content| content.contains_str(text))
 }

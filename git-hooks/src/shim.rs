@@ -42,9 +42,9 @@ impl Call {
         let own_path = PathBuf::from(argv.next().unwrap_or_default());
         let folder = own_path.parent().unwrap_or(&own_path);
         let (dir, hook) = match own_path.file_stem().and_then(|name| name.to_str()) {
-            Some(TRANSACTION) => (Some(folder), Some(TRANSACTION.into())),
+            Some("branchrule-shim") | None => (None, None),
             Some("shim") => (folder.parent(), argv.next().and_then(|name| name.into_string().ok())),
-            _ => (None, None),
+            Some(hook) => (Some(folder), Some(hook.into())),
         };
         let (dir, hook) =
             dir.zip(hook).context("this program is for git to start, once `branchrule install` has copied it")?;

@@ -199,7 +199,9 @@ fn each_agents_installed_entry_answers_in_its_own_format() {
         let settings: Value = serde_json::from_str(&home.read(file)).unwrap();
         let command = format!("cd /; {}", settings.pointer(entry).unwrap().as_str().unwrap());
         assert_eq!(home.answer(&command, &event.to_string()), expected);
-        assert!(home.answer(&command, &event.to_string().replace("Nope", "feat/ok")).is_null());
+        assert!(
+            [Value::Null, json!({})].contains(&home.answer(&command, &event.to_string().replace("Nope", "feat/ok")))
+        );
     }
     assert_eq!(home.ok("branchrule uninstall > /dev/null; ls -A"), ".git\nlib\nnotes.txt");
 }

@@ -105,7 +105,7 @@ fn git_lfs_always_uploads() {
     ] {
         let home =
             Home::after(&format!("git remote set-url origin file://$HOME/hub.git; {set_up}; git lfs track '*.bin'"));
-        let push = "date +%N > big.bin; git add -A; git commit -qm big; git push -q; find ../hub.git/lfs/objects -type f | wc -l";
+        let push = "date +%N > big.bin; git add -A; git commit -qm big; git push -q > /dev/null; find ../hub.git/lfs/objects -type f | wc -l";
         assert_eq!(home.ok(push), "1", "{set_up}");
         home.refused("git push origin HEAD:Nope");
         assert_eq!(home.ok(&format!("branchrule uninstall > /dev/null; {push}")), "2", "{set_up}");

@@ -186,7 +186,10 @@ fn a_run_killed_at_any_step_loses_nothing_and_is_finished_by_the_next() {
         assert_eq!(home.ok("git rev-list --branches 2> /dev/null"), commits);
         home.ok("branchrule rename --yes");
         assert_attached_moved(home);
-        assert_eq!(home.ok("find .git -name '*.lock' -o -name '.branchrule*'"), ".git/refs/heads/main.lock");
+        assert_eq!(
+            home.ok("find .git -name branchrule -prune -o '(' -name '*.lock' -o -name '.branchrule*' ')' -print"),
+            ".git/refs/heads/main.lock"
+        );
     });
 }
 

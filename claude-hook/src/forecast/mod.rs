@@ -45,7 +45,7 @@ pub(crate) struct Forecast {
     future: HashMap<PathBuf, Site>,
     /// By common git folder.
     models: HashMap<PathBuf, Rc<Model>>,
-    /// Steps that name no branch, put off so that a plain commit opens no repository.
+    /// Steps whose effect is worked out only if a later one asks, so that a plain commit opens no repository.
     deferred: Vec<(PathBuf, Action)>,
     /// The current branch of each worktree where that has changed; `None` if detached or unknown.
     heads: HashMap<PathBuf, Option<String>>,
@@ -75,6 +75,9 @@ impl Forecast {
 
     /// Notes that a program has run that may have switched or renamed branches.
     pub(crate) fn forget_heads(&mut self) {
+        if self.deferred.iter().any(|(_, action)| !action.chosen_names().is_empty()) {
+            self.catch_up();
+        }
         self.deferred.retain(|(_, action)| !matches!(action, Action::Switch { .. }));
         self.heads.clear();
         self.heads_are_stale = true;
@@ -128,7 +131,11 @@ impl Forecast {
             let is_fetch = matches!(action, Action::Fetch { .. });
             let spelt = |name: &str| if is_fetch { name.replace('*', &UNKNOWN.to_string()) } else { name.into() };
             action.chosen_names().into_iter().for_each(|name| self.sight(&site, &spelt(name), Gate::Typed));
-            self.record(&site, action);
+            if let Action::AddWorktree { .. } = action {
+                self.record(&site, action)
+            } else {
+                self.deferred.push((dir.into(), action))
+            }
         }
     }
 

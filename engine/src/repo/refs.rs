@@ -1,11 +1,15 @@
 //! Reading refs, from either of git's two stores.
 
+use std::io::ErrorKind::{InvalidFilename, IsADirectory, NotADirectory, NotFound};
+
 use anyhow::Result;
 use gix::ObjectId;
 use gix::refs::Target;
+use gix::refs::file::loose;
 
 use super::Repo;
 use crate::name::{self, HEADS};
+use crate::platform;
 
 /// What a ref holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,8 +45,21 @@ impl Repo {
             // A ref sorts before all that lie below it, and no ref exists beside those.
             return Ok(self.ask_git(full, 1)?.pop().filter(|(found, _)| found == full).map(|(_, value)| value));
         }
-        let found = self.gix.refs.try_find(&bytes)?;
-        Ok(found.filter(|found| found.name.as_bstr() == bytes).map(|found| found.target.into()))
+        // gix's own lookup would go on to try four more paths, as for a name that may be abbreviated.
+        match std::fs::read(self.common_dir().join(platform::os_name(full))) {
+            Ok(content) => {
+                let loose = loose::Reference::try_from_path(bytes.try_into()?, &content, self.gix.object_hash())?;
+                Ok(Some(loose.target.into()))
+            }
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory | InvalidFilename) => {
+                let Some(packed) = self.gix.refs.cached_packed_buffer()? else { return Ok(None) };
+                Ok(packed
+                    .try_find(&bytes)?
+                    .filter(|found| found.name.as_bstr() == bytes)
+                    .map(|found| Value::Id(found.target())))
+            }
+            Err(error) => Err(error.into()),
+        }
     }
 
     /// Whether the ref with this full name exists.

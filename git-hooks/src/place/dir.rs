@@ -8,7 +8,7 @@ use branchrule_engine::changes::Visibility::{self, Quiet, Shown};
 use branchrule_engine::changes::{Change, Changes};
 use branchrule_engine::platform;
 
-use crate::layout::{HooksDir, Record, TRANSACTION, is_ours, script};
+use crate::layout::{HooksDir, Record, is_ours, script};
 
 /// Makes `hooks` the ones of ours in a folder, and no others.
 pub(super) fn fill(dir: &HooksDir, record: &Record, hooks: &[&str], changes: &mut Changes) -> Result<()> {
@@ -30,7 +30,7 @@ pub(super) fn fill(dir: &HooksDir, record: &Record, hooks: &[&str], changes: &mu
         }
     }
     for &name in hooks {
-        let content = if name == TRANSACTION && cfg!(unix) { shim.clone() } else { script(name).into() };
+        let content = if record.copies_shim_for(name) { shim.clone() } else { script(name).into() };
         put(dir, name, content, for_hooks, changes);
     }
     Ok(())

@@ -12,7 +12,6 @@ use branchrule_engine::name::HEADS;
 use branchrule_engine::rename::{self, Kind, Plan, Published, Renamer, Selection, Skip, plan_file};
 use branchrule_engine::repo::Repo;
 use branchrule_engine::text::branches;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use self::question::Answer;
 use super::Status;
@@ -60,7 +59,7 @@ impl Args {
         }
 
         let renamer = Renamer::new(&repo)?;
-        if let Some((kind, moves)) = with_progress(|progress| renamer.finish_interrupted(progress))? {
+        if let Some((kind, moves)) = output::with_progress(|progress| renamer.finish_interrupted(progress))? {
             tell(format_args!("Finished an interrupted rename of {}.", branches(moves.len())));
             leave_out(&mut selection, kind, &moves.iter().map(|step| &step.from).collect());
         }
@@ -71,7 +70,7 @@ impl Args {
         };
         if !plan.renames.is_empty() {
             let kind = if self.undo { Kind::Undo } else { Kind::Batch };
-            with_progress(|progress| renamer.apply(plan.moves(), kind, progress))?;
+            output::with_progress(|progress| renamer.apply(plan.moves(), kind, progress))?;
         }
         if self.json || plan.renames.is_empty() || !self.asks() {
             self.show(&plan, "Renamed")?;
@@ -159,18 +158,4 @@ fn leave_out(selection: &mut Selection, kind: Kind, done: &HashSet<&String>) {
         Selection::Undo if kind == Kind::Undo => *selection = Selection::Named(Vec::new()),
         Selection::Undo | Selection::All => {}
     }
-}
-
-/// Shows a bar on a terminal, from the first word that a remote is being asked.
-fn with_progress<T>(work: impl FnOnce(rename::Progress<'_>) -> T) -> T {
-    let bar = std::cell::OnceCell::new();
-    let result = work(&|done, total| {
-        let style = || {
-            ProgressStyle::with_template("Renaming on the remote {bar:30} {pos}/{len}")
-                .unwrap_or_else(|_| ProgressStyle::default_bar())
-        };
-        bar.get_or_init(|| ProgressBar::new(total as u64).with_style(style())).set_position(done as u64);
-    });
-    bar.get().inspect(|bar| bar.finish_and_clear());
-    result
 }
