@@ -73,7 +73,7 @@ fn git_hook(args: &[String]) -> Result<ExitCode> {
         _ => (Scope::Repository, args),
     };
     let (name, args) = args.split_first().context("name the hook")?;
-    let input = if gates::reads_input(name, args) { stdin()? } else { Vec::new() };
+    let input = if gates::reads_input(name) { stdin()? } else { Vec::new() };
     let outcome = gates::run(name, args, &input, scope)?;
     _ = std::io::stderr().write_all(outcome.message.as_bytes());
     Ok(ExitCode::from(u8::from(outcome.refused)))

@@ -40,6 +40,8 @@ fn a_computed_name_passes_unless_its_literal_part_rules_it_out() {
             ("ls | xargs -I{} git branch old/{}", "old/…"),
             ("cd \"$(mktemp -d)\" && git branch Nope", "Nope"),
             ("git clone url fresh && cd fresh && git branch Nope", "Nope"),
+            ("git remote add fork url && git fetch fork && git switch -c New_There fork/New_There", ""),
+            ("git fetch && git checkout -t origin/New_There && git branch Mine origin/New_There", "Mine"),
             ("probe && exit; probe || git branch Nope", "Nope"),
             ("BRANCHRULE_SKIP=1 sudo -u me rtk git branch Nope", "Nope"),
             ("gh issue develop 3 -cn Nope; gh issue develop 3 --list", "Nope"),

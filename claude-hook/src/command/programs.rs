@@ -6,6 +6,7 @@ use branchrule_engine::args::{Invocation, Parsed, Table, program_name};
 use branchrule_engine::name::UNKNOWN;
 
 use super::{Process, Status, World, bash, powershell, unknown, writers};
+use crate::forecast::is_unknown;
 
 /// A program that runs the command after its own options.
 struct Wrapper {
@@ -65,6 +66,7 @@ impl World {
             "false" => return Some(false),
             "pwsh" | "powershell" => self.run_powershell(args, process),
             "gh" => self.run_gh(args, process),
+            "find" => self.run_find(args, process),
             "branchrule" => self.run_branchrule(args),
             shell if SHELLS.contains(&shell) => return self.run_shell(args, process),
             _ => match Invocation::read(argv) {
@@ -73,7 +75,7 @@ impl World {
                 None => self.note_writes(writers::targets(&name, args, process.cwd)),
             },
         }
-        self.forecast.touch_disk();
+        self.forecast.places.are_touched = true;
         None
     }
 
@@ -88,8 +90,7 @@ impl World {
     }
 
     pub(super) fn note_writes(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
-        let is_known = |path: &PathBuf| !path.as_os_str().as_encoded_bytes().contains(&0);
-        self.reading.writes.extend(paths.into_iter().filter(|path| is_known(path) && !path.starts_with("/dev")));
+        self.reading.writes.extend(paths.into_iter().filter(|path| !is_unknown(path) && !path.starts_with("/dev")));
     }
 
     /// Where `cd` leads, unless it is sure to fail. An earlier program may have made the folder.
@@ -97,11 +98,11 @@ impl World {
         let mut dir = cwd.to_owned();
         for part in Path::new(target).components() {
             match part {
-                std::path::Component::ParentDir if !dir.as_os_str().as_encoded_bytes().contains(&0) => _ = dir.pop(),
+                std::path::Component::ParentDir if !is_unknown(&dir) => _ = dir.pop(),
                 part => dir.push(part),
             }
         }
-        (dir.is_dir() || self.forecast.may_appear(&dir)).then_some(dir)
+        self.forecast.places.may_exist(&dir).then_some(dir)
     }
 
     fn run_wrapped(&mut self, wrapper: &Wrapper, args: &[String], process: &Process<'_>) -> Status {
@@ -153,7 +154,7 @@ impl World {
                 bash::run(self, script, &named, &Process { stdin: None, ..*process })
             }
             _ => {
-                self.forecast.touch_disk();
+                self.forecast.places.are_touched = true;
                 self.forecast.forget_heads();
                 None
             }
@@ -164,6 +165,14 @@ impl World {
         let is_command_flag = |arg: &String| arg.len() > 1 && "-command".starts_with(&arg.to_lowercase());
         if let Some(at) = args.iter().position(is_command_flag) {
             powershell::run(self, &args[at + 1..].join(" "), process);
+        }
+    }
+
+    fn run_find(&mut self, args: &[String], process: &Process<'_>) {
+        for action in args.split(|arg| arg == "-exec").skip(1) {
+            let words = action.iter().take_while(|arg| !matches!(arg.as_str(), ";" | "+"));
+            let argv: Vec<String> = words.map(|word| word.replace("{}", &unknown())).collect();
+            self.nested(|world| world.run(&argv, process));
         }
     }
 

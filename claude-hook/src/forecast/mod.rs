@@ -1,19 +1,21 @@
 //! The repositories as the earlier steps of a command would leave them, and a verdict on each new name.
 
+mod places;
 mod push;
 mod site;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use branchrule_engine::args::{Action, Invocation};
 use branchrule_engine::files;
 use branchrule_engine::name::{self, UNKNOWN};
-use branchrule_engine::repo::{Repo, Scope};
+use branchrule_engine::repo::Scope;
 use branchrule_engine::verdict::{Facts, Gate, Verdict, decide, judge};
 
-use self::site::{Model, Site};
+use self::places::Places;
+pub(crate) use self::places::is_unknown;
+use self::site::Site;
 
 /// A denial spells out this many names, which keeps it within what an agent is shown.
 pub(crate) const MOST_NAMED: usize = 150;
@@ -37,40 +39,23 @@ pub struct Sighting {
 
 #[derive(Default)]
 pub(crate) struct Forecast {
-    start: PathBuf,
-    scope: Scope,
-    /// By folder; `None` where there is no repository, or the rule does not apply.
-    sites: HashMap<PathBuf, Option<Site>>,
-    /// Worktrees and repositories that the command would make.
-    future: HashMap<PathBuf, Site>,
-    /// By common git folder.
-    models: HashMap<PathBuf, Rc<Model>>,
+    pub(crate) places: Places,
     /// Steps whose effect is worked out only if a later one asks, so that a plain commit opens no repository.
     deferred: Vec<(PathBuf, Action)>,
-    /// The current branch of each worktree where that has changed; `None` if detached or unknown.
+    /// The current branch of each worktree where that has changed.
     heads: HashMap<PathBuf, Option<String>>,
     heads_are_stale: bool,
-    disk_is_touched: bool,
+
     sightings: Vec<Sighting>,
 }
 
 impl Forecast {
     pub(crate) fn new(start: &Path, scope: Scope) -> Self {
-        Self { start: start.into(), scope, ..Self::default() }
+        Self { places: Places::new(start, scope), ..Self::default() }
     }
 
     pub(crate) fn into_sightings(self) -> Vec<Sighting> {
         self.sightings
-    }
-
-    /// Notes that a program has run, which may have made any folder.
-    pub(crate) fn touch_disk(&mut self) {
-        self.disk_is_touched = true;
-    }
-
-    /// Whether a folder that is not there now may be when the command gets to it.
-    pub(crate) fn may_appear(&self, dir: &Path) -> bool {
-        self.disk_is_touched || is_unknown(dir)
     }
 
     /// Notes that a program has run that may have switched or renamed branches.
@@ -85,21 +70,19 @@ impl Forecast {
 
     /// The top of the worktree that holds a folder.
     pub(crate) fn top(&mut self, dir: &Path) -> PathBuf {
-        self.site(dir).map_or_else(|| dir.into(), |site| site.top)
+        self.places.site(dir).map_or_else(|| dir.into(), |site| site.top)
     }
 
     /// A config value as this run of git would see it.
     pub(crate) fn config(&mut self, dir: &Path, git: &Invocation, key: &str) -> Option<String> {
         self.catch_up();
-        self.site(dir)?.config(git, key)
+        self.places.site(dir)?.config(git, key)
     }
 
     /// A branch made through a forge's API appears on the remote at once.
     pub(crate) fn create_on_forge(&mut self, dir: &Path, name: &str) {
         self.catch_up();
-        let site = self
-            .site(dir)
-            .or_else(|| (self.scope == Scope::Repository && Repo::holding(dir).is_none()).then(|| Site::fresh(dir)));
+        let site = self.places.site_or_none(dir);
         site.inspect(|site| self.sight(site, name, Gate::TypedPush));
     }
 
@@ -120,7 +103,7 @@ impl Forecast {
             return self.deferred.push((dir.into(), action));
         }
         self.catch_up();
-        let Some(site) = self.site(dir) else { return };
+        let Some(site) = self.places.site(dir) else { return };
         if let Action::Push { remote, what } = &action {
             for name in push::names(&site, git, remote.as_deref(), what, self.head(&site).as_deref()) {
                 self.sight(&site, &name, Gate::TypedPush);
@@ -130,7 +113,12 @@ impl Forecast {
             // A `*` in a refspec stands for the remote's branches.
             let is_fetch = matches!(action, Action::Fetch { .. });
             let spelt = |name: &str| if is_fetch { name.replace('*', &UNKNOWN.to_string()) } else { name.into() };
-            action.chosen_names().into_iter().for_each(|name| self.sight(&site, &spelt(name), Gate::Typed));
+            for name in action.chosen_names() {
+                if starts_from_remote(&site, git, name) {
+                    site.changes().fetched.insert(name.into());
+                }
+                self.sight(&site, &spelt(name), Gate::Typed);
+            }
             if let Action::AddWorktree { .. } = action {
                 self.record(&site, action)
             } else {
@@ -141,11 +129,10 @@ impl Forecast {
 
     fn could_succeed(&self, site: &Site, action: &Action) -> bool {
         match action {
+            Action::Rename { from: None, .. } => self.head(site).is_some(),
             Action::Rename { from: Some(from), .. } => {
-                from.contains([UNKNOWN, '@'])
-                    || self.heads_are_stale
-                    || site.has(from)
-                    || self.head(site).as_ref() == Some(from)
+                let may_be_current = self.head(site).is_some_and(|head| head == *from || head.contains(UNKNOWN));
+                from.contains([UNKNOWN, '@']) || may_be_current || site.has(from)
             }
             _ => true,
         }
@@ -153,7 +140,7 @@ impl Forecast {
 
     fn catch_up(&mut self) {
         for (dir, action) in std::mem::take(&mut self.deferred) {
-            self.site(&dir).inspect(|site| self.record(site, action));
+            self.places.site(&dir).inspect(|site| self.record(site, action));
         }
     }
 
@@ -170,7 +157,7 @@ impl Forecast {
                 head = Some(name);
             }
             Action::Switch { target } => {
-                head = target.filter(|target| site.has(target) || site.is_on_remote(target, None).unwrap_or(false));
+                head = target.and_then(|target| site.branch_for(target));
                 head.iter().for_each(|name| site.create(name));
             }
             Action::Rename { from, to, copy } if name::is_valid(&to) => {
@@ -183,8 +170,8 @@ impl Forecast {
             Action::Delete { names } => names.iter().for_each(|name| site.delete(name)),
             Action::AddWorktree { path, branch, creates } => {
                 branch.iter().filter(|_| creates).for_each(|name| site.create(name));
-                self.heads.insert(path.clone().into(), branch.filter(|name| site.has(name)));
-                self.future.insert(path.clone().into(), Site { top: path.into(), ..site.clone() });
+                self.heads.insert(path.clone().into(), branch.and_then(|name| site.branch_for(name)));
+                self.places.add(Site { top: path.into(), ..site.clone() });
             }
             Action::Fetch { refspecs } => {
                 site.changes().fetched.extend(refspecs.iter().map(|refspec| refspec.source_branch().into()));
@@ -227,48 +214,28 @@ impl Forecast {
         }
     }
 
+    /// The current branch: `None` if HEAD is detached, and [`UNKNOWN`] if there is no telling.
     fn head(&self, site: &Site) -> Option<String> {
-        self.heads
-            .get(&site.top)
-            .cloned()
-            .unwrap_or_else(|| site.repo.as_ref().filter(|_| !self.heads_are_stale)?.current_branch().ok()?)
+        match (self.heads.get(&site.top), &site.repo) {
+            (Some(head), _) => head.clone(),
+            (None, Some(repo)) if !self.heads_are_stale && site.top.is_dir() => repo.current_branch().ok()?,
+            _ => Some(UNKNOWN.into()),
+        }
     }
 
     fn init(&mut self, dir: &Path) {
         self.catch_up();
         let top = files::resolve(dir);
         if !top.join(".git").exists() {
-            self.future.entry(top.clone()).or_insert_with(|| Site::fresh(&top));
+            self.places.add(Site::fresh(&top));
         }
-    }
-
-    fn site(&mut self, dir: &Path) -> Option<Site> {
-        if !self.future.is_empty() {
-            let real = files::resolve(dir);
-            if let Some(site) = real.ancestors().find_map(|top| self.future.get(top)) {
-                // A global install leaves alone a repository with no remote.
-                return Some(site.clone()).filter(|site| site.repo.is_some() || self.scope == Scope::Repository);
-            }
-        }
-        if let Some(known) = self.sites.get(dir) {
-            return known.clone();
-        }
-        if !dir.is_dir() {
-            let start = self.start.clone();
-            let site = (self.may_appear(dir) && dir != start).then(|| self.site(&start))??;
-            // A folder that is yet to be made is likely a clone, on a branch of its own.
-            self.heads.entry(dir.into()).or_default();
-            return Some(if is_unknown(dir) { site } else { Site { top: dir.into(), ..site } });
-        }
-        let site = Repo::holding(dir).filter(|repo| repo.exemption(self.scope).is_none()).map(|repo| {
-            let model = self.models.entry(files::resolve(repo.common_dir())).or_default().clone();
-            Site { top: files::resolve(repo.work_dir().unwrap_or(repo.git_dir())), repo: Some(Rc::new(repo)), model }
-        });
-        self.sites.insert(dir.into(), site.clone());
-        site
     }
 }
 
-fn is_unknown(dir: &Path) -> bool {
-    dir.to_string_lossy().contains(UNKNOWN)
+/// Whether the command starts a branch from a remote's of the same name, which an earlier step may be about to fetch.
+fn starts_from_remote(site: &Site, git: &Invocation, name: &str) -> bool {
+    let mut remotes = git.args.iter().filter_map(|arg| {
+        arg.trim_start_matches("refs/").trim_start_matches("remotes/").strip_suffix(name)?.strip_suffix('/')
+    });
+    remotes.any(|remote| site.config(git, &format!("remote.{remote}.url")).is_some())
 }

@@ -3,6 +3,8 @@
 use branchrule_engine::args::{Invocation, Pushed, Refspec};
 use branchrule_engine::name::{HEADS, UNKNOWN, local_ref};
 
+use branchrule_engine::repo::Repo;
+
 use super::site::Site;
 
 pub(super) fn names(
@@ -12,10 +14,7 @@ pub(super) fn names(
     what: &Pushed,
     head: Option<&str>,
 ) -> Vec<String> {
-    // A repository's first push passes. Only the git hook can tell whether the remote is still empty.
-    let Some(repo) = site.repo.as_ref().filter(|repo| repo.has_any("refs/remotes/").unwrap_or(false)) else {
-        return Vec::new();
-    };
+    let Some(repo) = &site.repo else { return Vec::new() };
     let config = |key: &str| site.config(git, key);
     let of_head = |key: &str| config(&format!("branch.{}.{key}", head?));
     let fetches_from =
@@ -29,6 +28,14 @@ pub(super) fn names(
     let configured = Refspec::read_all(&repo.config_values(&format!("remote.{remote}.push")));
     let refspecs = match what {
         Pushed::Mirror => return Vec::new(),
+        _ if may_be_first_push(
+            site,
+            repo,
+            &config(&format!("remote.{remote}.url")).unwrap_or_else(|| remote.clone()),
+        ) =>
+        {
+            return Vec::new();
+        }
         _ if is_on(&format!("remote.{remote}.mirror")) => return Vec::new(),
         Pushed::Refspecs(refspecs) => refspecs.clone(),
         Pushed::Default if !configured.is_empty() => configured,
@@ -47,6 +54,12 @@ pub(super) fn names(
     let is_followed_by_url =
         |name: &String| repo.upstream_remote(name).is_some_and(|upstream| !repo.remotes().contains(&upstream));
     refspecs.iter().flat_map(|refspec| targets(site, refspec, head)).filter(|name| !is_followed_by_url(name)).collect()
+}
+
+/// A repository's first push passes. Of a remote that is not on this disk, only the git hook can tell.
+fn may_be_first_push(site: &Site, repo: &Repo, url: &str) -> bool {
+    let is_filled = || Repo::holding(&site.top.join(url)).is_some_and(|remote| remote.has_any(HEADS).unwrap_or(false));
+    !repo.has_any("refs/remotes/").unwrap_or(false) && !is_filled()
 }
 
 fn targets(site: &Site, refspec: &Refspec, head: Option<&str>) -> Vec<String> {
@@ -68,8 +81,9 @@ fn targets(site: &Site, refspec: &Refspec, head: Option<&str>) -> Vec<String> {
         None => branch,
         Some(target) if target.starts_with("refs/") => target.strip_prefix(HEADS),
         // git takes a short name for a branch's only if the source is a branch, and the remote has no such tag.
-        Some(target) => Some(target)
-            .filter(|_| (branch.is_some() || is_head) && !target.starts_with(UNKNOWN) && !site.has_tag(target)),
+        Some(target) => {
+            Some(target).filter(|_| branch.is_some() && !target.starts_with(UNKNOWN) && !site.has_tag(target))
+        }
     };
     name.map(String::from).into_iter().collect()
 }

@@ -60,6 +60,15 @@ impl Site {
         self.changes().tags.contains(name) || self.ask(|repo| repo.has(&format!("refs/tags/{name}"))).unwrap_or(false)
     }
 
+    /// Where switching to a revision leaves HEAD: on a branch, on one that is unknown, or detached.
+    pub(super) fn branch_for(&self, revision: String) -> Option<String> {
+        if self.has(&revision) || self.is_on_remote(&revision, None).unwrap_or(false) {
+            return Some(revision);
+        }
+        let is_commit = revision.contains(['~', '^']) || self.has_tag(&revision);
+        (!is_commit).then(|| UNKNOWN.into())
+    }
+
     pub(super) fn branches(&self) -> Vec<String> {
         let mut all = self.repo.as_ref().and_then(|repo| repo.branches().ok()).unwrap_or_default();
         let changes = self.changes();

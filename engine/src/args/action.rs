@@ -67,6 +67,7 @@ const READERS: &[(&str, Reader)] = &[
     ("init", |args| Some(Action::Init { path: Parsed::read(tables::INIT, args)?.operand(0).unwrap_or(".").into() })),
     ("pull", |args| fetch(&Parsed::read(tables::PULL, args)?)),
     ("push", push),
+    ("remote", remote),
     ("stash", stash),
     ("subtree", subtree),
     ("switch", |args| checkout(&Parsed::read(tables::SWITCH, args)?, ["--create", "--force-create"], false)),
@@ -104,7 +105,6 @@ const HARMLESS: &[&str] = &[
     "mv",
     "rebase",
     "reflog",
-    "remote",
     "reset",
     "restore",
     "rev-list",
@@ -250,6 +250,11 @@ fn push(args: &[String]) -> Option<Action> {
         refspecs => Pushed::Refspecs(Refspec::read_all(refspecs)),
     };
     Some(Action::Push { remote: parsed.operand(0).or(parsed.value("--repo")).map(String::from), what })
+}
+
+fn remote(args: &[String]) -> Option<Action> {
+    let [name, url] = Parsed::read(tables::REMOTE_ADD, after("add", args)?)?.operands[..] else { return None };
+    Some(Action::Configure { key: format!("remote.{name}.url"), value: Some(url.into()) })
 }
 
 fn config(args: &[String]) -> Option<Action> {

@@ -76,6 +76,8 @@ pub(super) const PUSH: Table = "
     --recurse-submodules= --thin --receive-pack= --exec= --progress --prune --verify --follow-tags
     --signed? --atomic -o|--push-option= -4|--ipv4 -6|--ipv6";
 
+pub(super) const REMOTE_ADD: Table = "-f|--fetch --tags -t|--track= -m|--master= --mirror?";
+
 pub(super) const UPDATE_REF: Table = "-d --stdin -m= --deref -z --create-reflog -0|--batch-updates";
 
 pub(super) const SYMBOLIC_REF: Table = "-d|--delete -q|--quiet --short --recurse -m=";

@@ -27,13 +27,13 @@ pub enum Place {
 
 /// The name to use for `text`. `None` only if the rule leaves no name free.
 pub fn suggest(rule: &Rule, text: &str, place: impl Fn(&str) -> Place) -> Option<String> {
-    let idea = Idea::read(rule, text);
-    // With a branch in the way of every type, the name that `git branch -m` could give it is still of use.
-    Namer::new(rule).free_name(&idea, &mut 1, place).or_else(|| {
-        Namer::new(rule)
-            .free_name(&idea, &mut 1, |_| Place::Free)
-            .filter(|name| name::folders(name).any(|folder| folder == text))
-    })
+    if !text.contains(name::UNKNOWN) && rule.fault(text).is_none() && place(text) == Place::Free {
+        return Some(text.into());
+    }
+    let (namer, idea) = (Namer::new(rule), Idea::read(rule, text));
+    // A branch that is named like the only type is in the way of every name, but it can still be renamed to one.
+    let replacing_itself = || namer.free_name(&idea, &mut 1, |_| Place::Free).filter(|_| rule.is_type(text));
+    namer.free_name(&idea, &mut 1, &place).or_else(replacing_itself)
 }
 
 /// Spells ideas as names under one rule.

@@ -38,8 +38,8 @@ struct Call<'a> {
 }
 
 /// Whether git writes to this hook's stdin.
-pub fn reads_input(hook: &str, args: &[String]) -> bool {
-    hook == PRE_RECEIVE || [TRANSACTION, PRE_PUSH].contains(&hook) && !args.is_empty()
+pub fn reads_input(hook: &str) -> bool {
+    [TRANSACTION, PRE_PUSH, PRE_RECEIVE].contains(&hook)
 }
 
 /// Runs one hook. A hook that is none of ours has no objection.
@@ -48,7 +48,7 @@ pub fn run(hook: &str, args: &[String], input: &[u8], scope: Scope) -> Result<Ou
         return Ok(Outcome { refused: false, message: format!("{PROBE_ANSWER}\n") });
     }
     let first_arg = args.first().map_or("", String::as_str);
-    let input = if hook == PRE_PUSH && args.is_empty() { push::input_from_pre_commit() } else { name::decode(input) };
+    let input = push::input_from_pre_commit(hook, args).unwrap_or_else(|| name::decode(input));
     let has_work = match hook {
         TRANSACTION => first_arg == "prepared" && may_create(input.as_bytes()),
         PRE_PUSH => push::pushed(&input).next().is_some(),

@@ -10,6 +10,7 @@ use branchrule_engine::verdict::{Facts, Gate, Verdict, judge};
 use super::caller::Caller;
 use super::message::Report;
 use super::{Call, Outcome, is_null, settle, transaction};
+use crate::layout::PRE_PUSH;
 
 /// A branch that the remote does not have.
 pub(super) struct Push<'a> {
@@ -31,9 +32,11 @@ pub(super) fn pushed(input: &str) -> impl Iterator<Item = Push<'_>> {
 /// The pre-commit framework keeps a hook's input and arguments, and names one pushed ref in the environment.
 ///
 /// It does not say whether that is new on the remote, so with no remote given, every tracking ref counts.
-pub(super) fn input_from_pre_commit() -> String {
-    let variable = |side: &str| std::env::var(format!("PRE_COMMIT_{side}_BRANCH")).unwrap_or_default();
-    format!("{} 1 {} 0", variable("LOCAL"), variable("REMOTE"))
+pub(super) fn input_from_pre_commit(hook: &str, args: &[String]) -> Option<String> {
+    let variable = |side: &str| {
+        std::env::var(format!("PRE_COMMIT_{side}_BRANCH")).ok().filter(|_| hook == PRE_PUSH && args.is_empty())
+    };
+    Some(format!("{} 1 {} 0", variable("LOCAL")?, variable("REMOTE")?))
 }
 
 pub(super) fn pre_push(call: &Call<'_>, args: &[String], input: &str) -> Result<Outcome> {

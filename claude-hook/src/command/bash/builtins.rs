@@ -1,6 +1,7 @@
 //! The built-in commands that change the shell itself, or print text that another shell may read.
 
 use branchrule_engine::args::Parsed;
+use branchrule_engine::name::UNKNOWN;
 
 use super::scope::POSITIONAL;
 use super::{Jump, Shell, conditions};
@@ -51,6 +52,7 @@ impl Shell<'_> {
                 return Some(rest.map(|rest| self.scope.set(POSITIONAL, rest)).is_some());
             }
             ("unset", _) => operands().for_each(|name| self.scope.set(name, Vec::new())),
+            ("read", _) if let Some(status) = self.read(args) => return Some(status),
             ("read" | "mapfile" | "readarray" | "getopts" | "let", _) => {
                 operands()
                     .filter_map(|arg| arg.split(['=', '+']).next())
@@ -95,8 +97,29 @@ impl Shell<'_> {
             return self.script(&script);
         }
         self.scope.is_open = true;
-        self.world.forecast.touch_disk();
+        self.world.forecast.places.are_touched = true;
         None
+    }
+
+    /// Takes a line of input, if that is known and split at white space.
+    fn read(&mut self, args: &[String]) -> Status {
+        let names = Parsed::read("-r", args)?.operands;
+        let separators = self.scope.get("IFS")?.concat();
+        let input =
+            self.stdin.clone().filter(|input| !input.contains([UNKNOWN, '\\']) && separators.trim().is_empty())?;
+        let (mut line, rest) = input.split_once('\n').unwrap_or((&input, ""));
+        let (last, others) = names.split_last()?;
+        let is_separator = |c: char| separators.contains(c);
+        for name in others {
+            let trimmed = line.trim_start_matches(is_separator);
+            let word;
+            (word, line) = trimmed.split_once(is_separator).unwrap_or((trimmed, ""));
+            self.scope.set(name, vec![word.into()]);
+        }
+        self.scope.set(last, vec![line.trim_matches(is_separator).into()]);
+        self.world.budget.spend_on_text(rest.len());
+        self.stdin = Some(rest.into());
+        Some(input.contains('\n'))
     }
 
     fn set(&mut self, args: &[String]) {

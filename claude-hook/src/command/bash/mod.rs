@@ -121,7 +121,13 @@ impl Shell<'_> {
             self.jump = Some(Jump::Exit);
             return None;
         }
-        let outer = self.stdin.clone();
+        // What a command reads from the shell's own input is gone for the next one.
+        let has_own_input = !statement.redirects.is_empty()
+            || matches!(
+                &statement.command,
+                Command::Binary(BinaryCommand { op: BinaryOp::Pipe | BinaryOp::PipeAll, .. })
+            );
+        let outer = has_own_input.then(|| self.stdin.clone());
         self.redirect(&statement.redirects);
         let status = match &statement.command {
             Command::Simple(command) => self.simple(command),
@@ -137,7 +143,9 @@ impl Shell<'_> {
             }
             Command::AnonymousFunction(function) => self.nested(|shell| shell.statement(&function.body)),
         };
-        self.stdin = outer;
+        if let Some(outer) = outer {
+            self.stdin = outer;
+        }
         self.status = status.map(|success| success != statement.negated);
         self.status
     }

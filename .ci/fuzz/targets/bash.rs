@@ -1,0 +1,10 @@
+//! Any text, read as Bash.
+
+#![no_main]
+
+use branchrule_claude_hook::command::{Dialect, read};
+use branchrule_engine::repo::Scope;
+
+libfuzzer_sys::fuzz_target!(init: branchrule_fuzz::set_up(), |command: &str| {
+    read(command, Dialect::Bash, &std::env::current_dir().unwrap(), Scope::Repository);
+});
