@@ -62,6 +62,8 @@ fn suggestions_keep_the_meaning() {
         ("sam/add-crash-reports", "feat/add-crash-reports"),
         ("PAY-41/refunds", "feat/pay-41-refunds"),
         ("release/2.1", "chore/release-2-1"),
+        ("issue/77", "feat/issue-77"),
+        ("sam/77", "feat/77"),
         ("worktree-fix+cache", "fix/cache"),
         ("fix(auth): don't drop naïve sign-in/out", "fix/auth-dont-drop-naive-sign-in-out"),
         ("Привет", "feat/privet"),
@@ -117,7 +119,7 @@ fn a_broken_rule_file_gives_the_line_and_the_cause() {
 #[test]
 fn files_saved_on_windows_read_as_clean_ones() {
     assert_eq!(rule("\u{feff}\r\ntypes = ['epic']\r\n\r\n").file().types, ["epic"]);
-    let pairs = plan_file::parse("\u{feff}# plan\r\n\r\n a#1\tfeat/a # why\r\nrefs/heads/#2 fix/b").unwrap();
+    let pairs = plan_file::parse("\u{feff}# plan\r\n\r\n a#1\tfeat/a # why\rrefs/heads/#2 fix/b").unwrap();
     assert_eq!(pairs, [("a#1".into(), "feat/a".into()), ("#2".into(), "fix/b".into())]);
     assert!(plan_file::parse("\nlonely").unwrap_err().to_string().contains("line 2"));
 }

@@ -138,6 +138,7 @@ fn orca_is_told_its_setting_and_others_are_not() {
 fn a_person_can_skip_once_or_turn_a_repository_off() {
     let home = Home::installed();
     home.ok("export BRANCHRULE_SKIP=1; git branch Once; git push origin Once");
+    home.ok("git -c branchrule.enabled=no branch Also_Once");
     home.refused("git branch Twice");
     home.ok("git config branchrule.enabled false; git branch Twice");
 }

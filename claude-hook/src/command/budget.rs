@@ -13,7 +13,7 @@ pub(super) const STEPS: usize = 2_000_000;
 const TIME: Duration = Duration::from_millis(if cfg!(debug_assertions) { 30_000 } else { 800 });
 
 /// A command up to this size can neither keep a parser busy nor overflow the main stack.
-const SMALL: usize = 8 << 10;
+pub(super) const SMALL: usize = 8 << 10;
 
 /// Address space, of which only the part that is used takes memory.
 const STACK: usize = 256 << 20;

@@ -40,6 +40,9 @@ pub struct Reading {
 
 /// Reads a command that would start in `cwd`.
 pub fn read(command: &str, dialect: Dialect, cwd: &Path, scope: Scope) -> Reading {
+    if dialect == Dialect::Bash && is_plainly_harmless(command) {
+        return Reading::default();
+    }
     let (text, start) = (command.to_owned(), cwd.to_owned());
     let outcome = budget::supervise(command.len(), move || {
         let mut world =
@@ -85,6 +88,19 @@ fn inherited(name: &str) -> Option<String> {
 
 fn unknown() -> String {
     branchrule_engine::name::UNKNOWN.into()
+}
+
+/// Most commands expand nothing, write no file and name no program that matters. Just paging in the parser
+/// would be a fifth of the hook's run for those.
+fn is_plainly_harmless(command: &str) -> bool {
+    if command.len() > budget::SMALL || command.contains(['$', '`', '\\', '{', '%']) {
+        return false;
+    }
+    let unquoted = command.replace(['\'', '"'], "");
+    let writes_nothing = unquoted.split('>').skip(1).all(|target| {
+        target.starts_with("&1") || target.starts_with("&2") || target.trim_start().starts_with("/dev/null")
+    });
+    writes_nothing && !unquoted.split(|c: char| c.is_whitespace() || ";&|()<>=".contains(c)).any(programs::matters)
 }
 
 /// Whether the word `git` or `gh` is there, in any quoting.

@@ -53,6 +53,15 @@ const SHELLS: &[&str] = &["bash", "sh", "zsh", "dash", "ksh", "ash"];
 
 const GH_ISSUE_DEVELOP: Table = "-n|--name= -b|--base= -c|--checkout -R|--repo= --branch-repo=";
 
+/// Whether a program of this name can name a branch, weaken the rule or write a file, without running another.
+pub(super) fn matters(program: &str) -> bool {
+    let name = program_name(program);
+    // `env -Sgit` has the name attached to an option.
+    name.contains("git")
+        || ["gh", "branchrule", "pwsh", "powershell"].contains(&name.as_str())
+        || writers::is_one(&name)
+}
+
 impl World {
     /// Follows one program, after the shell has expanded its words.
     pub(super) fn run(&mut self, argv: &[String], process: &Process<'_>) -> Status {

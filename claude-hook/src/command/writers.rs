@@ -14,6 +14,8 @@ enum Changes {
     Both,
     /// Those that exist, if `-i` is given.
     InPlace,
+    /// The one after `of=`.
+    Output,
 }
 
 const WRITERS: &[(Changes, &[&str])] = &[
@@ -25,15 +27,17 @@ const WRITERS: &[(Changes, &[&str])] = &[
     (Changes::Destination, &["cp", "ln", "install", "rsync", "copy-item", "copy"]),
     (Changes::Both, &["mv", "move-item", "rename-item", "move", "ren"]),
     (Changes::InPlace, &["sed", "gsed", "perl", "ruby"]),
+    (Changes::Output, &["dd"]),
 ];
 
 /// PowerShell parameters whose value is no path.
 const NOT_PATHS: &[&str] = &["-value", "-encoding", "-itemtype", "-inputobject"];
 
+pub(super) fn is_one(program: &str) -> bool {
+    WRITERS.iter().any(|(_, names)| names.contains(&program))
+}
+
 pub(super) fn targets(program: &str, args: &[String], cwd: &Path) -> Vec<PathBuf> {
-    if program == "dd" {
-        return args.iter().filter_map(|arg| arg.strip_prefix("of=")).map(|file| cwd.join(file)).collect();
-    }
     let Some(&(changes, _)) = WRITERS.iter().find(|(_, names)| names.contains(&program)) else { return Vec::new() };
     let is_value = |at: usize| at > 0 && NOT_PATHS.contains(&args[at - 1].to_lowercase().as_str());
     let operands =
@@ -42,6 +46,7 @@ pub(super) fn targets(program: &str, args: &[String], cwd: &Path) -> Vec<PathBuf
     match changes {
         Changes::All => {}
         Changes::First => paths.truncate(1),
+        Changes::Output => return args.iter().filter_map(|arg| Some(cwd.join(arg.strip_prefix("of=")?))).collect(),
         Changes::InPlace => {
             let in_place = args.iter().any(|arg| {
                 arg.starts_with("--in-place") || arg.starts_with('-') && !arg.starts_with("--") && arg.contains('i')

@@ -9,7 +9,7 @@ use crate::text::without_bom;
 /// The pairs in a plan file.
 pub fn parse(text: &str) -> Result<Vec<(String, String)>> {
     let mut pairs = Vec::new();
-    for (index, line) in without_bom(text).lines().enumerate() {
+    for (index, line) in without_bom(text).lines().flat_map(|line| line.split('\r')).enumerate() {
         let words = line.split_ascii_whitespace().take_while(|word| !word.starts_with('#'));
         match words.map(|word| word.strip_prefix(HEADS).unwrap_or(word)).collect::<Vec<_>>()[..] {
             [] => {}

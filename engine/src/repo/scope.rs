@@ -23,7 +23,7 @@ pub enum Scope {
 impl Repo {
     /// Why hooks of this scope leave the repository alone, if they do.
     pub fn exemption(&self, scope: Scope) -> Option<&'static str> {
-        let enabled = self.config_flag(ENABLED_KEY);
+        let enabled = self.enabled_for_this_run().or_else(|| self.config_flag(ENABLED_KEY));
         let has_section = |name: &str| {
             self.gix.config_snapshot().plumbing().sections().any(|section| section.header().name() == name)
         };
@@ -41,6 +41,12 @@ impl Repo {
             Scope::Global => return None,
         };
         (!self.lookup().is_own).then_some(reason)
+    }
+
+    /// `git -c` hands its settings to a hook in a variable that gix does not read.
+    fn enabled_for_this_run(&self) -> Option<bool> {
+        std::env::var("GIT_CONFIG_PARAMETERS").ok().filter(|settings| settings.to_lowercase().contains(ENABLED_KEY))?;
+        self.git(["config", "--type=bool", ENABLED_KEY]).text().ok()?.parse().ok()
     }
 
     /// The main worktree counts, since apps keep linked ones in hidden folders of their own.

@@ -66,8 +66,7 @@ fn split_prefix<'a>(rule: &Rule, text: &'a str) -> (Option<String>, &'a str) {
         let words = words_of(prefix);
         let says_something = is_ticket_key(&words) && prefix.starts_with(char::is_uppercase)
             || words.len() > 1 && type_for(rule, &words[0]).is_some()
-            || prefix == "release"
-            || !after.contains(char::is_alphabetic);
+            || matches!(prefix, "release" | "issue" | "issues" | "ticket" | "pr");
         if owners_left == 0 || says_something {
             break;
         }
