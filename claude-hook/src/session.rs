@@ -78,8 +78,7 @@ fn remember_branches(repo: &Repo, event: &Event) -> Result<()> {
             files::remove(&old.path())?;
         }
     }
-    fs::create_dir_all(repo.state_dir().join("sessions"))?;
-    Ok(fs::write(path, repo.misnamed_branches()?.iter().map(|name| format!("{name}\n")).collect::<String>())?)
+    files::write(&path, repo.misnamed_branches()?.iter().map(|name| format!("{name}\n")).collect::<String>())
 }
 
 fn session_file(repo: &Repo, event: &Event) -> PathBuf {

@@ -94,6 +94,9 @@ impl Call {
     /// Asks `branchrule`, if this call could matter to it.
     fn is_refused(&mut self, record: &Record, warn: Warn<'_>) -> Result<bool> {
         let matters = match self.hook.as_str() {
+            TRANSACTION if self.args.first().is_some_and(|state| state == "committed") => {
+                !record.forwards && self.dir.is_pushed_aside()
+            }
             TRANSACTION if record.push_only || self.args.first().is_none_or(|state| state != "prepared") => false,
             TRANSACTION => gates::may_create(self.input()?) || std::env::var_os(PROBE_VARIABLE).is_some(),
             PRE_PUSH => true,

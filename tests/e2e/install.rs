@@ -217,3 +217,19 @@ fn doctor_runs_neither_other_hooks_nor_an_entry_that_came_with_the_clone() {
     home.write(".git/hooks/pre-push", "#!/bin/sh\ntouch ~/ran");
     home.ok("branchrule install; sed -i 's/exec branchrule/touch ~\\/ran; &/' .claude/settings.json; branchrule doctor; test ! -e ~/ran");
 }
+
+#[test]
+fn lines_appended_to_our_hook_run_and_are_kept() {
+    let home = Home::after("branchrule install; echo 'echo $1 >> ~/log' >> .git/hooks/pre-push; git push -q");
+    home.refused("git push origin main:Nope");
+    home.ok("branchrule install; git push -q; branchrule uninstall; git push -q origin main:Free");
+    assert_eq!(home.read("../log"), "origin\n".repeat(3));
+}
+
+#[test]
+fn a_hook_that_wraps_ours_is_left_to_call_it() {
+    let home = Home::after("branchrule install; mv .git/hooks/pre-push .git/hooks/pre-push.orig");
+    home.write(".git/hooks/pre-push", "#!/bin/sh\nexec \"${0%/*}/pre-push.orig\" \"$@\"");
+    assert_has(&home.ok("branchrule doctor; branchrule install; git push -q"), &["nothing changed"]);
+    home.refused("git push origin main:Nope");
+}

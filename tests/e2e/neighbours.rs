@@ -56,6 +56,15 @@ fn husky_adopted_later_is_noticed_and_then_survived() {
 fn lefthook() {
     let config = "pre-commit:\n  commands:\n    log:\n      run: echo commit >> ~/log\npre-push:\n  commands:\n    log:\n      run: echo push >> ~/log\n";
     beside(&[("lefthook.yml", config)], "lefthook install", true);
+
+    // It rewrites its hooks during the first commit after each change to its config.
+    let home = Home::default();
+    home.write("lefthook.yml", config);
+    home.ok("lefthook install; branchrule install");
+    for round in ["one", "two"] {
+        home.ok(&format!("sleep 1; echo '# {round}' >> lefthook.yml; git add -A; git commit -qm x; rm ~/log; git push -q; branchrule doctor"));
+        assert_eq!(home.read("../log"), "push\n");
+    }
 }
 
 #[test]

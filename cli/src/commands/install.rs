@@ -7,7 +7,7 @@ use branchrule_claude_hook::settings::{self, Editor};
 use branchrule_claude_hook::{Agent, entries};
 use branchrule_engine::changes::Changes;
 use branchrule_engine::platform;
-use branchrule_engine::repo::{ENABLED_KEY, Repo, Scope};
+use branchrule_engine::repo::{ENABLED_KEY, Lookup, Repo, Scope};
 use branchrule_engine::rule::{FILE_NAME, Fault, OnCreate, Rule};
 use branchrule_engine::text::{branches, command_line};
 use branchrule_engine::verdict::Facts;
@@ -173,6 +173,7 @@ fn global_notes() -> Vec<String> {
     vec![
         "- Run `branchrule doctor` in a repository. One with a core.hooksPath of its own, as husky sets,\n  needs its own `branchrule install`.".into(),
         "- `pre-commit install` refuses to run while core.hooksPath is set. Hooks that it has installed still run.\n  For a new one: GIT_CONFIG_GLOBAL=/dev/null pre-commit install".into(),
-        format!("- To turn the rule off in one repository: git config {ENABLED_KEY} false"),
+        format!("- If you use Orca, set {},\n  or put on-create = \"rename\" in the rule file.", Lookup::of_user().rule.unwrap_or_default().orca_setting()),
+format!("- To turn the rule off in one repository: git config {ENABLED_KEY} false"),
     ]
 }

@@ -98,6 +98,7 @@ impl<'a> Renamer<'a> {
         const FINISH: &str = "the rename stopped halfway and lost nothing; run `branchrule rename` to finish it";
         let mut pushed = Vec::new();
         let Err(error) = self.steps(journal, &mut pushed, progress) else {
+            self.repo.refresh()?;
             return journal.complete(self.repo);
         };
         let local = namespace::local_tips(self.repo)?;

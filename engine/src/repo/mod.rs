@@ -3,6 +3,7 @@
 mod facts;
 mod git;
 mod refs;
+mod reftable;
 mod rule_lookup;
 mod scope;
 mod worktrees;
@@ -29,6 +30,7 @@ pub struct Repo {
     git_dir: PathBuf,
     common_dir: PathBuf,
     work_dir: Option<PathBuf>,
+    reftable: Option<reftable::Reftable>,
     lookup: OnceCell<Lookup>,
     remotes: OnceCell<Vec<String>>,
     defaults: OnceCell<Vec<String>>,
@@ -61,6 +63,11 @@ impl Repo {
             git_dir: absolute(gix.git_dir()),
             common_dir: absolute(gix.common_dir()),
             work_dir: gix.workdir().map(absolute),
+            reftable: gix
+                .config_snapshot()
+                .string("extensions.refStorage")
+                .filter(|format| format != "files")
+                .map(|_| Default::default()),
             gix,
             lookup: OnceCell::new(),
             remotes: OnceCell::new(),

@@ -32,7 +32,7 @@ impl From<Target> for Value {
 impl Repo {
     /// Whether refs are kept in a reftable, which gix reads as empty.
     pub fn uses_reftable(&self) -> bool {
-        self.config("extensions.refStorage").is_some_and(|format| format != "files")
+        self.reftable.is_some()
     }
 
     /// The value of the ref with this full name.
@@ -41,9 +41,8 @@ impl Repo {
         if gix::validate::reference::name(bytes.as_ref()).is_err() {
             return Ok(None);
         }
-        if self.uses_reftable() {
-            // A ref sorts before all that lie below it, and no ref exists beside those.
-            return Ok(self.ask_git(full, 1)?.pop().filter(|(found, _)| found == full).map(|(_, value)| value));
+        if let Some(reftable) = &self.reftable {
+            return reftable.find(self, full);
         }
         // gix's own lookup would go on to try four more paths, as for a name that may be abbreviated.
         match std::fs::read(self.common_dir().join(platform::os_name(full))) {
@@ -92,8 +91,9 @@ impl Repo {
         Ok(head.and_then(|full| full.strip_prefix(HEADS).map(String::from)))
     }
 
-    /// Forgets the `packed-refs` that was read, since a change within one tick of the clock goes unseen.
+    /// Forgets the refs that were read. gix would miss a change to `packed-refs` within one tick of the clock.
     pub(crate) fn refresh(&self) -> Result<()> {
+        self.reftable.iter().for_each(|reftable| reftable.forget());
         if self.common_dir().join("packed-refs").exists() {
             self.gix.refs.force_refresh_packed_buffer()?;
         }
@@ -101,8 +101,8 @@ impl Repo {
     }
 
     fn list_up_to(&self, folder: &str, limit: usize) -> Result<Vec<(String, Value)>> {
-        let refs = if self.uses_reftable() {
-            self.ask_git(folder, limit)?
+        let refs = if let Some(reftable) = &self.reftable {
+            reftable.list(self, folder, limit)?
         } else {
             let prefix = name::encode(folder);
             let store = self.gix.refs.iter()?;
@@ -111,17 +111,5 @@ impl Repo {
             refs.map(|found| (name::decode(found.name.as_bstr()), found.target.into())).collect()
         };
         Ok(refs.into_iter().filter_map(|(full, value)| Some((full.strip_prefix(folder)?.into(), value))).collect())
-    }
-
-    fn ask_git(&self, pattern: &str, limit: usize) -> Result<Vec<(String, Value)>> {
-        let count = format!("--count={}", limit.min(i32::MAX as usize));
-        let git = self.git(["for-each-ref", &count, "--format=%(refname) %(objectname) %(symref)"]);
-        let listing = git.names([pattern]).text()?;
-        let read = |line: &str| match line.split(' ').collect::<Vec<_>>()[..] {
-            [full, id, ""] => Some((full.into(), Value::Id(id.parse().ok()?))),
-            [full, _, target] => Some((full.into(), Value::Link(target.into()))),
-            _ => None,
-        };
-        Ok(listing.lines().filter_map(read).collect())
     }
 }

@@ -13,7 +13,8 @@ use branchrule_engine::repo::{Repo, SKIP_VARIABLE, Scope};
 
 pub(crate) use self::settle::{begin as begin_settling, is_settling, state_files as settling_files};
 pub(crate) use self::transaction::may_create;
-use crate::layout::{PRE_PUSH, PRE_RECEIVE, SETTLING, TRANSACTION};
+use crate::layout::{HooksDir, PRE_PUSH, PRE_RECEIVE, SETTLING, TRANSACTION};
+use crate::place;
 
 /// Set by `doctor`. A hook then only says that it was reached, and runs no other.
 pub(crate) const PROBE_VARIABLE: &str = "BRANCHRULE_PROBE";
@@ -48,6 +49,9 @@ pub fn run(hook: &str, args: &[String], input: &[u8], scope: Scope) -> Result<Ou
         return Ok(Outcome { refused: false, message: format!("{PROBE_ANSWER}\n") });
     }
     let first_arg = args.first().map_or("", String::as_str);
+    if (hook, first_arg) == (TRANSACTION, "committed") {
+        return step_back_in();
+    }
     let input = push::input_from_pre_commit(hook, args).unwrap_or_else(|| name::decode(input));
     let has_work = match hook {
         TRANSACTION => first_arg == "prepared" && may_create(input.as_bytes()),
@@ -72,6 +76,13 @@ pub fn run(hook: &str, args: &[String], input: &[u8], scope: Scope) -> Result<Ou
         PRE_RECEIVE => push::pre_receive(&call, &input),
         _ => settle::run(&call),
     }
+}
+
+fn step_back_in() -> Result<Outcome> {
+    let is_due = |repo: &Repo| HooksDir::of_repository(repo.common_dir()).is_pushed_aside();
+    let did = Repo::here().ok().filter(is_due).as_ref().map(place::step_back_in).transpose()? == Some(true);
+    let message = "branchrule: another tool had set the pre-push hook aside; both run now\n";
+    Ok(Outcome { refused: false, message: if did { message.into() } else { String::new() } })
 }
 
 fn is_null(id: &str) -> bool {

@@ -8,7 +8,7 @@ use branchrule_engine::changes::Visibility::{self, Quiet, Shown};
 use branchrule_engine::changes::{Change, Changes};
 use branchrule_engine::platform;
 
-use crate::layout::{HooksDir, Record, is_ours, script};
+use crate::layout::{HooksDir, Record, appended, is_ours, script};
 
 /// Makes `hooks` the ones of ours in a folder, and no others.
 pub(super) fn fill(dir: &HooksDir, record: &Record, hooks: &[&str], changes: &mut Changes) -> Result<()> {
@@ -23,10 +23,12 @@ pub(super) fn fill(dir: &HooksDir, record: &Record, hooks: &[&str], changes: &mu
         for_record,
     );
 
-    for (name, path) in ours_in(dir) {
-        // lefthook sets our hook aside as `.old`, where it stands for the one that it replaced.
-        if !hooks.contains(&name.as_str()) || path != dir.slot(&name) {
+    for (name, path) in dir.ours() {
+        if !hooks.contains(&name.as_str()) {
             give_back(dir, &name, path, changes);
+        } else if path != dir.slot(&name) {
+            // lefthook fails if the `.old` that it has made of ours is still there the next time.
+            discard(dir, path, changes);
         }
     }
     for &name in hooks {
@@ -41,7 +43,7 @@ pub(super) fn put(dir: &HooksDir, name: &str, content: Vec<u8>, visibility: Visi
     let (slot, earlier) = (dir.slot(name), dir.earlier().hook(name));
     if slot.symlink_metadata().is_ok() && !is_ours(&slot) {
         // Whoever wrote over our hook would have written over the earlier one. It stops running, but is kept.
-        if earlier.symlink_metadata().is_ok() && !is_given_back(dir, name) {
+        if fs::read(&earlier).is_ok_and(|old| fs::read(&slot).is_ok_and(|new| new != old)) {
             let mut spare = (1..).map(|number| earlier.with_added_extension(format!("replaced-{number}")));
             let to = spare.find(|path| !path.exists()).unwrap_or_default();
             changes.add(Change::Move { from: earlier.clone(), to }, Shown);
@@ -49,6 +51,7 @@ pub(super) fn put(dir: &HooksDir, name: &str, content: Vec<u8>, visibility: Visi
         changes.add(Change::Move { from: slot.clone(), to: earlier }, Shown);
         mirror_neighbours(dir, changes);
     }
+    let content = [content, appended(&slot).into()].concat();
     changes.add(Change::Write { path: slot, content, executable: true }, visibility);
 }
 
@@ -57,8 +60,8 @@ pub(super) fn empty(dir: &HooksDir, changes: &mut Changes) {
     if !dir.private().exists() {
         return;
     }
-    ours_in(dir).into_iter().for_each(|(name, path)| give_back(dir, &name, path, changes));
-    entries(&dir.earlier().0).filter(|path| is_mirror(dir, path)).for_each(|link| changes.tidy(link));
+    dir.ours().into_iter().for_each(|(name, path)| give_back(dir, &name, path, changes));
+    dir.earlier().entries().into_iter().filter(|path| is_mirror(dir, path)).for_each(|link| changes.tidy(link));
     for path in [dir.shim(), dir.pin(), dir.record_path(), dir.private(), dir.earlier().0] {
         changes.tidy(path);
     }
@@ -70,20 +73,28 @@ fn give_back(dir: &HooksDir, name: &str, ours: PathBuf, changes: &mut Changes) {
     // Where the hook's own slot holds ours too, that one goes on standing for the earlier hook.
     let is_spare = ours != dir.slot(name) && is_ours(&dir.slot(name));
     if earlier.symlink_metadata().is_ok() && !is_spare {
+        keep_appended(&ours, ours.with_added_extension("appended"), changes);
         changes.add(Change::Move { from: earlier, to: ours }, Shown);
     } else {
+        discard(dir, ours, changes);
+    }
+}
+
+/// Removes a file of ours, but for any lines that were appended to it.
+pub(super) fn discard(dir: &HooksDir, ours: PathBuf, changes: &mut Changes) {
+    if !keep_appended(&ours, ours.clone(), changes) {
         changes.add(Change::Remove { path: ours }, if dir.forwards() { Quiet } else { Shown });
     }
 }
 
-fn is_given_back(dir: &HooksDir, name: &str) -> bool {
-    ours_in(dir).iter().any(|(hook, _)| hook == name)
-}
-
-/// Each file of ours, under whatever name another tool gave it, with the hook that it is.
-fn ours_in(dir: &HooksDir) -> Vec<(String, PathBuf)> {
-    let named = |path: PathBuf| Some((path.file_prefix()?.to_str()?.into(), path));
-    entries(&dir.0).filter(|path| !path.is_symlink() && is_ours(path)).filter_map(named).collect()
+/// Makes a script of the lines that were appended to ours, and tells whether there were any.
+fn keep_appended(ours: &Path, path: PathBuf, changes: &mut Changes) -> bool {
+    let lines = appended(ours);
+    let has_lines = !lines.trim().is_empty();
+    if has_lines {
+        changes.add(Change::Write { path, content: format!("#!/bin/sh\n{lines}").into(), executable: true }, Shown);
+    }
+    has_lines
 }
 
 /// A hook that was set aside may read files beside itself, so links to those go with it.
@@ -95,7 +106,7 @@ fn mirror_neighbours(dir: &HooksDir, changes: &mut Changes) {
             && !is_ours(path)
             && !super::is_ours_to_place(name.trim_end_matches(".legacy"))
     };
-    for path in entries(&dir.0).filter(is_wanted).filter(|_| cfg!(unix)) {
+    for path in dir.entries().into_iter().filter(is_wanted).filter(|_| cfg!(unix)) {
         let name = Path::new(path.file_name().unwrap_or_default());
         changes.add(Change::Link { path: dir.earlier().0.join(name), target: mirror_target(dir, name) }, Quiet);
     }
@@ -107,10 +118,4 @@ fn mirror_target(dir: &HooksDir, name: &Path) -> PathBuf {
 
 fn is_mirror(dir: &HooksDir, link: &Path) -> bool {
     link.read_link().is_ok_and(|target| target == mirror_target(dir, link.file_name().unwrap_or_default().as_ref()))
-}
-
-fn entries(dir: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let mut paths: Vec<PathBuf> = fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    paths.sort();
-    paths.into_iter()
 }

@@ -147,6 +147,21 @@ pub(crate) fn add_settling_hooks(repo: &Repo, changes: &mut Changes) -> Result<(
     Ok(())
 }
 
+/// Puts our `pre-push` back in front of lefthook's, and tells whether that was needed.
+pub(crate) fn step_back_in(repo: &Repo) -> Result<bool> {
+    let own = HooksDir::of_repository(repo.common_dir());
+    // Two gits at once must not both move what they take for lefthook's hook.
+    let turn = std::fs::File::open(own.shim())?;
+    turn.lock()?;
+    if !own.is_pushed_aside() {
+        return Ok(false);
+    }
+    let mut changes = Changes::default();
+    dir::discard(&own, own.hook(PRE_PUSH).with_added_extension("old"), &mut changes);
+    dir::put(&own, PRE_PUSH, layout::script(PRE_PUSH).into(), Visibility::Quiet, &mut changes);
+    changes.apply().map(|()| true)
+}
+
 fn remove_from_repository(repo: &Repo, changes: &mut Changes) {
     dir::empty(&HooksDir::of_repository(repo.common_dir()), changes);
     if repo.config(&format!("{BACKSTOP_SECTION}.event")).is_some() {
