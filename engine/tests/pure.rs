@@ -236,6 +236,13 @@ proptest! {
     }
 
     #[test]
+    fn a_length_limit_agrees_with_its_regex(name in "(fix|chore)/[aB1_-]{0,8}", limit in 7..12usize) {
+        let rule = rule(&format!("max-length = {limit}"));
+        let regex = regex::Regex::new(&format!("^({})$", rule.exact_pattern().unwrap())).unwrap();
+        prop_assert_eq!(rule.fault(&name).is_none(), regex.is_match(&name));
+    }
+
+    #[test]
     fn a_glob_agrees_with_its_regex(glob in r"([ab/.*?+]|\[a-b\]|\[!a\]){0,5}", name in "[ab/.+]{0,5}") {
         let regex = regex::Regex::new(&format!("^{}$", glob_pattern(&glob))).unwrap();
         prop_assert_eq!(matches_glob(&glob, &name), regex.is_match(&name));

@@ -8,7 +8,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use branchrule_engine::platform;
 use branchrule_engine::repo::{Git, Scope, feed};
 
@@ -71,10 +71,10 @@ impl Call {
 
         // A repository's own install has the say over a global one.
         let is_outranked = hidden.as_ref().is_some_and(|hidden| hidden.record_path().exists());
-        if let Some(record) = record.filter(|_| !is_outranked)
-            && self.is_refused(&record, warn)?
-        {
-            return Ok(ExitCode::FAILURE);
+        match record.filter(|_| !is_outranked).map(|record| self.is_refused(&record)) {
+            Some(Ok(true)) => return Ok(ExitCode::FAILURE),
+            Some(Err(error)) => warn(&format!("{error:#}; git goes on")),
+            Some(Ok(false)) | None => {}
         }
         if is_backstop || !is_outranked && std::env::var_os(PROBE_VARIABLE).is_some() {
             return Ok(ExitCode::SUCCESS);
@@ -92,7 +92,7 @@ impl Call {
     }
 
     /// Asks `branchrule`, if this call could matter to it.
-    fn is_refused(&mut self, record: &Record, warn: Warn<'_>) -> Result<bool> {
+    fn is_refused(&mut self, record: &Record) -> Result<bool> {
         let matters = match self.hook.as_str() {
             TRANSACTION if self.args.first().is_some_and(|state| state == "committed") => {
                 !record.forwards && self.dir.is_pushed_aside()
@@ -108,12 +108,8 @@ impl Call {
             return Ok(false);
         }
         let Some(program) = record.find_program() else {
-            if matches!(self.hook.as_str(), PRE_PUSH | PRE_RECEIVE) {
-                warn(&format!(
-                    "the program is missing from {}, so branch names go unchecked",
-                    record.program.display()
-                ));
-            }
+            let is_a_push = matches!(self.hook.as_str(), PRE_PUSH | PRE_RECEIVE);
+            ensure!(!is_a_push, "the program {} is missing, so branch names go unchecked", record.program.display());
             return Ok(false);
         };
         let mut command = Command::new(&program);
@@ -123,12 +119,9 @@ impl Call {
             .arg(&self.hook)
             .args(&self.args);
         let input = if SETTLING.contains(&self.hook.as_str()) { &[] } else { self.input()? };
-        match feed(&mut command, input).map(|output| output.status) {
-            Ok(status) if matches!(status.code(), Some(0 | 1)) => return Ok(!status.success()),
-            Ok(status) => warn(&format!("{} failed ({status}); git goes on", program.display())),
-            Err(error) => warn(&format!("cannot start {} ({error}); git goes on", program.display())),
-        }
-        Ok(false)
+        let status = feed(&mut command, input).with_context(|| format!("cannot start {}", program.display()))?.status;
+        ensure!(matches!(status.code(), Some(0 | 1)), "{} failed ({status})", program.display());
+        Ok(!status.success())
     }
 
     fn pass_on(&self, next: Option<&Path>) -> Result<ExitCode> {

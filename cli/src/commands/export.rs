@@ -34,13 +34,14 @@ impl Args {
         let defaults = defaults.iter().map(String::as_str).filter(|name| !rule.allows(name));
         // Exempt names go in the regex, because the `*` of a ruleset's own exclusions stops at a slash.
         let exempt = rule.allowed().chain(defaults).chain(BOT_NAMES.iter().copied()).map(glob_pattern);
-        let pattern = format!("^({})$", [rule.pattern()].into_iter().chain(exempt).collect::<Vec<_>>().join("|"));
-
-        if let Some(limit) = rule.file().max_length {
+        let good = rule.exact_pattern().unwrap_or_else(|| {
             output::tell(format_args!(
-                "{NOTE}note:{NOTE:#} a forge's regex cannot also hold max-length = {limit}; `branchrule check` in CI does"
+                "{NOTE}note:{NOTE:#} this regex cannot hold max-length too; `branchrule check` in CI does"
             ));
-        }
+            rule.pattern()
+        });
+        let pattern = format!("^({})$", [good].into_iter().chain(exempt).collect::<Vec<_>>().join("|"));
+
         match self.forge {
             Forge::Github => output::json(&json!({
                 "name": "branchrule",

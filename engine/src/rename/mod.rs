@@ -9,6 +9,7 @@ mod history;
 mod journal;
 mod locks;
 mod namespace;
+mod naming;
 mod packed;
 mod plan;
 pub mod plan_file;

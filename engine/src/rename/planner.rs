@@ -1,46 +1,46 @@
-//! Making a [`Plan`]: which branches move, then what each is called.
+//! Making a [`Plan`]: which branches move, and on which remote.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use gix::ObjectId;
 
 use super::history::History;
 use super::journal::{Journal, Move};
-use super::namespace::{self, Namespace, Tips};
-use super::plan::{Basis, Plan, Published, Rename, Selection, Skip, Skipped};
+use super::namespace::{self, Tips};
+use super::naming;
+use super::plan::{Plan, Published, Rename, Selection, Skip, Skipped};
 use super::published::Remotes;
 use crate::repo::Repo;
 use crate::rule::{Fault, Rule};
-use crate::suggest::{Idea, Namer, Place};
 use crate::text::matches_glob;
 use crate::verdict::{Facts, Gate, fault_at, is_misnamed};
 
 const LONG_LIVED: &[&str] = &["develop", "trunk", "next", "stable", "staging", "production", "release*"];
 
 /// A branch that was selected, on its way into the plan.
-struct Candidate {
-    branch: String,
+pub(super) struct Candidate {
+    pub(super) branch: String,
     /// The new name, where it is not ours to choose.
-    given: Option<String>,
+    pub(super) given: Option<String>,
     mode: Published,
     /// The remote on which it moves, or why it stays.
-    route: Result<Option<String>, Skip>,
+    pub(super) route: Result<Option<String>, Skip>,
 }
 
 impl Candidate {
     /// A published branch is given a name even while it stays, for the preview.
-    fn needs_a_name(&self) -> bool {
+    pub(super) fn needs_a_name(&self) -> bool {
         matches!(self.route, Ok(_) | Err(Skip::Published))
     }
 }
 
-struct Planner<'a> {
-    repo: &'a Repo,
-    selection: &'a Selection,
-    tips: Tips,
-    remotes: Remotes<'a>,
-    history: History,
+pub(super) struct Planner<'a> {
+    pub(super) repo: &'a Repo,
+    pub(super) selection: &'a Selection,
+    pub(super) tips: Tips,
+    pub(super) remotes: Remotes<'a>,
+    pub(super) history: History,
 }
 
 impl Plan {
@@ -59,12 +59,12 @@ impl Plan {
                 .get(&candidate.branch)
                 .map_or_else(|| planner.route(candidate), |&command| Err(Skip::Busy(command)));
         }
-        planner.name(&candidates)
+        planner.plan(candidates)
     }
 }
 
 impl Planner<'_> {
-    fn rule(&self) -> Result<&Rule> {
+    pub(super) fn rule(&self) -> Result<&Rule> {
         Ok(self.repo.rule().map_err(Clone::clone)?)
     }
 
@@ -150,92 +150,24 @@ impl Planner<'_> {
         }
     }
 
-    /// The names that will still be in use after the rename.
-    fn staying(&self, candidates: &[Candidate]) -> Result<Namespace> {
-        let leaving: HashMap<&String, &Candidate> =
-            candidates.iter().filter(|c| c.needs_a_name()).map(|c| (&c.branch, c)).collect();
-        let local = self.repo.branches()?;
-        let local = local
-            .iter()
-            .filter(|name| leaving.get(name).is_none_or(|candidate| candidate.route.is_err() && !name.contains('/')));
-        if matches!(self.selection, Selection::Undo) {
-            return Ok(Namespace::new(local, false));
-        }
-        // A remote cannot delete `docs` and create `docs/x` in one push.
-        let leaves_remote = |name: &String| {
-            name.contains('/') && leaving.get(name).is_some_and(|candidate| candidate.route != Ok(None))
-        };
-        let remote = self.remotes.branches().flat_map(|(_, tips)| tips.keys()).filter(|name| !leaves_remote(name));
-        Ok(Namespace::new(local.chain(remote), true))
-    }
-
-    fn name(&self, candidates: &[Candidate]) -> Result<Plan> {
-        let mut taken = self.staying(candidates)?;
+    fn plan(&self, candidates: Vec<Candidate>) -> Result<Plan> {
+        let mut names = naming::names(self, &candidates)?;
         let checked_out: HashSet<String> = self.repo.checked_out()?.into_iter().collect();
-        let mut ideas = self.ideas(candidates)?;
-        let namer = self.rule().ok().map(Namer::new);
-        let mut numbers: HashMap<Idea, usize> = HashMap::new();
         let mut plan = Plan::default();
-        for Candidate { branch, given, route, .. } in candidates {
-            let named = match (given, ideas.remove(branch), route) {
-                (Some(to), _, Ok(_) | Err(Skip::Published))
-                    if taken.place(to) != Place::Free || self.tips.contains_key(to) =>
-                {
-                    ensure!(
-                        matches!(self.selection, Selection::Undo),
-                        "'{branch}' cannot move: {}",
-                        Skip::Taken(to.clone())
-                    );
-                    Err(Skip::Taken(to.clone()))
-                }
-                (Some(to), _, Ok(_) | Err(Skip::Published)) => Ok((to.clone(), Basis::Given)),
-                (_, Some((idea, basis)), _) => {
-                    let number = numbers.entry(idea.clone()).or_insert(1);
-                    let name = namer.as_ref().context("no rule")?.free_name(&idea, number, |name| taken.place(name));
-                    name.map(|name| (name, basis)).ok_or(Skip::NoFreeName)
-                }
-                _ => Err(route.clone().err().unwrap_or(Skip::NoFreeName)),
-            };
-            named.iter().for_each(|(to, _)| taken.add(to));
-            match (named, route.clone()) {
-                (Ok((to, basis)), Ok(remote)) => plan.renames.push(Rename {
-                    step: Move { from: branch.clone(), to, remote },
+        for Candidate { branch, route, .. } in candidates {
+            match (route, names.remove(&branch)) {
+                (Ok(remote), Some(Ok((to, basis)))) => plan.renames.push(Rename {
                     basis,
-                    checked_out: checked_out.contains(branch),
-                    published: !self.remotes.holders(branch).is_empty(),
-                    merged: self.history.is_merged(self.tips[branch]),
+                    checked_out: checked_out.contains(&branch),
+                    published: !self.remotes.holders(&branch).is_empty(),
+                    merged: self.history.is_merged(self.tips[&branch]),
+                    step: Move { from: branch, to, remote },
                 }),
-                (Ok((to, _)), Err(reason)) => {
-                    plan.skipped.push(Skipped { branch: branch.clone(), reason, to: Some(to) })
-                }
-                (Err(reason), _) => plan.skipped.push(Skipped { branch: branch.clone(), reason, to: None }),
+                (Err(reason), Some(Ok((to, _)))) => plan.skipped.push(Skipped { branch, reason, to: Some(to) }),
+                (_, Some(Err(reason))) | (Err(reason), None) => plan.skipped.push(Skipped { branch, reason, to: None }),
+                (Ok(_), None) => unreachable!("every branch that moves is given a name"),
             }
         }
         Ok(plan)
-    }
-
-    /// What each branch whose name we choose is about, and where its type came from.
-    fn ideas<'c>(&self, candidates: &'c [Candidate]) -> Result<HashMap<&'c String, (Idea, Basis)>> {
-        let mut ideas = HashMap::new();
-        let mut undecided = HashSet::new();
-        for Candidate { branch, .. } in
-            candidates.iter().filter(|candidate| candidate.given.is_none() && candidate.needs_a_name())
-        {
-            let (mut idea, tip) = (Idea::read(self.rule()?, branch), self.tips[branch]);
-            let basis = if idea.kind.is_some() { Basis::Name } else { Basis::Commits };
-            if idea.kind.is_none() {
-                idea.kind = self.history.type_by_commits(self.rule()?, tip);
-            }
-            undecided.extend(idea.kind.is_none().then_some(tip));
-            ideas.insert(branch, (idea, basis));
-        }
-        if !undecided.is_empty() {
-            let by_files = self.history.types_by_files(self.repo, self.rule()?, &undecided);
-            for (branch, (idea, basis)) in ideas.iter_mut().filter(|(_, (idea, _))| idea.kind.is_none()) {
-                idea.kind = by_files.get(&self.tips[*branch]).cloned();
-                *basis = if idea.kind.is_some() { Basis::Files } else { Basis::Default };
-            }
-        }
-        Ok(ideas)
     }
 }

@@ -37,7 +37,9 @@ impl Repo {
             Scope::Global if self.is_hidden() => "it lies in a hidden folder, and has no rule file",
             Scope::Global if self.remotes().is_empty() => "it has no remote and no rule file",
             Scope::Global if has_section("gitflow") => "it uses git-flow, and has no rule file",
-            Scope::Global if has_section("annex") => "it uses git-annex, and has no rule file",
+            Scope::Global if has_section("annex") || self.common_dir().join("annex").is_dir() => {
+                "it uses git-annex, and has no rule file"
+            }
             Scope::Global => return None,
         };
         (!self.lookup().is_own).then_some(reason)

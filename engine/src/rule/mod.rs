@@ -130,6 +130,18 @@ impl Rule {
         format!("({})/({slug})", types.join("|"))
     }
 
+    /// [`Self::pattern`] with the length limit in it, where a regex with no lookahead can say that.
+    pub fn exact_pattern(&self) -> Option<String> {
+        let Some(limit) = self.file.max_length else { return Some(self.pattern()) };
+        // A dash between two word boundaries has a letter or digit on each side, so each round is one character.
+        let bounded = |kind: &String| {
+            let room = limit.checked_sub(kind.chars().count() + 1).filter(|room| (1..=1000).contains(room))?;
+            Some(format!(r"{}/([a-z0-9]|\b-\b){{1,{room}}}", regex::escape(kind)))
+        };
+        let choices: Option<Vec<String>> = self.file.types.iter().map(bounded).collect();
+        choices.filter(|_| self.file.slug == KEBAB_CASE).map(|choices| choices.join("|"))
+    }
+
     /// The setting that makes Orca's names meet the rule.
     pub fn orca_setting(&self) -> String {
         format!("Settings → Git → Branch Prefix → Custom → {}", self.file.types[0])
