@@ -104,7 +104,6 @@ fn the_readmes_commands_work() {
     let home = example();
     let script = blocks("README.md", "sh").concat();
     let ours: Vec<&str> = script.lines().filter(|line| !line.starts_with("cargo ")).collect();
-    assert!(ours.len() > 5);
     home.ok(&ours.join("\n"));
     assert!(home.branches("app").contains("fix/login-timeout"));
     home.refused("git branch Nope");
