@@ -152,6 +152,8 @@ const WRITTEN: &[&str] = &[
     "git switch -q --detach; git push -q origin HEAD:Headless; git branch -m Headless; git checkout -q -; git push -q origin HEAD:Back",
     "git -C ../hub.git update-ref refs/heads/feat/n main; git branch -qdr origin/Kim/Spike; git fetch -q && git switch -qt origin/Kim/Spike",
     "git init -q ../n; cd ../n; git commit -q --allow-empty -m x; mkdir -p a/b; cd a/b; git branch feat/x",
+    "set -eu; false || git branch A; if false; then :; fi; ! false; false && :; git branch B; set +e; false; git branch C",
+    "bash -ec 'false; git branch Never'; (set -e; cd nowhere; git branch Never); git branch After",
     "git config alias.mk 'branch -f' && git mk Via_New_Alias",
     "git branch -qD Local_Only && git branch feat/x && git branch -m feat/x feat/y && git push -q origin feat/y",
     "git fetch -q ../hub.git Kim/Spike:Kim/Spike; git fetch -q origin 'refs/heads/feat/*:refs/heads/fix/*'",

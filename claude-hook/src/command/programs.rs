@@ -157,6 +157,9 @@ impl World {
         let reads_stdin = flags.contains('s') || rest.first().is_none_or(|file| file == "/dev/stdin");
         match (rest, process.stdin) {
             _ if flags.contains('n') => None,
+            ([script, named @ ..], _) if flags.contains('c') && flags.contains('e') => {
+                bash::run(self, &format!("set -e\n{script}"), named, process)
+            }
             ([script, named @ ..], _) if flags.contains('c') => bash::run(self, script, named, process),
             (_, Some(script)) if reads_stdin => {
                 let named = if flags.contains('s') { [&["sh".into()], rest].concat() } else { rest.into() };

@@ -3,7 +3,7 @@
 use branchrule_engine::args::Parsed;
 use branchrule_engine::name::UNKNOWN;
 
-use super::scope::POSITIONAL;
+use super::scope::{ERREXIT, POSITIONAL};
 use super::{Jump, Shell, conditions};
 use crate::command::{Status, unknown};
 
@@ -125,6 +125,13 @@ impl Shell<'_> {
     fn set(&mut self, args: &[String]) {
         let is_option =
             |at: usize| args[at].starts_with(['-', '+']) && args[at] != "--" || at > 0 && args[at - 1].ends_with('o');
+        for flags in args
+            .iter()
+            .take_while(|arg| arg.starts_with(['-', '+']) && *arg != "--")
+            .filter(|flags| flags.contains('e'))
+        {
+            self.scope.set(ERREXIT, vec![flags[..1].into()]);
+        }
         if let Some(first) = (0..args.len()).find(|&at| !is_option(at)) {
             self.scope.set(POSITIONAL, args[first + usize::from(args[first] == "--")..].into());
         }

@@ -25,8 +25,18 @@ use super::{Process, Status, World, unknown};
 pub(super) fn run(world: &mut World, script: &str, named: &[String], process: &Process<'_>) -> Status {
     let scope = Scope::new(process.cwd, named);
     let stdin = process.stdin.map(Rc::from);
-    Shell { world, env: process.env, scope, source: "".into(), stdin, stdout: None, jump: None, status: Some(true) }
-        .script(script)
+    Shell {
+        world,
+        env: process.env,
+        scope,
+        source: "".into(),
+        stdin,
+        stdout: None,
+        jump: None,
+        status: Some(true),
+        is_tested: false,
+    }
+    .script(script)
 }
 
 struct Shell<'a> {
@@ -41,6 +51,8 @@ struct Shell<'a> {
     jump: Option<Jump>,
     /// Of the last command.
     status: Status,
+    /// Whether the status is about to be tested, so that a failure does not end a script under `set -e`.
+    is_tested: bool,
 }
 
 /// A command that skips those after it.
@@ -112,6 +124,13 @@ impl Shell<'_> {
         status
     }
 
+    fn tested(&mut self, follow: impl FnOnce(&mut Self) -> Status) -> Status {
+        let outer = std::mem::replace(&mut self.is_tested, true);
+        let status = follow(self);
+        self.is_tested = outer;
+        status
+    }
+
     fn block(&mut self, body: &StmtSeq) -> Status {
         self.list(&body.stmts)
     }
@@ -130,6 +149,7 @@ impl Shell<'_> {
         let outer = has_own_input.then(|| self.stdin.clone());
         self.redirect(&statement.redirects);
         let status = match &statement.command {
+            Command::Simple(command) if statement.negated => self.tested(|shell| shell.simple(command)),
             Command::Simple(command) => self.simple(command),
             Command::Decl(clause) => self.declare(clause),
             Command::Builtin(command) => self.leave(command),
@@ -171,7 +191,7 @@ impl Shell<'_> {
             return self.subshell(|shell| shell.statement(right));
         }
         let goes_on_after = *op == BinaryOp::And;
-        match self.statement(left) {
+        match self.tested(|shell| shell.statement(left)) {
             status if self.jump.is_some() || status == Some(!goes_on_after) => status,
             Some(_) => self.statement(right),
             // Commands mostly succeed, so what follows `&&` is taken to run, but not to end the script.
@@ -223,7 +243,7 @@ impl Shell<'_> {
         let mut is_sure = true;
         let always = command.else_branch.iter().map(|body| (None, body));
         for (test, body) in arms.map(|(test, body)| (Some(test), body)).chain(always) {
-            match test.map_or(Some(true), |test| self.block(test)) {
+            match test.map_or(Some(true), |test| self.tested(|shell| shell.block(test))) {
                 Some(false) => {}
                 Some(true) if is_sure => return self.block(body),
                 Some(true) => return self.maybe(|shell| shell.block(body)),
@@ -272,7 +292,7 @@ impl Shell<'_> {
         // `while true` is common in a command that is meant to run until it is stopped.
         const MOST_ROUNDS: usize = 100;
         for _ in 0..MOST_ROUNDS {
-            match self.block(condition).map(|success| success == wanted) {
+            match self.tested(|shell| shell.block(condition)).map(|success| success == wanted) {
                 Some(true) => self.block(body),
                 Some(false) => break,
                 None => return self.maybe(|shell| shell.block(body)),

@@ -14,6 +14,9 @@ use crate::command::unknown;
 const CWD: &str = "<cwd>";
 pub(super) const POSITIONAL: &str = "@";
 
+/// `-` after `set -e`, and `+` after `set +e`.
+pub(super) const ERREXIT: &str = "<errexit>";
+
 pub(super) struct Function {
     pub(super) source: Rc<str>,
     pub(super) body: Stmt,

@@ -7,7 +7,7 @@ use shuck_ast::{
     SimpleCommand,
 };
 
-use super::scope::{Function, POSITIONAL};
+use super::scope::{ERREXIT, Function, POSITIONAL};
 use super::{Jump, Shell};
 use crate::command::{Process, Status, unknown};
 
@@ -57,10 +57,14 @@ impl Shell<'_> {
     }
 
     fn call(&mut self, argv: &[String]) -> Status {
-        match self.scope.function(&argv[0]) {
+        let status = match self.scope.function(&argv[0]) {
             Some(function) => self.call_function(&function, &argv[1..]),
             None => self.builtin_or_program(argv),
+        };
+        if status == Some(false) && !self.is_tested && self.scope.get(ERREXIT).is_some_and(|sign| sign == ["-"]) {
+            self.jump = Some(Jump::Exit);
         }
+        status
     }
 
     fn call_function(&mut self, function: &Function, args: &[String]) -> Status {

@@ -164,7 +164,7 @@ impl Shell<'_> {
     /// Follows the commands of a substitution. Their output is never worked out.
     fn substitute(&mut self, body: &StmtSeq) -> String {
         let outer = self.stdout.take();
-        self.status = self.nested(|shell| shell.subshell(|shell| shell.block(body)));
+        self.status = self.nested(|shell| shell.subshell(|shell| shell.tested(|shell| shell.block(body))));
         self.stdout = outer;
         unknown()
     }
