@@ -222,11 +222,11 @@ impl Shell<'_> {
             CompoundCommand::While(command) => self.repeat(&command.condition, true, &command.body),
             CompoundCommand::Until(command) => self.repeat(&command.condition, false, &command.body),
             CompoundCommand::ArithmeticFor(command) => {
-                self.arithmetic(command.init_span.map(|span| span.slice(&self.source).to_owned()));
+                command.init_span.into_iter().for_each(|span| self.arithmetic(span.slice(&self.source.clone())));
                 self.maybe(|shell| shell.block(&command.body))
             }
             CompoundCommand::Arithmetic(command) => {
-                self.arithmetic(command.expr_span.map(|span| span.slice(&self.source).to_owned()));
+                self.arithmetic(command.expr_span?.slice(&self.source.clone()));
                 None
             }
             CompoundCommand::Conditional(command) => self.condition(&command.expression),
@@ -307,17 +307,5 @@ impl Shell<'_> {
     fn goes_round_again(&mut self) -> bool {
         let own = self.jump.take_if(|jump| matches!(jump, Jump::Break | Jump::Continue));
         self.jump.is_none() && own != Some(Jump::Break)
-    }
-
-    /// Arithmetic is not worked out, so each variable that it may set becomes unknown.
-    fn arithmetic(&mut self, expression: Option<String>) {
-        let Some(expression) = expression.filter(|text| ["=", "++", "--"].iter().any(|sets| text.contains(sets)))
-        else {
-            return;
-        };
-        let names = expression
-            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-            .filter(|word| shuck_ast::is_shell_variable_name(word));
-        names.for_each(|name| self.scope.set(name, vec![unknown()]));
     }
 }

@@ -138,16 +138,25 @@ impl Shell<'_> {
                     out.push(Piece::Quoted(output));
                 }
                 WordPart::ProcessSubstitution { body, .. } => out.push(Piece::Quoted(self.substitute(body))),
-                WordPart::ArithmeticExpansion { expression, expression_word_ast, .. } => {
-                    self.nested(|shell| {
-                        shell.text(expression_word_ast);
-                        None
-                    });
-                    self.arithmetic(Some(expression.slice(&source).into()));
+                WordPart::ArithmeticExpansion { expression, .. } => {
+                    self.arithmetic(expression.slice(&source));
                     out.push(Piece::Quoted(unknown()));
                 }
                 _ => out.push(Piece::Quoted(unknown())),
             }
+        }
+    }
+
+    /// Arithmetic is not worked out. Its substitutions run, and each variable that it may set becomes unknown.
+    pub(super) fn arithmetic(&mut self, expression: &str) {
+        if expression.contains("$(") || expression.contains('`') {
+            self.reread(expression, true, &mut Vec::new());
+        }
+        if ["=", "++", "--"].iter().any(|sets| expression.contains(sets)) {
+            let words = expression.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+            words
+                .filter(|word| shuck_ast::is_shell_variable_name(word))
+                .for_each(|name| self.scope.set(name, vec![unknown()]));
         }
     }
 
