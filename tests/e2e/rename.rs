@@ -184,6 +184,7 @@ fn a_run_killed_at_any_step_loses_nothing_and_is_finished_by_the_next() {
     let commits = template.ok("git rev-list --branches");
     at_every_step(&template, "branchrule rename --yes", "signal=KILL", |home| {
         assert_eq!(home.ok("git rev-list --branches 2> /dev/null"), commits);
+        assert!(!home.ok("git worktree list").contains(" 0000000 "), "a HEAD leads nowhere");
         home.ok("branchrule rename --yes");
         assert_attached_moved(home);
         assert_eq!(

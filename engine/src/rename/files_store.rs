@@ -2,8 +2,11 @@
 //!
 //! The old branches are first packed, which nobody can see. One replacement of `packed-refs` then
 //! renames them all, even where a new name lies below an old one, as `docs/x` does below `docs`.
+//!
+//! A branch that is checked out keeps its old name too until its HEAD has moved, because git takes a
+//! HEAD that leads nowhere for the start of a new history.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::PathBuf;
 
@@ -35,14 +38,21 @@ pub(super) fn apply(repo: &Repo, journal: &Journal) -> Result<()> {
     }
     namespace::verify(repo, &journal.moves)?;
 
-    for step in &waiting {
-        packed.remove(&step.from);
-        packed.set(&step.to, tips[&step.from]);
-    }
     // All that needs room on the disk is written before anything can be seen.
+    let (linked, moved_links) = stage_links(&links, &journal.moves)?;
+    for step in &waiting {
+        packed.set(&step.to, tips[&step.from]);
+        if !linked.contains(&step.from) {
+            packed.remove(&step.from);
+        }
+    }
     let mut staged = vec![packed.stage()?];
-    staged.extend(stage_links(&links, &journal.moves)?);
+    staged.extend(moved_links);
     staged.extend(config::stage(repo, &journal.moves, &mut locks)?);
+    if !linked.is_empty() {
+        linked.iter().for_each(|name| packed.remove(name));
+        staged.push(packed.stage()?);
+    }
     staged.into_iter().try_for_each(Staged::commit)?;
 
     let tip = |step: &Move| tips.get(&step.from).or(tips.get(&step.to)).copied();
@@ -63,7 +73,7 @@ pub(super) fn clear_leftovers(repo: &Repo, journal: &Journal) -> Result<()> {
     let branches = journal.moves.iter().flat_map(|step| [&step.from, &step.to]).map(|name| loose_path(repo, name));
     shared.iter().cloned().chain(branches).for_each(|file| locks.adopt(&file));
 
-    let folders: std::collections::BTreeSet<_> = shared.iter().filter_map(|file| file.parent()).collect();
+    let folders: BTreeSet<_> = shared.iter().filter_map(|file| file.parent()).collect();
     for entry in folders.into_iter().filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten() {
         if entry.file_name().as_encoded_bytes().starts_with(files::STAGED_PREFIX.as_bytes()) {
             files::remove(&entry.path())?;
@@ -90,17 +100,19 @@ fn all_links(repo: &Repo) -> Result<Vec<PathBuf>> {
     Ok(heads.chain(aliases.map(|(name, _)| loose_path(repo, &name))).collect())
 }
 
-fn stage_links(links: &[PathBuf], moves: &[Move]) -> Result<Vec<Staged>> {
+/// The old names that `links` lead to, and the links' new content.
+fn stage_links<'a>(links: &[PathBuf], moves: &'a [Move]) -> Result<(BTreeSet<&'a String>, Vec<Staged>)> {
     let link_to = |branch: &str| name::encode(&format!("ref: {}\n", local_ref(branch)));
-    let moved: HashMap<_, _> = moves.iter().map(|step| (link_to(&step.from), &step.to)).collect();
-    let mut staged = Vec::new();
+    let moved: HashMap<_, _> = moves.iter().map(|step| (link_to(&step.from), step)).collect();
+    let (mut linked, mut staged) = (BTreeSet::new(), Vec::new());
     for link in links {
         let content = [files::read(link)?.unwrap_or_default().trim_end(), b"\n"].concat();
-        if let Some(to) = moved.get(content.as_bstr()) {
-            staged.push(Staged::file(link, &link_to(to))?);
+        if let Some(step) = moved.get(content.as_bstr()) {
+            linked.insert(&step.from);
+            staged.push(Staged::file(link, &link_to(&step.to))?);
         }
     }
-    Ok(staged)
+    Ok((linked, staged))
 }
 
 fn packed_path(repo: &Repo) -> PathBuf {

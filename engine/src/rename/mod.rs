@@ -74,7 +74,8 @@ impl<'a> Renamer<'a> {
         files_store::clear_leftovers(self.repo, &journal)?;
         // People may have deleted or made branches since. Those are theirs.
         let local = namespace::local_tips(self.repo)?;
-        journal.moves.retain(|step| local.contains_key(&step.from) != local.contains_key(&step.to));
+        let is_waiting = |step: &Move| local.contains_key(&step.from) && !local.contains_key(&step.to);
+        journal.moves.retain(|step| is_waiting(step) || namespace::has_arrived(self.repo, &local, step));
         self.run(&journal, true, progress).context("cannot finish an interrupted rename")?;
         Ok(Some((journal.kind, journal.moves)))
     }
@@ -103,8 +104,7 @@ impl<'a> Renamer<'a> {
             return journal.complete(self.repo);
         };
         let local = namespace::local_tips(self.repo)?;
-        let moved_here =
-            journal.moves.iter().any(|step| !local.contains_key(&step.from) && local.contains_key(&step.to));
+        let moved_here = journal.moves.iter().any(|step| namespace::has_arrived(self.repo, &local, step));
         let to_restore = if resumed { &journal.moves } else { &pushed };
         if moved_here || remote::restore(self.repo, to_restore).is_err() {
             return Err(error.context(FINISH));

@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use gix::ObjectId;
 
 use super::journal::Move;
+use super::reflogs;
 use crate::name::{self, HEADS};
 use crate::repo::{Repo, Value};
 use crate::suggest::Place;
@@ -71,6 +72,16 @@ pub(super) fn busy(repo: &Repo) -> Result<HashMap<String, &'static str>> {
     Ok(busy)
 }
 
+/// Whether a move has given its branch the new name. If the run was cut short, the old one may be there too.
+///
+/// A branch that a person made under the new name has a reflog or another commit.
+pub(super) fn has_arrived(repo: &Repo, tips: &Tips, step: &Move) -> bool {
+    match (tips.get(&step.from), tips.get(&step.to)) {
+        (Some(old), Some(new)) => old == new && !repo.uses_reftable() && !reflogs::exists(repo, &step.to),
+        (_, new) => new.is_some(),
+    }
+}
+
 /// Checks that what has happened since the plan stands in no move's way, and returns the local branches.
 ///
 /// A commit made since is no obstacle: the branch moves with its tip as it is now.
@@ -80,9 +91,9 @@ pub(super) fn verify(repo: &Repo, moves: &[Move]) -> Result<Tips> {
     let sources: HashSet<&String> = moves.iter().map(|step| &step.from).collect();
     let staying = Namespace::new(refs.iter().map(|(name, _)| name).filter(|name| !sources.contains(name)), false);
     let (tips, busy) = (tips_of(refs), busy(repo)?);
-    for Move { from, to, .. } in moves {
+    for Move { from, to, .. } in moves.iter().filter(|step| !has_arrived(repo, &tips, step)) {
         if !tips.contains_key(from) {
-            anyhow::ensure!(tips.contains_key(to), "the branch '{from}' is gone");
+            bail!("the branch '{from}' is gone");
         } else if let Some(command) = busy.get(from) {
             bail!("'{from}' is now in a {command}");
         } else if staying.place(to) != Place::Free {

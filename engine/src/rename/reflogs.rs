@@ -13,9 +13,15 @@ use crate::name::{self, local_ref};
 use crate::repo::Repo;
 use crate::{files, platform};
 
+const ROOT: &str = "logs/refs/heads";
+
+pub(super) fn exists(repo: &Repo, branch: &str) -> bool {
+    repo.common_dir().join(ROOT).join(platform::os_name(branch)).is_file()
+}
+
 /// Logs pass through a folder of ours, since `docs` must be gone before `docs/x` can be made.
 pub(super) fn apply(repo: &Repo, moves: &[(&Move, ObjectId)]) -> Result<()> {
-    let root = repo.common_dir().join("logs/refs/heads");
+    let root = repo.common_dir().join(ROOT);
     let transit_dir = repo.state_dir().join("rename-logs");
     let log = |branch: &str| root.join(platform::os_name(branch));
     let transit = |step: &Move| -> Result<PathBuf> {
