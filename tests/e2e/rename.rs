@@ -157,6 +157,15 @@ fn on_a_terminal_it_asks_and_offers_the_editor() {
     assert_eq!(home.ok("git log -1 --format=%s fix/mine"), "meanwhile");
 }
 
+#[test]
+fn a_branch_made_under_the_new_name_since_the_plan_is_left_alone() {
+    let home = Home::after("git branch A");
+    home.write("../bin/editor", "#!/bin/sh\ngit branch feat/a A");
+    let out = home.feed("GIT_EDITOR=editor script -qec 'branchrule rename' /dev/null", "e\ny\n").out;
+    assert_has(&out, &["in the way of 'feat/a'"]);
+    assert_eq!(home.branches("app"), names("main feat/shared sam/old-way feat/a A"));
+}
+
 /// Runs a command again and again, each time with a fault injected at its next call that changes the disk.
 pub(crate) fn at_every_step(template: &Home, command: &str, fault: &str, check: impl Fn(&Home)) {
     let mut faults = 0;

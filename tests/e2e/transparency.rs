@@ -83,7 +83,7 @@ fn sixteen_processes_at_once_lose_no_commit() {
              cd ../w$1
              for round in 1 2 3; do
                  git branch Refused_$1 && return 1
-                 BRANCHRULE_SKIP=1 retry git switch -qC sam/w$1-$round
+                 BRANCHRULE_SKIP=1 retry git switch -qC sam/w$1-$round HEAD
                  retry git commit -q --allow-empty -m done-$1-$round
                  branchrule rename --yes || true
              done
