@@ -9,6 +9,7 @@ pub mod changes;
 pub mod files;
 pub mod name;
 pub mod platform;
+pub mod processes;
 pub mod rename;
 pub mod repo;
 pub mod rule;

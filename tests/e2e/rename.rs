@@ -109,6 +109,42 @@ fn a_branch_in_a_rebase_or_bisect_stays_even_if_named() {
     assert_eq!(plan.into_values().collect::<Vec<_>>(), ["it is in a bisect", "it is in a rebase", "it is in a rebase"]);
 }
 
+/// What `rename` says while `command` is held in a hook, between finding its branch and setting HEAD.
+fn rename_during(home: &Home, hook: &str, command: &str) -> String {
+    home.ok(&format!(
+        "mkdir ~/hooks; mkfifo ~/held ~/free
+         echo 'case $1 in prepar*|aborted) exit; esac; if mkdir ~/once; then echo > ~/held; timeout 60 cat ~/free; fi' > ~/hooks/{hook}
+         chmod +x ~/hooks/*; git -c core.hooksPath=$HOME/hooks {command} > /dev/null &
+         timeout 60 cat ~/held; branchrule rename --yes || true; echo > ~/free; wait $!"
+    ))
+}
+
+#[test]
+fn a_branch_that_git_is_about_to_check_out_stays() {
+    for (before, hook, command) in [
+        ("", "reference-transaction", "switch -c Racing"),
+        ("", "reference-transaction", "checkout -qbRacing"),
+        ("git config alias.new 'switch -c'", "reference-transaction", "new Racing"),
+        ("", "reference-transaction", "worktree add --no-track -b Racing ../tree"),
+        ("", "reference-transaction", "worktree add ../Racing"),
+        ("git branch Racing", "post-index-change", "switch Racing"),
+    ] {
+        let home = Home::after(before);
+        assert_has(&rename_during(&home, hook, command), &["Racing", "it is in a checkout"]);
+        home.ok("branchrule rename --yes");
+        assert_has(&home.ok("git worktree list"), &["[feat/racing]"]);
+    }
+}
+
+#[test]
+fn a_checkout_in_another_repository_holds_nothing_up() {
+    let home = Home::after("git clone -q . ../elsewhere; git branch Racing");
+    assert_has(
+        &rename_during(&home, "reference-transaction", "-C ../elsewhere switch -c Racing"),
+        &["Renamed 1 branch"],
+    );
+}
+
 #[test]
 fn a_plan_file_is_checked_whole_before_anything_moves() {
     let home = Home::after("git branch A; git branch B");

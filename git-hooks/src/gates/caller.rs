@@ -1,11 +1,7 @@
 //! The git command that called the hook. A hook's input does not say, but the process table does.
 
 use branchrule_engine::args::{Action, Invocation};
-use branchrule_engine::name;
-use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
-
-/// More wrappers than any hook manager puts between git and a hook.
-const MOST_ANCESTORS: usize = 16;
+use branchrule_engine::processes::{self, Running};
 
 /// Commands that make their branch through a child git.
 const DELEGATING: &[&str] = &["worktree", "stash", "pull", "subtree"];
@@ -21,15 +17,8 @@ pub(super) struct Caller {
 
 impl Caller {
     pub(super) fn find() -> Option<Self> {
-        let mut system = System::new().ok()?;
-        let mut next = sysinfo::get_current_pid().ok();
-        let ancestors = std::iter::from_fn(|| {
-            let process = look_up(&mut system, next?)?;
-            next = process.parent();
-            let argv: Vec<String> = process.cmd().iter().map(|arg| name::decode(arg.as_encoded_bytes())).collect();
-            Some(Invocation::read(&argv).map(|git| Self { git, typed: argv, pid: process.pid().as_u32() }))
-        });
-        let mut ancestors = ancestors.take(MOST_ANCESTORS).skip_while(Option::is_none);
+        let as_caller = |process: Running| Some(Self { git: process.git?, typed: process.argv, pid: process.pid });
+        let mut ancestors = processes::ancestors().map(as_caller).skip_while(Option::is_none);
         let nearest = ancestors.next()??;
         Some(match ancestors.next().flatten() {
             Some(parent) if DELEGATING.contains(&parent.git.subcommand.as_str()) => Self { git: nearest.git, ..parent },
@@ -62,14 +51,4 @@ impl Caller {
         argv[0] = branchrule_engine::args::program_name(&argv[0]);
         Some(argv)
     }
-}
-
-pub(super) fn is_running(pid: u32) -> bool {
-    System::new().is_ok_and(|mut system| look_up(&mut system, Pid::from_u32(pid)).is_some())
-}
-
-fn look_up(system: &mut System, pid: Pid) -> Option<&Process> {
-    let wanted = ProcessRefreshKind::nothing().without_tasks().with_cmd(UpdateKind::Always);
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, wanted);
-    system.process(pid)
 }

@@ -8,16 +8,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use branchrule_engine::changes::Changes;
-use branchrule_engine::files;
 use branchrule_engine::name::local_ref;
 use branchrule_engine::rename::{self, Kind, Move, Plan, Published, Renamer, Selection};
 use branchrule_engine::repo::{self, Repo};
 use branchrule_engine::rule::OnCreate;
 use branchrule_engine::verdict::{Facts, is_misnamed};
+use branchrule_engine::{files, processes};
 use serde::{Deserialize, Serialize};
 
 use super::message::Report;
-use super::{Call, Outcome, caller};
+use super::{Call, Outcome};
 
 /// How many renamed branches are watched for config that arrives under their old names.
 const MOST_WATCHED: usize = 50;
@@ -109,7 +109,7 @@ impl State {
         }
         let mut due = Vec::new();
         for (name, maker) in self.pending.clone() {
-            if current.as_ref() != Some(&name) && maker.is_some_and(caller::is_running) {
+            if current.as_ref() != Some(&name) && maker.is_some_and(processes::is_running) {
                 continue;
             }
             if repo.is_local(&name)? && is_misnamed(&name, repo)? && !repo.is_published(&name)? {
