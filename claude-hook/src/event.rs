@@ -124,7 +124,7 @@ fn mcp_branch(tool: &str, input: &Value, cwd: &std::path::Path) -> Option<ToolCa
     let name = text(input, &["branch_name", "branchName", "new_branch", "branch", "name", "target"])
         .filter(|_| creates && is_git && !is_about_more)?;
     let repo = text(input, &["repo_path", "repoPath", "path", "directory"]).map(|dir| cwd.join(dir));
-    Some(ToolCall::Branch { name: name.strip_prefix(branchrule_engine::name::HEADS).unwrap_or(name).into(), repo })
+    Some(ToolCall::Branch { name: branchrule_engine::name::short(name).into(), repo })
 }
 
 /// The first of these fields that holds text.

@@ -3,11 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use branchrule_engine::files;
+use branchrule_engine::platform::{self, with_slashes};
 use branchrule_engine::repo::{Repo, Scope, user_rule_file};
 use branchrule_engine::rule::FILE_NAME;
 use branchrule_engine::text::matches_path;
 use branchrule_engine::verdict::Facts;
-use branchrule_engine::{files, platform};
 use serde_json::{Map, Value};
 
 use crate::agent::Agent;
@@ -88,8 +89,7 @@ fn supports(repo: &Repo) -> Vec<(PathBuf, Support)> {
         ["branchrule", "reference-transaction", "pre-push", "pre-receive"].map(|name| common.join("hooks").join(name));
     let is_installed = hooks[0].exists();
     let rule_files = top.iter().map(|top| top.join(FILE_NAME)).chain(user_rule_file());
-    let hooks =
-        hooks.into_iter().filter(|_| is_installed).chain(platform::data_dir().map(|dir| dir.join("branchrule")));
+    let hooks = hooks.into_iter().filter(|_| is_installed).chain(platform::state_dir());
     let configs = [common.join("config")].into_iter().chain(home.map(|home| home.join(".gitconfig")));
     let project = top.iter().flat_map(|top| {
         Agent::ALL.map(|agent| settings::project_file(agent, top)).into_iter().chain([settings::local_file(top)])
@@ -162,8 +162,4 @@ fn edited(old: &str, input: &Map<String, Value>) -> Option<String> {
         Some(edits) => edits.iter().try_fold(old.into(), |content, edit| replace(content, edit.as_object()?)),
         None => replace(old.into(), input),
     }
-}
-
-fn with_slashes(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -92,7 +92,7 @@ impl Editor {
                 self.notes.insert(agent.name().into(), old);
             }
         }
-        changes.add(Change::Write { path: path.into(), content: new.into(), executable: false }, Visibility::Shown);
+        changes.write(path, new, Visibility::Shown);
         Ok(true)
     }
 
@@ -109,10 +109,7 @@ impl Editor {
             as_installed.is_ok_and(|installed| parse_loosely(&installed) == parse_loosely(&text))
         };
         match before.filter(is_untouched).or(rest).or_else(|| path.is_symlink().then(|| "{}\n".into())) {
-            Some(content) => changes.add(
-                Change::Write { path: path.into(), content: content.into(), executable: false },
-                Visibility::Shown,
-            ),
+            Some(content) => changes.write(path, content, Visibility::Shown),
             None => {
                 changes.add(Change::Remove { path: path.into() }, Visibility::Shown);
                 let depth = if agent == Agent::Copilot { 2 } else { 1 };
@@ -127,10 +124,7 @@ impl Editor {
         if self.notes.is_empty() {
             changes.tidy(self.path);
         } else {
-            changes.add(
-                Change::Write { path: self.path, content: serde_json::to_vec_pretty(&self.notes)?, executable: false },
-                Visibility::Quiet,
-            );
+            changes.write(self.path, serde_json::to_vec_pretty(&self.notes)?, Visibility::Quiet);
         }
         Ok(())
     }

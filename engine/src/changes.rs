@@ -63,6 +63,16 @@ impl Changes {
         self.add(Change::Config { args }, visibility);
     }
 
+    /// Adds new content for a file.
+    pub fn write(&mut self, path: impl Into<PathBuf>, content: impl Into<Vec<u8>>, visibility: Visibility) {
+        self.add(Change::Write { path: path.into(), content: content.into(), executable: false }, visibility);
+    }
+
+    /// Adds new content for a file that can be run.
+    pub fn write_program(&mut self, path: impl Into<PathBuf>, content: impl Into<Vec<u8>>, visibility: Visibility) {
+        self.add(Change::Write { path: path.into(), content: content.into(), executable: true }, visibility);
+    }
+
     /// Adds a quiet removal.
     pub fn tidy(&mut self, path: impl Into<PathBuf>) {
         self.add(Change::Remove { path: path.into() }, Visibility::Quiet);

@@ -32,6 +32,11 @@ pub fn local_ref(name: &str) -> String {
     format!("{HEADS}{name}")
 }
 
+/// A name without its `refs/heads/`, if it has one.
+pub fn short(name: &str) -> &str {
+    name.strip_prefix(HEADS).unwrap_or(name)
+}
+
 /// The full name of the ref that tracks a remote's branch.
 pub fn tracking_ref(remote: &str, name: &str) -> String {
     format!("refs/remotes/{remote}/{name}")

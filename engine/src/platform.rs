@@ -21,9 +21,9 @@ pub fn config_dir() -> Result<PathBuf> {
     Ok(etcetera::choose_base_strategy()?.config_dir())
 }
 
-/// The user's folder for programs' data: `~/.local/share` and its equivalents.
-pub fn data_dir() -> Result<PathBuf> {
-    Ok(etcetera::choose_base_strategy()?.data_dir())
+/// Where branchrule keeps what belongs to no repository: `~/.local/share/branchrule` and its equivalents.
+pub fn state_dir() -> Result<PathBuf> {
+    Ok(etcetera::choose_base_strategy()?.data_dir().join("branchrule"))
 }
 
 /// Where Electron apps such as Orca keep their data.
@@ -73,6 +73,11 @@ pub fn hook_command(hook: &Path) -> Command {
 /// A branch or ref name as a program's argument or a relative path.
 pub fn os_name(text: &str) -> OsString {
     gix::bstr::ByteVec::into_os_string_lossy(Vec::from(name::encode(text)))
+}
+
+/// A path as a glob spells it.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// Whether git would run this file as a hook.

@@ -30,6 +30,16 @@ pub fn matches_path(glob: &str, path: &str) -> bool {
     gix::glob::wildmatch(glob.into(), path.into(), mode)
 }
 
+/// The glob that matches just this text.
+pub fn escape_glob(text: &str) -> String {
+    text.chars().flat_map(|c| "*?[\\".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
+/// Whether a value of git's config is one of its words for true.
+pub fn is_true(value: &str) -> bool {
+    matches!(value.to_lowercase().as_str(), "true" | "yes" | "on" | "1")
+}
+
 /// Drops the byte-order mark that some editors put first.
 pub fn without_bom(text: &str) -> &str {
     text.strip_prefix('\u{feff}').unwrap_or(text)

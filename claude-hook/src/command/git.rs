@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use branchrule_engine::args::{Action, Invocation};
 use branchrule_engine::name::UNKNOWN;
 use branchrule_engine::repo::ENABLED_KEY;
+use branchrule_engine::text::is_true;
 
 use super::{Process, World, bash, writers};
 
@@ -68,7 +69,7 @@ impl World {
 fn weakens(key: &str, value: Option<&String>) -> bool {
     let key = key.to_lowercase();
     match value {
-        Some(value) if key == ENABLED_KEY => !matches!(value.to_lowercase().as_str(), "true" | "yes" | "on" | "1"),
+        Some(value) if key == ENABLED_KEY => !is_true(value),
         None if key == "core" || key.starts_with("include") => true,
         _ => key == "core.hookspath" || key.starts_with("branchrule") || key.starts_with("hook.branchrule"),
     }

@@ -2,8 +2,8 @@
 
 use branchrule_engine::args::{Invocation, Pushed, Refspec};
 use branchrule_engine::name::{HEADS, UNKNOWN, local_ref};
-
 use branchrule_engine::repo::Repo;
+use branchrule_engine::text::is_true;
 
 use super::site::Site;
 
@@ -21,9 +21,7 @@ pub(super) fn names(
         of_head("remote").unwrap_or_else(|| if let [only] = repo.remotes() { only.clone() } else { "origin".into() });
     let remote = remote.map(String::from).or_else(|| of_head("pushRemote")).or_else(|| config("remote.pushDefault"));
     let remote = remote.unwrap_or_else(|| fetches_from.clone());
-    let is_on = |key: &str| {
-        config(key).is_some_and(|value| matches!(value.to_lowercase().as_str(), "true" | "yes" | "on" | "1"))
-    };
+    let is_on = |key: &str| config(key).is_some_and(|value| is_true(&value));
 
     let configured = Refspec::read_all(&repo.config_values(&format!("remote.{remote}.push")));
     let refspecs = match what {

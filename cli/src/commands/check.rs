@@ -1,7 +1,7 @@
 //! `branchrule check`.
 
 use anyhow::Result;
-use branchrule_engine::name::{self, HEADS};
+use branchrule_engine::name;
 use branchrule_engine::repo::Repo;
 use branchrule_engine::text::branches;
 use branchrule_engine::verdict::{Gate, Reason, Verdict, judge};
@@ -28,8 +28,7 @@ impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let facts = facts_here();
         let rule = facts.rule().map_err(Clone::clone)?;
-        let mut names: Vec<String> =
-            self.names.iter().map(|name| name.strip_prefix(HEADS).unwrap_or(name).into()).collect();
+        let mut names: Vec<String> = self.names.iter().map(|name| name::short(name).into()).collect();
         let mut verdicts = Vec::new();
         let mut if_none = "HEAD is detached, so there is nothing to check.";
         if self.all {

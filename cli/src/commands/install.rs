@@ -8,7 +8,7 @@ use branchrule_claude_hook::{Agent, entries};
 use branchrule_engine::changes::Changes;
 use branchrule_engine::platform;
 use branchrule_engine::repo::{ENABLED_KEY, Lookup, Repo, Scope};
-use branchrule_engine::rule::{FILE_NAME, Fault, OnCreate, Rule};
+use branchrule_engine::rule::{FILE_NAME, Fault, Rule};
 use branchrule_engine::text::{branches, command_line};
 use branchrule_engine::verdict::Facts;
 use branchrule_git_hooks::place;
@@ -116,7 +116,7 @@ impl Args {
 pub(super) fn settings_of(repo: Option<&Repo>) -> Result<(Editor, Vec<(Agent, PathBuf)>)> {
     let Some(repo) = repo else {
         let files: Result<_> = Agent::ALL.into_iter().map(|agent| Ok((agent, settings::user_file(agent)?))).collect();
-        return Ok((Editor::new(&platform::data_dir()?.join("branchrule")), files?));
+        return Ok((Editor::new(&platform::state_dir()?), files?));
     };
     let files =
         repo.work_dir().into_iter().flat_map(|top| Agent::ALL.map(|agent| (agent, settings::project_file(agent, top))));
@@ -147,7 +147,7 @@ fn next_steps(repo: &Repo, uncommitted: &[PathBuf]) -> Result<Vec<String>> {
             branches(misnamed.len())
         ));
     }
-    if rule.file().on_create == OnCreate::Refuse && look_like_orcas(repo, rule, &misnamed) {
+    if !rule.renames_on_create() && look_like_orcas(repo, rule, &misnamed) {
         steps.push(format!(
             "- Some look like Orca's. Before its next workspace is refused, set\n  {},\n  \
              or put on-create = \"rename\" in {FILE_NAME} to have them renamed as they come.",

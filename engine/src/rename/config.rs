@@ -10,7 +10,7 @@ use gix::config::parse::{EventRef, Events, SectionRef};
 use super::journal::Move;
 use super::locks::Locks;
 use crate::files::{self, Staged};
-use crate::name::{HEADS, decode, encode, local_ref};
+use crate::name::{HEADS, decode, encode, local_ref, short};
 use crate::repo::Repo;
 
 /// Keys of a `branch` section in which Orca, `gh` and VS Code name the branch that it started from.
@@ -81,7 +81,7 @@ impl Moves<'_> {
 
     /// An upstream follows only where the branch that it names has moved: here, or on that remote.
     fn upstream(&self, merge: &str, remote: Option<&String>) -> Option<String> {
-        let step = self.0.get(merge.strip_prefix(HEADS).unwrap_or(merge))?;
+        let step = self.0.get(short(merge))?;
         (remote? == "." || remote == step.remote.as_ref()).then(|| local_ref(&step.to))
     }
 

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::Plan;
-use crate::name::HEADS;
+use crate::name::{self, HEADS};
 use crate::text::without_bom;
 
 /// The pairs in a plan file.
@@ -11,7 +11,7 @@ pub fn parse(text: &str) -> Result<Vec<(String, String)>> {
     let mut pairs = Vec::new();
     for (index, line) in without_bom(text).lines().flat_map(|line| line.split('\r')).enumerate() {
         let words = line.split_ascii_whitespace().take_while(|word| !word.starts_with('#'));
-        match words.map(|word| word.strip_prefix(HEADS).unwrap_or(word)).collect::<Vec<_>>()[..] {
+        match words.map(name::short).collect::<Vec<_>>()[..] {
             [] => {}
             [old, new] => pairs.push((old.into(), new.into())),
             _ => bail!("line {} is not `OLD NEW`: {}", index + 1, line.trim()),

@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Repo;
-use crate::files;
-use crate::name::{self, HEADS};
+use crate::{files, name};
 
 /// The files in which git names the branches that an unfinished command will come back to.
 const IN_PROGRESS: &[(&str, &str)] = &[
@@ -31,7 +30,7 @@ impl Worktree {
         let mut busy = Vec::new();
         for &(file, command) in IN_PROGRESS {
             let text = name::decode(&files::read(&self.git_dir.join(file))?.unwrap_or_default());
-            busy.extend(text.lines().map(|line| (line.strip_prefix(HEADS).unwrap_or(line).into(), command)));
+            busy.extend(text.lines().map(|line| (name::short(line).into(), command)));
         }
         Ok(busy)
     }

@@ -142,6 +142,11 @@ impl Rule {
         choices.filter(|_| self.file.slug == KEBAB_CASE).map(|choices| choices.join("|"))
     }
 
+    /// Whether a bad new branch is renamed rather than refused.
+    pub fn renames_on_create(&self) -> bool {
+        self.file.on_create == OnCreate::Rename
+    }
+
     /// The setting that makes Orca's names meet the rule.
     pub fn orca_setting(&self) -> String {
         format!("Settings → Git → Branch Prefix → Custom → {}", self.file.types[0])

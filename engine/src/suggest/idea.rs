@@ -3,7 +3,7 @@
 use heck::ToKebabCase;
 
 use super::vocabulary::{self, type_for};
-use crate::name::HEADS;
+use crate::name;
 use crate::rule::Rule;
 
 /// The slug for text with no usable word.
@@ -25,7 +25,7 @@ impl Idea {
     /// Reads a branch's name, or a sentence about the work.
     pub fn read(rule: &Rule, text: &str) -> Self {
         let text: String = text.trim().chars().take(LONGEST_TEXT).collect();
-        let text = text.strip_prefix(HEADS).unwrap_or(&text);
+        let text = name::short(&text);
         // Claude Code names a worktree's branch `worktree-NAME`, with `+` for each slash.
         let text = text.strip_prefix("worktree-").map_or_else(|| text.into(), |rest| rest.replace('+', "/"));
 

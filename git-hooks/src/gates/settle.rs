@@ -11,7 +11,7 @@ use branchrule_engine::changes::Changes;
 use branchrule_engine::name::local_ref;
 use branchrule_engine::rename::{self, Kind, Move, Plan, Published, Renamer, Selection};
 use branchrule_engine::repo::{self, Repo};
-use branchrule_engine::rule::OnCreate;
+use branchrule_engine::rule::Rule;
 use branchrule_engine::verdict::{Facts, is_misnamed};
 use branchrule_engine::{files, processes};
 use serde::{Deserialize, Serialize};
@@ -66,8 +66,7 @@ pub(super) fn run(call: &Call<'_>) -> Result<Outcome> {
 
 /// Renames the branches whose moment has come.
 pub(super) fn rename_due(repo: &Repo, report: &mut Report<'_>) -> Result<Vec<Move>> {
-    let is_on =
-        is_settling(repo.common_dir()) && repo.rule().is_ok_and(|rule| rule.file().on_create == OnCreate::Rename);
+    let is_on = is_settling(repo.common_dir()) && repo.rule().is_ok_and(Rule::renames_on_create);
     if !is_on || rename::is_unfinished(repo) {
         return Ok(Vec::new());
     }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use branchrule_engine::args::{Action, Carry};
 use branchrule_engine::name::HEADS;
-use branchrule_engine::rule::{Fault, OnCreate};
+use branchrule_engine::rule::{Fault, Rule};
 use branchrule_engine::suggest::type_for;
 use branchrule_engine::text::{command_line, matches_glob};
 use branchrule_engine::verdict::{Facts, Gate, Verdict, judge};
@@ -51,7 +51,7 @@ pub(super) fn run(call: &Call<'_>, input: &str) -> Result<Outcome> {
     let caller = Caller::find();
     let action = caller.as_ref().and_then(|caller| caller.git.action());
     suspects.retain(|(creation, _)| is_chosen(caller.as_ref(), action.as_ref(), creation.name));
-    if repo.rule().is_ok_and(|rule| rule.file().on_create == OnCreate::Rename) && !suspects.is_empty() {
+    if repo.rule().is_ok_and(Rule::renames_on_create) && !suspects.is_empty() {
         let names = suspects.iter().map(|(creation, _)| creation.name);
         settle::expect(repo, names, caller.map(|caller| caller.pid))?;
         return Ok(report.finish());

@@ -15,13 +15,10 @@ pub(super) fn fill(dir: &HooksDir, record: &Record, hooks: &[&str], changes: &mu
     let source = record.program.with_file_name(platform::program_file("branchrule-shim"));
     let shim =
         fs::read(&source).with_context(|| format!("cannot read {}, which comes with branchrule", source.display()))?;
-    changes.add(Change::Write { path: dir.shim(), content: shim.clone(), executable: true }, Quiet);
+    changes.write_program(dir.shim(), shim.clone(), Quiet);
     // The folder of forwarders is one change to the user, and its record stands for it.
     let (for_record, for_hooks) = if record.forwards { (Shown, Quiet) } else { (Quiet, Shown) };
-    changes.add(
-        Change::Write { path: dir.record_path(), content: serde_json::to_vec_pretty(record)?, executable: false },
-        for_record,
-    );
+    changes.write(dir.record_path(), serde_json::to_vec_pretty(record)?, for_record);
 
     for (name, path) in dir.ours() {
         if !hooks.contains(&name.as_str()) {
@@ -52,7 +49,7 @@ pub(super) fn put(dir: &HooksDir, name: &str, content: Vec<u8>, visibility: Visi
         mirror_neighbours(dir, changes);
     }
     let content = [content, appended(&slot).into()].concat();
-    changes.add(Change::Write { path: slot, content, executable: true }, visibility);
+    changes.write_program(slot, content, visibility);
 }
 
 /// Takes everything of ours out of a folder.
@@ -92,7 +89,7 @@ fn keep_appended(ours: &Path, path: PathBuf, changes: &mut Changes) -> bool {
     let lines = appended(ours);
     let has_lines = !lines.trim().is_empty();
     if has_lines {
-        changes.add(Change::Write { path, content: format!("#!/bin/sh\n{lines}").into(), executable: true }, Shown);
+        changes.write_program(path, format!("#!/bin/sh\n{lines}"), Shown);
     }
     has_lines
 }

@@ -45,7 +45,7 @@ const ALWAYS: &[&str] = &[
 pub(crate) const ON_DEMAND: &[&str] = &["push-to-checkout", "proc-receive", TRANSACTION];
 
 pub(super) fn named(name: &str) -> Result<HooksDir> {
-    Ok(HooksDir(platform::data_dir()?.join("branchrule/hooks").join(name)))
+    Ok(HooksDir(platform::state_dir()?.join("hooks").join(name)))
 }
 
 /// The repository's own folder: the one that it uses, or else a new one.
@@ -73,7 +73,7 @@ pub(super) fn fill(folder: &HooksDir, record: &Record, hidden: Option<&HooksDir>
     if let (Scope::Global, Some((section, key))) = (record.scope, GLOBAL_KEY.split_once('.')) {
         pin.push_str(&format!("[{section}]\n\t{key} = true\n"));
     }
-    changes.add(Change::Write { path: folder.pin(), content: pin.into(), executable: false }, Visibility::Quiet);
+    changes.write(folder.pin(), pin, Visibility::Quiet);
     Ok(())
 }
 

@@ -8,6 +8,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use branchrule_engine::changes::{Changes, Visibility};
 use branchrule_engine::repo::{Git, Scope};
+use branchrule_engine::text::escape_glob;
 use branchrule_engine::{files, platform};
 
 use super::forwarders::{self, as_text};
@@ -21,13 +22,14 @@ pub fn install(under: Option<&Path>, push_only: bool, changes: &mut Changes) -> 
     let hidden = own.map(|value| HooksDir::configured(value.as_bytes())).transpose()?;
     forwarders::fill(&folder, &record, hidden.as_ref(), changes)?;
 
-    let known = include_keys(&folder)?;
+    let known = include_keys(&folder);
     if under.is_none() && !known.is_empty() {
         return Ok(());
     }
     let top = files::resolve(&under.map_or_else(platform::home, |under| Ok(under.into()))?);
     ensure!(top.is_dir(), "{} is not a folder", top.display());
-    let key = format!("includeIf.gitdir:{}/.path", as_glob(as_text(&top)?));
+    let glob = escape_glob(platform::with_slashes(as_text(&top)?.as_ref()).trim_end_matches('/'));
+    let key = format!("includeIf.gitdir:{glob}/.path");
     if !known.iter().any(|known| known.eq_ignore_ascii_case(&key)) {
         changes.configure(&["--global", "--add", &key, as_text(&folder.pin())?], Visibility::Shown);
     }
@@ -37,7 +39,7 @@ pub fn install(under: Option<&Path>, push_only: bool, changes: &mut Changes) -> 
 /// Plans the uninstall.
 pub fn uninstall(changes: &mut Changes) -> Result<()> {
     let folder = forwarders::named("global")?;
-    for key in include_keys(&folder)? {
+    for key in include_keys(&folder) {
         changes
             .configure(&["--global", "--fixed-value", "--unset-all", &key, as_text(&folder.pin())?], Visibility::Shown);
     }
@@ -46,18 +48,9 @@ pub fn uninstall(changes: &mut Changes) -> Result<()> {
 }
 
 /// The keys in the user's config that include our file.
-fn include_keys(folder: &HooksDir) -> Result<Vec<String>> {
+fn include_keys(folder: &HooksDir) -> Vec<String> {
     let pin = folder.pin();
     let listing = Git::new(["config", "--global", "-z", "--get-regexp", r"^includeif\."]).text().unwrap_or_default();
     let entries = listing.split_terminator('\0').filter_map(|entry| entry.split_once('\n'));
-    Ok(entries.filter(|(_, value)| pin == Path::new(value)).map(|(key, _)| key.into()).collect())
-}
-
-/// A pattern for `gitdir:` that matches just this path.
-fn as_glob(path: &str) -> String {
-    let path = path.replace(std::path::MAIN_SEPARATOR, "/");
-    path.trim_end_matches('/')
-        .chars()
-        .flat_map(|c| "*?[\\".contains(c).then_some('\\').into_iter().chain([c]))
-        .collect()
+    entries.filter(|(_, value)| pin == Path::new(value)).map(|(key, _)| key.into()).collect()
 }

@@ -7,9 +7,9 @@ pub mod global;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use branchrule_engine::changes::{Change, Changes, Visibility};
+use branchrule_engine::changes::{Changes, Visibility};
 use branchrule_engine::repo::{Git, Repo};
-use branchrule_engine::rule::OnCreate;
+use branchrule_engine::rule::Rule;
 use branchrule_engine::verdict::Facts;
 use branchrule_engine::{files, platform};
 
@@ -74,7 +74,7 @@ pub fn install(repo: &Repo, options: Options, changes: &mut Changes) -> Result<(
 
 /// What follows an install's changes.
 pub fn activate(repo: &Repo) -> Result<()> {
-    if renames_on_create(repo) { gates::begin_settling(repo) } else { Ok(()) }
+    if repo.rule().is_ok_and(Rule::renames_on_create) { gates::begin_settling(repo) } else { Ok(()) }
 }
 
 /// Plans a folder that the user will put in `core.hooksPath` themselves, and returns it.
@@ -116,24 +116,18 @@ pub fn uninstall(repo: &Repo, changes: &mut Changes) -> Result<()> {
     gates::settling_files(repo.common_dir()).into_iter().for_each(|file| changes.tidy(file));
 
     // Our `pre-push` was uploading git-lfs's objects, so git-lfs now needs a hook of its own.
-    let has_own_hook =
-        [own.earlier(), own].iter().map(|dir| dir.hook(PRE_PUSH)).any(|hook| hook.exists() && !layout::is_ours(&hook));
-    let is_hidden = health::hidden_dir(repo, None)? != HooksDir::of_repository(repo.common_dir());
+    let has_own_hook = [&own.earlier(), &own]
+        .iter()
+        .map(|dir| dir.hook(PRE_PUSH))
+        .any(|hook| hook.exists() && !layout::is_ours(&hook));
+    let is_hidden = health::hidden_dir(repo, None)? != own;
     if was_installed
         && !has_own_hook
         && !is_hidden
         && shim::uses_lfs(repo.common_dir())
         && platform::find_program("git-lfs").is_some()
     {
-        let content = b"#!/bin/sh\ngit lfs pre-push \"$@\"\n".into();
-        changes.add(
-            Change::Write {
-                path: HooksDir::of_repository(repo.common_dir()).hook(PRE_PUSH),
-                content,
-                executable: true,
-            },
-            Visibility::Shown,
-        );
+        changes.write_program(own.hook(PRE_PUSH), "#!/bin/sh\ngit lfs pre-push \"$@\"\n", Visibility::Shown);
     }
     Ok(())
 }
@@ -177,17 +171,13 @@ fn hooks_for(repo: &Repo, options: Options) -> Vec<&'static str> {
     hooks.extend(has_worktrees.then_some(PRE_PUSH));
     if has_worktrees && !options.push_only {
         hooks.push(TRANSACTION);
-        hooks.extend(SETTLING.into_iter().filter(|_| renames_on_create(repo)));
+        hooks.extend(SETTLING.into_iter().filter(|_| repo.rule().is_ok_and(Rule::renames_on_create)));
     }
     hooks
 }
 
 fn is_ours_to_place(name: &str) -> bool {
     [TRANSACTION, PRE_PUSH, PRE_RECEIVE].contains(&name) || SETTLING.contains(&name)
-}
-
-fn renames_on_create(repo: &Repo) -> bool {
-    repo.rule().is_ok_and(|rule| rule.file().on_create == OnCreate::Rename)
 }
 
 fn new_record() -> Result<Record> {

@@ -1,6 +1,7 @@
 //! From a word as it is written to the arguments that it becomes.
 
 use branchrule_engine::name::UNKNOWN;
+use branchrule_engine::text::escape_glob;
 use shuck_ast::{
     CommandSubstitutionSyntax, HeredocBody, HeredocBodyMode, HeredocBodyPart, Pattern, PatternPart, Span, StmtSeq,
     Word, WordPart, WordPartNode,
@@ -60,9 +61,6 @@ impl Shell<'_> {
     /// A pattern as a glob, in which quoted text matches only itself.
     pub(super) fn glob(&mut self, pattern: &Pattern) -> String {
         let source = self.source.clone();
-        let escaped = |text: &str| {
-            text.chars().flat_map(|c| "*?[\\".contains(c).then_some('\\').into_iter().chain([c])).collect::<String>()
-        };
         let part = |part: &shuck_ast::PatternPartNode| match &part.kind {
             PatternPart::Literal(text) => text.syntax_str(&source, part.span).into(),
             PatternPart::AnyString => "*".into(),
@@ -73,7 +71,7 @@ impl Shell<'_> {
                 let pieces = self.pieces(word);
                 pieces
                     .iter()
-                    .map(|piece| if let Piece::Quoted(text) = piece { escaped(text) } else { piece.text().into() })
+                    .map(|piece| if let Piece::Quoted(text) = piece { escape_glob(text) } else { piece.text().into() })
                     .collect()
             }
         };

@@ -1,7 +1,7 @@
 //! Orca's branch prefix, read from its settings. They are never written.
 
 use branchrule_engine::platform;
-use branchrule_engine::rule::{OnCreate, Rule};
+use branchrule_engine::rule::Rule;
 use serde_json::Value;
 
 use super::Finding;
@@ -20,7 +20,7 @@ pub(super) fn finding(rule: &Rule) -> Option<Finding> {
     let text = format!("its branch prefix is '{}'", custom.or(setting("branchPrefix")).unwrap_or("git-username"));
     Some(if custom.is_some_and(|prefix| rule.file().types.iter().any(|kind| kind == prefix)) {
         Finding::fine(ORCA, text)
-    } else if rule.file().on_create == OnCreate::Rename {
+    } else if rule.renames_on_create() {
         Finding::fine(ORCA, format!("{text}, and its branches are renamed as they come"))
     } else {
         Finding::fault(ORCA, format!("{text}, so its next workspace will be refused"), rule.orca_setting())

@@ -7,11 +7,10 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use branchrule_engine::files;
-use branchrule_engine::name::HEADS;
 use branchrule_engine::rename::{self, Kind, Plan, Published, Renamer, Selection, Skip, plan_file};
 use branchrule_engine::repo::Repo;
 use branchrule_engine::text::branches;
+use branchrule_engine::{files, name};
 
 use self::question::Answer;
 use super::Status;
@@ -90,9 +89,7 @@ impl Args {
             Some(path) => read_plan(path)?,
             None if self.undo => Selection::Undo,
             None if self.branches.is_empty() => Selection::All,
-            None => Selection::Named(
-                self.branches.iter().map(|name| name.strip_prefix(HEADS).unwrap_or(name).into()).collect(),
-            ),
+            None => Selection::Named(self.branches.iter().map(|name| name::short(name).into()).collect()),
         })
     }
 
