@@ -129,10 +129,10 @@ fn weakens(file: &Path, support: Support, write: &Write<'_>) -> bool {
             !matches!(write, Write::Command(command) if lines_about_us(command).is_empty() && lines_about_us(&old).is_empty())
         }
         (Support::Settings, Some(new)) => {
-            let kept = entries::ours_in(&settings::parse_loosely(&new));
-            let is_disabled = |text: &str| entries::are_disabled(&settings::parse_loosely(text));
-            is_disabled(&new) && !is_disabled(&old)
-                || entries::ours_in(&settings::parse_loosely(&old)).iter().any(|entry| !kept.contains(entry))
+            let (old, new) = (settings::parse_loosely(&old), settings::parse_loosely(&new));
+            let kept = entries::ours_in(&new);
+            entries::are_disabled(&new) && !entries::are_disabled(&old)
+                || entries::ours_in(&old).iter().any(|entry| !kept.contains(entry))
         }
         (Support::Settings, None) => {
             old.contains("branchrule")

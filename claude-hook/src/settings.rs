@@ -44,15 +44,16 @@ pub fn user_file(agent: Agent) -> Result<PathBuf> {
 
 /// The content of a settings file; `null` if there is none.
 pub fn read(agent: Agent, path: &Path) -> Result<Value> {
-    let text = files::read_text(path)?.unwrap_or_default();
-    Ok(parse(agent, &text)
-        .with_context(|| format!("cannot read {}", path.display()))?
-        .to_serde_value()
-        .unwrap_or_default())
+    value(agent, &files::read_text(path)?.unwrap_or_default())
+        .with_context(|| format!("cannot read {}", path.display()))
 }
 
 pub(crate) fn parse_loosely(text: &str) -> Value {
-    parse(Agent::Gemini, text).ok().and_then(|root| root.to_serde_value()).unwrap_or_default()
+    value(Agent::Gemini, text).unwrap_or_default()
+}
+
+fn value(agent: Agent, text: &str) -> Result<Value> {
+    Ok(parse(agent, text)?.to_serde_value().unwrap_or_default())
 }
 
 /// Plans changes to settings files.
@@ -76,7 +77,7 @@ impl Editor {
         let old = files::read_text(path)?;
         let text = old.as_deref().unwrap_or_default();
         let edit = || -> Result<Option<(String, bool)>> {
-            let existing = entries::ours_in(&parse(agent, text)?.to_serde_value().unwrap_or_default());
+            let existing = entries::ours_in(&value(agent, text)?);
             let wanted = entries::wanted(agent, &options.keeping(&existing));
             if existing.len() == wanted.len() && wanted.iter().all(|entry| existing.contains(entry)) {
                 return Ok(None);
@@ -100,13 +101,14 @@ impl Editor {
     pub fn uninstall(&mut self, agent: Agent, path: &Path, changes: &mut Changes) -> Result<()> {
         let before = self.notes.remove(agent.name());
         let Some(text) = files::read_text(path)?.filter(|text| text.contains("branchrule")) else { return Ok(()) };
-        if entries::ours_in(&read(agent, path)?).is_empty() {
+        let now = value(agent, &text).with_context(|| format!("cannot read {}", path.display()))?;
+        let ours = entries::ours_in(&now);
+        if ours.is_empty() {
             return Ok(());
         }
         let rest = without_entries(agent, &text)?;
         let is_untouched = |before: &String| {
-            let as_installed = with_entries(agent, before, &entries::ours_in(&parse_loosely(&text)));
-            as_installed.is_ok_and(|installed| parse_loosely(&installed) == parse_loosely(&text))
+            with_entries(agent, before, &ours).is_ok_and(|installed| parse_loosely(&installed) == now)
         };
         match before.filter(is_untouched).or(rest).or_else(|| path.is_symlink().then(|| "{}\n".into())) {
             Some(content) => changes.write(path, content, Visibility::Shown),

@@ -174,6 +174,6 @@ fn global_notes() -> Vec<String> {
         "- Run `branchrule doctor` in a repository. One with a core.hooksPath of its own, as husky sets,\n  needs its own `branchrule install`.".into(),
         "- `pre-commit install` refuses to run while core.hooksPath is set. Hooks that it has installed still run.\n  For a new one: GIT_CONFIG_GLOBAL=/dev/null pre-commit install".into(),
         format!("- If you use Orca, set {},\n  or put on-create = \"rename\" in the rule file.", Lookup::of_user().rule.unwrap_or_default().orca_setting()),
-format!("- To turn the rule off in one repository: git config {ENABLED_KEY} false"),
+        format!("- To turn the rule off in one repository: git config {ENABLED_KEY} false"),
     ]
 }

@@ -58,16 +58,14 @@ pub(super) fn pre_push(call: &Call<'_>, args: &[String], input: &str) -> Result<
     let renamed = settle::rename_due(repo, &mut report)?;
     let shown_remote =
         args.first().cloned().or_else(|| std::env::var("PRE_COMMIT_REMOTE_NAME").ok()).unwrap_or_default();
+    let current = repo.current_branch()?.map(|name| local_ref(&name));
     let is_alone = suspects.len() == 1;
     for (Push { source, name }, mut verdict) in suspects {
-        let own = Some(source)
-            .filter(|source| *source != "HEAD")
-            .map(String::from)
-            .or(repo.current_branch()?.map(|name| local_ref(&name)));
+        let own = if source == "HEAD" { current.as_deref() } else { Some(source) };
         let command = if let Some(step) = renamed.iter().find(|step| step.from == name) {
             suggest_instead(&mut verdict, &step.to);
             Some(vec!["git", "push", "-u", &shown_remote, &step.to])
-        } else if own == Some(local_ref(name)) {
+        } else if own == Some(&local_ref(name)) {
             if is_alone && let Some(planned) = planned_name(repo, name) {
                 suggest_instead(&mut verdict, &planned);
             }

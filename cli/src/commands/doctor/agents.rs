@@ -21,9 +21,8 @@ pub(super) fn findings(repo: &Repo) -> Result<Vec<Finding>> {
         claude(repo, top).unwrap_or_else(|error| vec![Finding::fault(CLAUDE, format!("{error:#}"), "mend that file")]);
     for agent in Agent::ALL.into_iter().filter(|&agent| agent != Agent::Claude) {
         let files = [settings::project_file(agent, top), settings::user_file(agent)?];
-        let entries: Vec<Entry> =
-            files.iter().flat_map(|file| entries::ours_in(&settings::read(agent, file).unwrap_or_default())).collect();
-        findings.extend(entries.first().map(|entry| try_entry(agent.name(), entry, top)));
+        let first = files.iter().flat_map(|file| entries_in(agent, file)).next();
+        findings.extend(first.map(|entry| try_entry(agent.name(), &entry, top)));
     }
     Ok(findings)
 }
@@ -43,8 +42,8 @@ fn claude(repo: &Repo, top: &Path) -> Result<Vec<Finding>> {
         ));
     }
 
-    let plugins = all.iter().filter_map(|settings| settings["enabledPlugins"].as_object()).flatten();
-    let has_plugin = plugins.into_iter().any(|(name, is_on)| name.starts_with("branchrule@") && *is_on == true);
+    let mut plugins = all.iter().filter_map(|settings| settings["enabledPlugins"].as_object()).flatten();
+    let has_plugin = plugins.any(|(name, is_on)| name.starts_with("branchrule@") && *is_on == true);
     let users = if repo.exemption(Scope::Global).is_none() { entries::ours_in(&all[0]) } else { Vec::new() };
     let wanted = entries::wanted(Agent::Claude, &Options::default());
     let is_everywhere = has_plugin || !users.is_empty();
@@ -67,16 +66,14 @@ fn claude(repo: &Repo, top: &Path) -> Result<Vec<Finding>> {
         ),
     });
 
-    let lacks_entries = |dir: &Path| {
-        entries::ours_in(
-            &settings::read(Agent::Claude, &settings::project_file(Agent::Claude, dir)).unwrap_or_default(),
-        )
-        .is_empty()
-    };
+    if is_everywhere || !missing.is_empty() {
+        return Ok(findings);
+    }
+    let lacks_entries = |dir: &Path| entries_in(Agent::Claude, &settings::project_file(Agent::Claude, dir)).is_empty();
     let worktrees = repo.worktrees()?.into_iter().filter_map(|tree| tree.work_dir);
     let bare: Vec<String> =
         worktrees.filter(|dir| dir.is_dir() && lacks_entries(dir)).map(|dir| output::path(&dir)).collect();
-    if !is_everywhere && missing.is_empty() && !bare.is_empty() {
+    if !bare.is_empty() {
         let more = if bare.len() > 3 { format!(" and {} more", bare.len() - 3) } else { String::new() };
         let text = format!("the entries are absent from the worktrees {}{more}", bare[..bare.len().min(3)].join(", "));
         findings.push(Finding::fault(
@@ -86,6 +83,11 @@ fn claude(repo: &Repo, top: &Path) -> Result<Vec<Finding>> {
         ));
     }
     Ok(findings)
+}
+
+/// Our entries in a settings file; none if it cannot be read.
+fn entries_in(agent: Agent, file: &Path) -> Vec<Entry> {
+    entries::ours_in(&settings::read(agent, file).unwrap_or_default())
 }
 
 /// Starts the hook with a command that it must put to the user or deny, whatever the rule is.

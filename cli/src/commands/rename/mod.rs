@@ -108,12 +108,15 @@ impl Args {
     /// The plan that the user wants, or `None` if they say no.
     fn agreed_plan(&self, repo: &Repo, selection: &Selection) -> Result<Option<Plan>> {
         let mut plan = Plan::new(repo, selection, self.published())?;
-        if !self.asks() && !self.yes && self.branches.is_empty() && !plan.renames.is_empty() {
-            self.show(&plan, "Would rename")?;
-            bail!("there is no terminal to ask on; add --yes, or name the branches");
+        if !self.asks() {
+            if !self.yes && self.branches.is_empty() && !plan.renames.is_empty() {
+                self.show(&plan, "Would rename")?;
+                bail!("there is no terminal to ask on; add --yes, or name the branches");
+            }
+            return Ok(Some(plan));
         }
         let mut draft = plan_file::render(&plan);
-        while self.asks() && !plan.renames.is_empty() {
+        while !plan.renames.is_empty() {
             tell(preview::tables(&plan));
             match question::ask(plan.renames.len(), !self.undo)? {
                 Answer::Yes => break,
