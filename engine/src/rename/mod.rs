@@ -3,6 +3,7 @@
 //! The journal is written first. Then the remotes move, and last the local branches. Every step can
 //! be repeated, so a run that finds the journal of a killed one goes through them all again.
 
+mod busy;
 mod config;
 mod files_store;
 mod history;

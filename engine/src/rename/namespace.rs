@@ -1,22 +1,15 @@
 //! Which names are free, among many at once.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Result, bail};
 use gix::ObjectId;
 
 use super::journal::Move;
-use super::reflogs;
-use crate::args::Action;
-use crate::files;
+use super::{busy, reflogs};
 use crate::name::{self, HEADS};
-use crate::processes::{self, Running};
-use crate::repo::{Repo, Value, Worktree};
+use crate::repo::{Repo, Value};
 use crate::suggest::Place;
-
-/// The commands that point a HEAD at a branch that they are given.
-const SETS_HEAD: &[&str] = &["checkout", "switch", "worktree", "rebase"];
 
 /// Branches and the commits that they point to.
 pub(super) type Tips = BTreeMap<String, ObjectId>;
@@ -70,35 +63,6 @@ pub(super) fn tips_of(refs: Vec<(String, Value)>) -> Tips {
         .collect()
 }
 
-/// The branches in a rebase, a bisect or a checkout, each with that command's name.
-pub(super) fn busy(repo: &Repo) -> Result<HashMap<String, &'static str>> {
-    let trees = repo.worktrees()?;
-    let mut busy: HashMap<_, _> = being_checked_out(&trees).into_iter().map(|name| (name, "checkout")).collect();
-    for tree in trees {
-        busy.extend(tree.busy_branches()?);
-    }
-    Ok(busy)
-}
-
-/// The names that running commands may be about to write into a HEAD.
-///
-/// git holds no lock between finding or making a branch and pointing HEAD at it, and does not look again.
-/// Were the branch to move in between, the next commit would start a new history.
-fn being_checked_out(trees: &[Worktree]) -> Vec<String> {
-    let folders = trees.iter().flat_map(|tree| [Some(&tree.git_dir), tree.work_dir.as_ref()]).flatten();
-    let is_here = |dir: &PathBuf| folders.clone().any(|folder| dir.starts_with(files::resolve(folder)));
-    let mut names = Vec::new();
-    for Running { git, dir, .. } in processes::other_gits() {
-        if let Some(git) = git.filter(|git| SETS_HEAD.contains(&git.subcommand.as_str()))
-            && dir.as_ref().is_some_and(is_here)
-        {
-            names.extend(git.action().iter().flat_map(Action::chosen_names).map(String::from));
-            names.extend(git.args);
-        }
-    }
-    names
-}
-
 /// Whether a move has given its branch the new name. If the run was cut short, the old one may be there too.
 ///
 /// A branch that a person made under the new name has a reflog or another commit.
@@ -117,7 +81,7 @@ pub(super) fn verify(repo: &Repo, moves: &[Move]) -> Result<Tips> {
     let refs = repo.list(HEADS)?;
     let sources: HashSet<&String> = moves.iter().map(|step| &step.from).collect();
     let staying = Namespace::new(refs.iter().map(|(name, _)| name).filter(|name| !sources.contains(name)), false);
-    let (tips, busy) = (tips_of(refs), busy(repo)?);
+    let (tips, busy) = (tips_of(refs), busy::branches(repo)?);
     for Move { from, to, .. } in moves.iter().filter(|step| !has_arrived(repo, &tips, step)) {
         if !tips.contains_key(from) {
             bail!("the branch '{from}' is gone");

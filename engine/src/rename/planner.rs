@@ -8,9 +8,9 @@ use gix::ObjectId;
 use super::history::History;
 use super::journal::{Journal, Move};
 use super::namespace::{self, Tips};
-use super::naming;
 use super::plan::{Plan, Published, Rename, Selection, Skip, Skipped};
 use super::published::Remotes;
+use super::{busy, naming};
 use crate::repo::Repo;
 use crate::rule::{Fault, Rule};
 use crate::text::matches_glob;
@@ -53,7 +53,7 @@ impl Plan {
             planner.remotes.ask(candidates.iter().map(|candidate| &candidate.branch))?;
         }
         planner.history = planner.read_history(&candidates)?;
-        let busy = namespace::busy(repo)?;
+        let busy = busy::branches(repo)?;
         for candidate in candidates.iter_mut().filter(|candidate| candidate.route.is_ok()) {
             candidate.route = busy
                 .get(&candidate.branch)
