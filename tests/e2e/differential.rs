@@ -155,6 +155,7 @@ const WRITTEN: &[&str] = &[
     "set -eu; false || git branch A; if false; then :; fi; ! false; false && :; git branch B; set +e; false; git branch C",
     "bash -ec 'false; git branch Never'; (set -e; cd nowhere; git branch Never); git branch After",
     "(( $(git branch A | wc -l) )); echo $((1 + $(git branch B | wc -l))); for ((i = 0; i < 1; i++)); do git branch feat/$i; done",
+    "cat <<END\n$((1 + $(git branch A | wc -l)))\nEND\ncat <<'END'\n$((1 + $(git branch Text)))\nEND",
     "git config alias.mk 'branch -f' && git mk Via_New_Alias",
     "git branch -qD Local_Only && git branch feat/x && git branch -m feat/x feat/y && git push -q origin feat/y",
     "git fetch -q ../hub.git Kim/Spike:Kim/Spike; git fetch -q origin 'refs/heads/feat/*:refs/heads/fix/*'",

@@ -92,7 +92,10 @@ impl Shell<'_> {
                 HeredocBodyPart::Variable(name) => self.plain_variable(name.as_str(), true, &mut pieces),
                 HeredocBodyPart::Parameter(parameter) => self.parameter(parameter, true, &mut pieces),
                 HeredocBodyPart::CommandSubstitution { body, .. } => pieces.push(Piece::Quoted(self.substitute(body))),
-                HeredocBodyPart::ArithmeticExpansion { .. } => pieces.push(Piece::Quoted(unknown())),
+                HeredocBodyPart::ArithmeticExpansion { expression, .. } => {
+                    self.arithmetic(expression.slice(&source));
+                    pieces.push(Piece::Quoted(unknown()));
+                }
             }
         }
         let text: String = pieces.iter().map(Piece::text).collect();
