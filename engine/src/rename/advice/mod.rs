@@ -5,9 +5,9 @@ mod published_name;
 use anyhow::Result;
 
 use self::published_name::published_name;
-use super::history;
-use super::successor::{Successor, Successors};
 use crate::name::{BranchName, Remote};
+use crate::rename::observe::history;
+use crate::rename::observe::successor::{Successor, Successors};
 use crate::repo::Repo;
 use crate::text::command_line;
 use crate::verdict::Facts;

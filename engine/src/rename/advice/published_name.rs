@@ -9,7 +9,7 @@ use anyhow::Result;
 use gix::ObjectId;
 
 use crate::name::{BranchName, RefName, Remote};
-use crate::rename::successor::{Successor, Successors};
+use crate::rename::observe::successor::{Successor, Successors};
 use crate::repo::{ReflogEntry, Repo};
 use crate::verdict::Facts;
 

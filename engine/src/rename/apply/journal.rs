@@ -1,0 +1,191 @@
+//! What a rename sets out to do, written down first so that it can be finished, and then undone.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::state;
+use crate::files;
+use crate::name::BranchName;
+use crate::rename::plan::batch::Batch;
+use crate::repo::Repo;
+use crate::versioned::Versioned;
+
+/// The journal of a `branchrule rename` that has not ended.
+const PENDING: &str = "rename-pending.json";
+
+/// The journal of a hook's rename that has not ended. It never has to wait for the other.
+const PENDING_IN_A_HOOK: &str = "rename-pending-hook.json";
+
+/// The folder of the batches that can be undone, each under its number, from 1.
+const DONE: &str = "rename-done";
+
+/// The one batch that release 0.1.0 kept. It counts as number 0.
+const RELEASED_BATCH: &str = "rename-last.json";
+
+/// What a run means for `--undo`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(in crate::rename) enum Kind {
+    /// It becomes the last batch.
+    Batch,
+    /// It takes its branches out of an earlier batch.
+    Undo,
+    /// A hook made it, and `--undo` knows nothing of it.
+    Automatic,
+}
+
+/// Which batch an undo takes back.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(in crate::rename) struct Undoing {
+    pub(in crate::rename) number: u64,
+    /// Its branches that have been deleted since, and so no longer wait to be undone.
+    pub(in crate::rename) gone: Vec<BranchName>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(in crate::rename) struct Journal {
+    pub(in crate::rename) kind: Kind,
+    /// The content of this run's lock files, which tells them from anyone else's.
+    pub(in crate::rename) token: String,
+    #[serde(flatten)]
+    pub(in crate::rename) batch: Batch,
+    #[serde(default)]
+    pub(in crate::rename) undoing: Undoing,
+    /// Whether the remotes have taken their part, so that finishing needs no network.
+    #[serde(default)]
+    pub(in crate::rename) is_pushed: bool,
+}
+
+impl Versioned for Journal {
+    const VERSION: u32 = 2;
+}
+
+/// Whether a rename was cut short, or is running now.
+pub fn is_unfinished(repo: &Repo) -> bool {
+    let exists = |file: &&str| repo.state_dir().join(file).exists();
+    [PENDING, PENDING_IN_A_HOOK].iter().any(exists)
+}
+
+/// The numbers of the batches that were done, the latest first.
+pub(in crate::rename) fn batch_numbers(repo: &Repo) -> Result<Vec<u64>> {
+    let mut numbers = vec![0];
+    for entry in files::entries(&repo.state_dir().join(DONE))? {
+        let file = entry?.file_name();
+        if let Some(stem) = file.to_string_lossy().strip_suffix(".json")
+            && let Ok(number) = stem.parse()
+        {
+            numbers.push(number);
+        }
+    }
+    numbers.sort_unstable_by(|a, b| b.cmp(a));
+    Ok(numbers)
+}
+
+/// What is left to undo of one batch.
+pub(in crate::rename) fn done_batch(repo: &Repo, number: u64) -> Result<Batch> {
+    let journal = Journal::load_checked(&done_path(repo, number))?;
+    Ok(journal.map(|journal| journal.batch).unwrap_or_default())
+}
+
+fn done_path(repo: &Repo, number: u64) -> PathBuf {
+    match number {
+        0 => repo.state_dir().join(RELEASED_BATCH),
+        _ => repo.state_dir().join(DONE).join(format!("{number}.json")),
+    }
+}
+
+impl Journal {
+    pub(in crate::rename) fn new(kind: Kind, batch: Batch) -> Self {
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        let process = std::process::id();
+        Self {
+            kind,
+            token: format!("branchrule rename {process}-{}", now.as_nanos()),
+            batch,
+            undoing: Undoing::default(),
+            is_pushed: false,
+        }
+    }
+
+    /// The journal of a `branchrule rename` that was cut short.
+    pub(in crate::rename) fn pending(repo: &Repo) -> Result<Option<Self>> {
+        Self::load_checked(&repo.state_dir().join(PENDING))
+    }
+
+    /// The journal of a hook that was cut short.
+    pub(in crate::rename) fn pending_in_a_hook(repo: &Repo) -> Result<Option<Self>> {
+        Self::load_checked(&repo.state_dir().join(PENDING_IN_A_HOOK))
+    }
+
+    /// Writes the journal. That comes before anything moves.
+    pub(in crate::rename) fn write(&self, repo: &Repo) -> Result<()> {
+        self.save_shared(repo, &self.pending_path(repo))
+    }
+
+    /// Ends a run that has left nothing changed.
+    pub(in crate::rename) fn abandon(&self, repo: &Repo) -> Result<()> {
+        files::remove(&self.pending_path(repo))
+    }
+
+    /// Ends a run that has made all its changes.
+    pub(in crate::rename) fn complete(&self, repo: &Repo) -> Result<()> {
+        if self.kind == Kind::Batch && !self.batch.is_empty() {
+            state::make_folder(repo, &repo.state_dir().join(DONE))?;
+            let path = done_path(repo, batch_numbers(repo)?[0] + 1);
+            return fs::rename(self.pending_path(repo), &path)
+                .with_context(|| format!("cannot write {}", path.display()));
+        }
+        if self.kind == Kind::Undo {
+            self.strike_what_was_undone(repo)?;
+        }
+        self.abandon(repo)
+    }
+
+    fn strike_what_was_undone(&self, repo: &Repo) -> Result<()> {
+        let path = done_path(repo, self.undoing.number);
+        let Some(mut done) = Self::load_checked(&path)? else {
+            return Ok(());
+        };
+        let struck: HashSet<_> = self.batch.branches().chain(&self.undoing.gone).collect();
+        let mut left_to_undo = done.batch.reversed();
+        left_to_undo.retain(|branch| !struck.contains(branch));
+        done.batch = left_to_undo.reversed();
+        if done.batch.is_empty() {
+            return files::remove(&path);
+        }
+        done.save_shared(repo, &path)
+    }
+
+    fn pending_path(&self, repo: &Repo) -> PathBuf {
+        repo.state_dir().join(match self.kind {
+            Kind::Batch | Kind::Undo => PENDING,
+            Kind::Automatic => PENDING_IN_A_HOOK,
+        })
+    }
+
+    fn save_shared(&self, repo: &Repo, path: &Path) -> Result<()> {
+        self.save(path)?;
+        state::share(repo, path)
+    }
+
+    fn load_checked(path: &Path) -> Result<Option<Self>> {
+        let Some(journal) = Self::load(path)? else {
+            return Ok(None);
+        };
+        let new_names = journal.batch.moves.iter().map(|step| &step.to);
+        // Names become paths. One may start with a dash, although git would not create it so.
+        for name in journal.batch.branches().chain(new_names) {
+            ensure!(
+                BranchName::new([b"x/", name.as_ref()].concat()).is_valid(),
+                "{} holds '{name}', which is no branch's name",
+                path.display()
+            );
+        }
+        Ok(Some(journal))
+    }
+}

@@ -1,0 +1,89 @@
+//! Bringing the tracking refs up to date.
+//!
+//! A push does that itself, but not when it goes to a URL, when it is killed, or when the fetch
+//! refspec still names the old branch.
+
+use anyhow::{Context, Result};
+use gix::ObjectId;
+use gix::bstr::ByteSlice;
+
+use super::change::Change;
+use crate::name::{BranchName, REMOTES, RefName, Remote};
+use crate::rename::apply::transaction::Transaction;
+use crate::rename::plan::batch::{Batch, Route};
+use crate::repo::{Repo, SKIP_VARIABLE};
+use crate::text::matches_glob;
+
+/// Whether a fetch from the remote would give a branch of this name a tracking ref.
+pub(in crate::rename) fn is_tracked(repo: &Repo, remote: &Remote, branch: &BranchName) -> bool {
+    repo.remote_config(remote, "fetch").iter().any(|refspec| {
+        let refspec = refspec.strip_prefix(b"+").unwrap_or(refspec);
+        refspec.split_once_str(":").is_some_and(|(source, target)| {
+            target.starts_with(REMOTES.as_bytes())
+                && (matches_glob(source, RefName::local(branch)) || source == branch.as_ref())
+        })
+    })
+}
+
+/// Records changes that a remote has taken, each with the tip of its new name if that is known.
+pub(super) fn record(
+    repo: &Repo,
+    remote: &Remote,
+    changes: &[(Change<'_>, Option<ObjectId>)],
+) -> Result<()> {
+    repo.refresh()?;
+    let old_names = changes.iter().filter_map(|(change, _)| change.old_name());
+    forget(repo, old_names.map(|name| RefName::tracking(remote, name)))?;
+    // A second transaction, since a Mac may keep the old and the new name in one file.
+    let mut additions = Transaction::default();
+    for (change, tip) in changes {
+        let (Some(new), Some(tip)) = (change.new_name(), tip) else {
+            continue;
+        };
+        let tracking_ref = RefName::tracking(remote, new);
+        if (is_tracked(repo, remote, new) || is_tracked(repo, remote, change.branch()))
+            && repo.objects().has_object(tip)
+            && !repo.has(&tracking_ref)?
+        {
+            additions.set(&tracking_ref, *tip);
+        }
+    }
+    additions.commit(repo)
+}
+
+/// Leaves each branch that follows a teammate's rename with a tracking ref of its new name only.
+pub(in crate::rename) fn catch_up(repo: &Repo, batch: &Batch) -> Result<()> {
+    let mut follows = Vec::new();
+    for step in &batch.moves {
+        if let Route::Follow(remote) = &step.route {
+            follows.push((remote, &step.from, &step.to));
+        }
+    }
+    let stale = follows.iter();
+    forget(
+        repo,
+        stale.map(|(remote, old, _)| RefName::tracking(remote, old)),
+    )?;
+    for (remote, _, new) in follows {
+        // Only `--remote` learns of a name that has not been fetched.
+        let tracking_ref = RefName::tracking(remote, new);
+        if !repo.has(&tracking_ref)? {
+            let refspec = [RefName::local(new).as_ref(), b":", tracking_ref.as_ref()].concat();
+            let git = repo.git(["fetch", "--no-tags", "--no-recurse-submodules", "--"]);
+            let git = git.byte_args([remote]).byte_args([refspec]);
+            let output = git.env(SKIP_VARIABLE, "1").bytes();
+            output.with_context(|| format!("cannot fetch '{new}' from '{remote}'"))?;
+        }
+    }
+    Ok(())
+}
+
+fn forget(repo: &Repo, tracking_refs: impl Iterator<Item = RefName>) -> Result<()> {
+    let mut removals = Transaction::default();
+    for name in tracking_refs {
+        if repo.has(&name)? {
+            removals.delete(&name, None);
+        }
+    }
+    removals.commit(repo)
+}

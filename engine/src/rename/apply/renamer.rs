@@ -1,0 +1,231 @@
+//! Carrying out a plan.
+//!
+//! The journal is written first. Then the remotes change, and last the local branches. Every step
+//! can be repeated, so a run that finds the journal of a killed one goes through them all again.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use anyhow::{Context, Error, Result, ensure};
+
+use super::journal::{Journal, Kind};
+use super::remote::{self, Sent};
+use super::state::Turn;
+use super::transaction::Transaction;
+use super::{records, single, store};
+use crate::name::BranchName;
+use crate::rename::plan::Plan;
+use crate::rename::plan::batch::Deletion;
+use crate::rename::plan::progress::Progress;
+use crate::repo::Repo;
+
+/// How long to wait for another rename to end.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+const HALFWAY: &str =
+    "the rename stopped halfway and lost nothing; run `branchrule rename` to finish it";
+
+/// The right to rename in one repository, which one process holds at a time.
+pub struct Renamer<'a> {
+    repo: &'a Repo,
+    _turn: Turn,
+}
+
+/// A run that was cut short, and has now been finished.
+pub struct Resumed {
+    /// Whether it was an undo.
+    pub was_undo: bool,
+    /// Its branches, under the names that they had before it.
+    pub branches: BTreeSet<BranchName>,
+}
+
+impl<'a> Renamer<'a> {
+    /// Waits for this process's turn.
+    pub fn new(repo: &'a Repo) -> Result<Self> {
+        let turn = Turn::take(repo, PATIENCE)?;
+        Ok(Self { repo, _turn: turn })
+    }
+
+    /// Finishes a run that was cut short, if there was one.
+    pub fn finish_interrupted(&self, progress: &dyn Progress) -> Result<Option<Resumed>> {
+        let context = "cannot finish an interrupted rename";
+        let pending = Journal::pending(self.repo)?;
+        if let Some(journal) = &pending {
+            store::clear_leftovers(self.repo, journal).context(context)?;
+        }
+        single::finish_interrupted(self.repo).context(context)?;
+        match pending {
+            Some(journal) => self.resume(journal, progress).context(context).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// Makes all of a plan's changes, or none.
+    pub fn apply(&self, plan: &Plan, progress: &dyn Progress) -> Result<()> {
+        let mut journal = Journal::new(Kind::Batch, plan.batch());
+        if let Some(undoing) = &plan.undoing {
+            (journal.kind, journal.undoing) = (Kind::Undo, undoing.clone());
+        } else if journal.batch.is_empty() {
+            return Ok(());
+        }
+        ensure!(
+            Journal::pending(self.repo)?.is_none(),
+            "another rename was interrupted meanwhile; run `branchrule rename` again"
+        );
+        store::check_untouched(self.repo, &journal.batch).context("nothing was renamed")?;
+        if !journal.batch.deletions.is_empty() {
+            let changes = store::record_files::name_changes(self.repo, &journal.batch);
+            let mut doomed = records::to_be_deleted(self.repo, &changes)?;
+            for deletion in &mut journal.batch.deletions {
+                deletion.records = doomed.remove(&deletion.branch).unwrap_or_default();
+            }
+        }
+        journal.write(self.repo)?;
+        let mut sent = Sent::default();
+        match self.run(&journal, &mut sent, progress) {
+            Ok(()) => Ok(()),
+            Err(error) => Err(self.recover(&journal, &sent, error)),
+        }
+    }
+
+    fn resume(&self, mut journal: Journal, progress: &dyn Progress) -> Result<Resumed> {
+        let mut overtaken = store::overtaken(self.repo, &journal.batch)?;
+        // A finished branch that is in use again stays here. If the remote has lost it, undo must know.
+        for deletion in &mut journal.batch.deletions {
+            if deletion.remote.is_some() && overtaken.remove(&deletion.branch) {
+                deletion.local = None;
+            }
+        }
+        if !journal.is_pushed {
+            overtaken.extend(remote::overtaken(self.repo, &journal.batch)?);
+        }
+        journal.batch.retain(|branch| !overtaken.contains(branch));
+        journal.write(self.repo)?;
+        if let Err(error) = self.run(&journal, &mut Sent::default(), progress) {
+            let sent = Sent::perhaps_all_of(self.repo, &journal.batch)?;
+            return Err(self.recover(&journal, &sent, error));
+        }
+        Ok(Resumed {
+            was_undo: journal.kind == Kind::Undo,
+            branches: journal.batch.branches().cloned().collect(),
+        })
+    }
+
+    fn run<'j>(
+        &self,
+        journal: &'j Journal,
+        sent: &mut Sent<'j>,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        progress.doing("Renaming");
+        if remote::is_needed(&journal.batch) && !journal.is_pushed {
+            // No lock is held while the network is slow, but a remote must not move for a branch that cannot.
+            store::check(self.repo, journal)?;
+            self.make_remote_backups(&journal.batch.deletions)?;
+            remote::apply(self.repo, &journal.batch, sent, progress)?;
+            progress.doing("Renaming");
+            let pushed = Journal {
+                is_pushed: true,
+                ..journal.clone()
+            };
+            pushed.write(self.repo)?;
+        }
+        self.finish_here(journal)
+    }
+
+    fn finish_here(&self, journal: &Journal) -> Result<()> {
+        store::apply(self.repo, journal)?;
+        if journal.kind != Kind::Undo {
+            remote::tracking::catch_up(self.repo, &journal.batch)?;
+        }
+        self.drop_remote_backups(&journal.batch.restorations)?;
+        journal.complete(self.repo)
+    }
+
+    /// Leaves both sides in agreement after a failure, if it can, and returns the error to report.
+    fn recover(&self, journal: &Journal, sent: &Sent<'_>, error: Error) -> Error {
+        let outcome = match self.take_back(journal, sent) {
+            Ok(outcome) => outcome,
+            Err(second) => {
+                log::debug!("cannot take the rename back: {second:#}");
+                format!("{HALFWAY}{}", sent.describe())
+            }
+        };
+        // The cause has to start a line of its own after a list.
+        if outcome.contains('\n') {
+            return anyhow::anyhow!("{outcome}\n{error:#}");
+        }
+        error.context(outcome)
+    }
+
+    /// Takes back what the remotes were sent, and says how things stand.
+    fn take_back(&self, journal: &Journal, sent: &Sent<'_>) -> Result<String> {
+        if store::has_begun(self.repo, &journal.batch)? {
+            return Ok(HALFWAY.into());
+        }
+        if remote::is_needed(&journal.batch) {
+            // A run that is killed from here on has to push again.
+            let unpushed = Journal {
+                is_pushed: false,
+                ..journal.clone()
+            };
+            unpushed.write(self.repo)?;
+        }
+        if let Err(error) = sent.take_back(self.repo) {
+            log::debug!("the remote keeps what it was sent: {error:#}");
+            return self.keep_what_the_remotes_took(journal);
+        }
+        self.drop_remote_backups(&journal.batch.deletions)?;
+        journal.abandon(self.repo)?;
+        Ok("nothing was renamed".into())
+    }
+
+    /// A server that enforces the rule takes no old name back. The batch then shrinks to the
+    /// branches that have changed there, unless a remote's push URLs disagree about one.
+    fn keep_what_the_remotes_took(&self, journal: &Journal) -> Result<String> {
+        let (mut changed, mut unchanged) = (BTreeSet::new(), BTreeSet::new());
+        let mut lines = String::new();
+        for report in remote::reports(self.repo, &journal.batch)? {
+            for (verb, branches) in [("has", &report.changed), ("has not", &report.unchanged)] {
+                if !branches.is_empty() {
+                    let (address, branches) = (&report.address, remote::quoted(branches));
+                    lines += &format!("\n  {address} {verb} changed {branches}");
+                }
+            }
+            changed.extend(report.changed);
+            unchanged.extend(report.unchanged);
+        }
+        if !changed.is_disjoint(&unchanged) {
+            return Ok(format!("{HALFWAY}{lines}"));
+        }
+        let mut shrunk = journal.clone();
+        shrunk.batch.retain(|branch| changed.contains(branch));
+        shrunk.write(self.repo)?;
+        self.finish_here(&shrunk)?;
+        Ok(format!(
+            "some changes could not be taken back, so those, and no others, are made here too{lines}"
+        ))
+    }
+
+    fn make_remote_backups(&self, deletions: &[Deletion]) -> Result<()> {
+        let mut transaction = Transaction::default();
+        for deletion in deletions {
+            if let Some((backup, tip)) = deletion.remote_backup()? {
+                transaction.set(&backup, tip);
+            }
+        }
+        transaction.commit(self.repo)
+    }
+
+    fn drop_remote_backups(&self, deletions: &[Deletion]) -> Result<()> {
+        let mut transaction = Transaction::default();
+        for deletion in deletions {
+            if let Some((backup, _)) = deletion.remote_backup()?
+                && self.repo.has(&backup)?
+            {
+                transaction.delete(&backup, None);
+            }
+        }
+        transaction.commit(self.repo)
+    }
+}

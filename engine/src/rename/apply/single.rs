@@ -1,0 +1,73 @@
+//! Renaming one branch from a hook, outside any batch, while other worktrees are being made and used.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::journal::{Journal, Kind};
+use super::state::Turn;
+use super::store;
+use crate::name::BranchName;
+use crate::rename::plan::batch::{Batch, Move, Route};
+use crate::repo::Repo;
+
+/// Long enough for any number of other hooks, or for a batch that waits for its remote.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Renames the branch that this worktree is on. `--undo` does not take it back.
+pub fn rename_checked_out(repo: &Repo, from: &BranchName, to: &BranchName) -> Result<()> {
+    let _turn = Turn::take(repo, PATIENCE)?;
+    finish_interrupted(repo)?;
+    let journal = Journal::new(Kind::Automatic, one_move(from, to));
+    journal.write(repo)?;
+    apply(repo, &journal)
+}
+
+/// Moves config that was written under an old name after its branch was renamed.
+pub fn move_config(repo: &Repo, from: &BranchName, to: &BranchName) -> Result<()> {
+    let _turn = Turn::take(repo, PATIENCE)?;
+    finish_interrupted(repo)?;
+    // No branch moves, so the journal only says whose the locks are.
+    let journal = Journal::new(Kind::Automatic, Batch::default());
+    journal.write(repo)?;
+    let outcome = store::record_files::rewrite(repo, &one_move(from, to), &journal.token);
+    journal.complete(repo)?;
+    outcome
+}
+
+/// Finishes the rename of a hook that was killed, if there was one. The caller has the turn.
+pub(in crate::rename) fn finish_interrupted(repo: &Repo) -> Result<()> {
+    let Some(mut journal) = Journal::pending_in_a_hook(repo)? else {
+        return Ok(());
+    };
+    store::clear_leftovers(repo, &journal)?;
+    let overtaken = store::overtaken(repo, &journal.batch)?;
+    journal.batch.retain(|branch| !overtaken.contains(branch));
+    // One that never began is dropped: its branch may have been pushed since.
+    if !store::has_begun(repo, &journal.batch)? {
+        return journal.abandon(repo);
+    }
+    apply(repo, &journal)
+}
+
+fn apply(repo: &Repo, journal: &Journal) -> Result<()> {
+    let Err(error) = store::apply(repo, journal) else {
+        return journal.complete(repo);
+    };
+    if !store::has_begun(repo, &journal.batch)? {
+        journal.abandon(repo)?;
+    }
+    Err(error)
+}
+
+fn one_move(from: &BranchName, to: &BranchName) -> Batch {
+    let step = Move {
+        from: from.clone(),
+        to: to.clone(),
+        route: Route::Local,
+    };
+    Batch {
+        moves: vec![step],
+        ..Batch::default()
+    }
+}

@@ -1,0 +1,71 @@
+//! The rename's own files in a repository, and the turn that lets one process at a time use them.
+
+use std::fs::{self, File, TryLockError};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+
+use crate::repo::Repo;
+use crate::text::is_true;
+
+/// The right to rename in one repository. The system releases it however the process ends.
+pub(in crate::rename) struct Turn {
+    _lock: File,
+}
+
+impl Turn {
+    /// Waits for any other rename to end, but no longer than `patience`.
+    pub(in crate::rename) fn take(repo: &Repo, patience: Duration) -> Result<Self> {
+        let path = repo.state_dir().join("rename-turn");
+        make_folder(repo, &repo.state_dir())?;
+        let context = || format!("cannot lock {}", path.display());
+        let is_new = !path.exists();
+        let lock = File::options().append(true).create(true).open(&path);
+        let lock = lock.with_context(context)?;
+        if is_new {
+            share(repo, &path)?;
+        }
+        let deadline = Instant::now() + patience;
+        loop {
+            match lock.try_lock() {
+                Ok(()) => return Ok(Self { _lock: lock }),
+                Err(TryLockError::WouldBlock) => {}
+                Err(TryLockError::Error(error)) => return Err(error).with_context(context),
+            }
+            if Instant::now() > deadline {
+                bail!("another `branchrule rename` is running in this repository");
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+}
+
+/// Whether `core.sharedRepository` has git give its files another mode than the umask would.
+pub(in crate::rename) fn is_shared(repo: &Repo) -> bool {
+    match repo.config("core.sharedRepository") {
+        Some(value) if value == "umask" => false,
+        Some(value) => is_true(&value) || repo.config_flag("core.sharedRepository") != Some(false),
+        None => false,
+    }
+}
+
+/// Makes a folder of ours, unless it is there.
+pub(in crate::rename) fn make_folder(repo: &Repo, folder: &Path) -> Result<()> {
+    if folder.is_dir() {
+        return Ok(());
+    }
+    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    share(repo, folder)
+}
+
+/// In a shared repository, gives a new file or folder of ours the mode that git gives to its own.
+pub(in crate::rename) fn share(repo: &Repo, path: &Path) -> Result<()> {
+    if !is_shared(repo) {
+        return Ok(());
+    }
+    let model = if path.is_dir() { "refs" } else { "config" };
+    fs::metadata(repo.common_dir().join(model))
+        .and_then(|model| fs::set_permissions(path, model.permissions()))
+        .with_context(|| format!("cannot set the mode of {}", path.display()))
+}

@@ -1,0 +1,180 @@
+//! Giving each branch of a plan a name that collides with no other.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+
+use super::branch::{Decision, slug};
+use crate::name::{Availability, BranchName, Namespace, Remote};
+use crate::rename::observe::history::Basis;
+use crate::rename::observe::snapshot::{Candidate, Snapshot, Wish};
+use crate::rename::plan::batch::{Deletion, Route};
+use crate::rename::plan::skip::Skip;
+use crate::suggest::{Namer, Topic};
+
+/// A branch's new name, or why it has none.
+pub(super) enum Naming {
+    Named(BranchName, Basis),
+    Unnamed(Skip),
+}
+
+/// The names that will be in use after the rename, and those that it has handed out so far.
+pub(super) struct Names<'a> {
+    snapshot: &'a Snapshot,
+    /// All that stay anywhere, for a name that is new to everyone.
+    everywhere: Namespace,
+    /// Those that stay here, as the disk sees them, for a name that some branch has or had.
+    here: Namespace,
+    /// Likewise on each remote.
+    there: HashMap<&'a Remote, Namespace>,
+    handed_out: Namespace,
+    /// Counting on from the last number used keeps many branches with one slug linear.
+    numbers: HashMap<Topic, usize>,
+}
+
+impl<'a> Names<'a> {
+    pub(super) fn new(snapshot: &'a Snapshot, decisions: &[(&Candidate, Decision)]) -> Self {
+        let (mut leave_here, mut leave_there) = (HashSet::new(), HashSet::new());
+        for (branch, decision) in decisions {
+            let (is_here, remote) = match decision {
+                Decision::Move(route) | Decision::Follow(route, _) => {
+                    (route.moves_here(), route.pushes_to())
+                }
+                Decision::Delete(Deletion { local, remote, .. }, _) => {
+                    (local.is_some(), remote.as_ref().map(|(remote, _)| remote))
+                }
+                Decision::Wait(_) | Decision::LeaveTo(_) | Decision::Skip(_) => continue,
+            };
+            if is_here {
+                leave_here.insert(&branch.name);
+            }
+            // A remote cannot delete `docs` and create `docs/x` in one push.
+            if branch.name.is_in_a_folder() {
+                leave_there.extend(remote.map(|remote| (remote, &branch.name)));
+            }
+        }
+
+        let local = snapshot.local_names.iter();
+        let local: Vec<_> = local.filter(|name| !leave_here.contains(name)).collect();
+        let mut everywhere = Namespace::new(local.iter().copied());
+        let mut there = HashMap::new();
+        for (remote, names) in &snapshot.remote_names {
+            let mut staying = Namespace::exact([]);
+            for name in names {
+                if !leave_there.contains(&(remote, name)) {
+                    staying.add(name);
+                    everywhere.add(name);
+                }
+            }
+            there.insert(remote, staying);
+        }
+        let here = if snapshot.ignores_case {
+            Namespace::new(local)
+        } else {
+            Namespace::exact(local)
+        };
+        Self {
+            snapshot,
+            everywhere,
+            here,
+            there,
+            handed_out: Namespace::default(),
+            numbers: HashMap::new(),
+        }
+    }
+
+    /// Takes a name that the user chose, or that the branch had before.
+    pub(super) fn given(&mut self, branch: &Candidate, name: &BranchName, route: &Route) -> Naming {
+        if matches!(branch.wish, Wish::Back { .. }) || branch.followers.contains(name) {
+            return self.known(name, route);
+        }
+        if self.availability_for(branch, name) != Availability::Free || self.exists_exactly(name) {
+            return Naming::Unnamed(Skip::Taken(name.clone()));
+        }
+        self.hand_out(name, Basis::Given)
+    }
+
+    /// Takes a name that is or was in use elsewhere, and so need only be free along the route.
+    pub(super) fn known(&mut self, name: &BranchName, route: &Route) -> Naming {
+        if !self.is_free_on(route.moves_here(), route.pushes_to(), name) {
+            return Naming::Unnamed(Skip::Taken(name.clone()));
+        }
+        self.hand_out(name, Basis::Given)
+    }
+
+    /// Takes the first free name for what a branch is about.
+    pub(super) fn suggested(
+        &mut self,
+        branch: &Candidate,
+        (topic, basis): &(Topic, Basis),
+        namer: &Namer<'_>,
+    ) -> Result<Naming> {
+        if let Some(name) = self.name_of_its_follower(branch, topic, namer)? {
+            return Ok(self.hand_out(name, Basis::Given));
+        }
+        let mut number = self.numbers.get(topic).copied().unwrap_or(1);
+        let availability = |name: &BranchName| Ok(self.availability_for(branch, name));
+        let Some(suggestion) = namer.suggestion(topic, &mut number, availability)? else {
+            return Ok(Naming::Unnamed(Skip::NoFreeName));
+        };
+        if suggestion.has_placeholder {
+            let model = suggestion.name;
+            return Ok(Naming::Unnamed(Skip::NeedsAName { model }));
+        }
+        self.numbers.insert(topic.clone(), number);
+        Ok(self.hand_out(&suggestion.name, *basis))
+    }
+
+    /// Whether a name is free here, if that is asked, and on a remote, if one is given.
+    pub(super) fn is_free_on(
+        &self,
+        here: bool,
+        remote: Option<&Remote>,
+        name: &BranchName,
+    ) -> bool {
+        let is_free = |names: &Namespace| names.availability(name) == Availability::Free;
+        let is_free_here = is_free(&self.here) && !self.snapshot.local_names.contains(name);
+        let there = remote.and_then(|remote| self.there.get(remote));
+        (is_free_here || !here) && there.is_none_or(is_free)
+    }
+
+    /// After `--local`, the remote's branch is to get the name that the local one has now.
+    fn name_of_its_follower<'b>(
+        &self,
+        branch: &'b Candidate,
+        topic: &Topic,
+        namer: &Namer<'_>,
+    ) -> Result<Option<&'b BranchName>> {
+        for follower in &branch.followers {
+            // Others may follow it only because they were started from it.
+            if let Some(plain) = namer.suggestion(topic, &mut 1, |_| Ok(Availability::Free))?
+                && slug(follower) == slug(&plain.name)
+                && self.handed_out.availability(follower) == Availability::Free
+            {
+                return Ok(Some(follower));
+            }
+        }
+        Ok(None)
+    }
+
+    fn availability_for(&self, branch: &Candidate, name: &BranchName) -> Availability {
+        // A branch is not in the way of itself under another spelling, even where it stays for now.
+        let is_respelling = name.folded() == branch.name.folded() && !self.exists_exactly(name);
+        match self.handed_out.availability(name) {
+            Availability::Free if is_respelling => Availability::Free,
+            Availability::Free => self.everywhere.availability(name),
+            taken => taken,
+        }
+    }
+
+    fn exists_exactly(&self, name: &BranchName) -> bool {
+        let mut remotes = self.snapshot.remote_names.values();
+        self.snapshot.local_names.contains(name) || remotes.any(|names| names.contains(name))
+    }
+
+    fn hand_out(&mut self, name: &BranchName, basis: Basis) -> Naming {
+        self.handed_out.add(name);
+        self.here.add(name);
+        Naming::Named(name.clone(), basis)
+    }
+}

@@ -1,0 +1,297 @@
+//! Planning, from hand-made snapshots.
+
+use gix::ObjectId;
+
+use super::assemble;
+use crate::name::{BranchName, Remote};
+use crate::rename::apply::records::StackTool;
+use crate::rename::observe::finished::Proof;
+use crate::rename::observe::history::Basis;
+use crate::rename::observe::snapshot::{
+    Authors, Candidate, Protection, Publication, Snapshot, Wish,
+};
+use crate::rename::observe::successor::Successor;
+use crate::rename::plan::batch::{Route, Tip};
+use crate::rename::plan::request::Published::{self, Both, Leave, Local};
+use crate::rename::plan::request::{Request, Selection};
+use crate::repo::Operation;
+use crate::rule::Rule;
+use crate::suggest::Topic;
+
+/// One fact that sets a branch apart from an idle, unpublished one.
+type Fact = fn(&mut Candidate);
+
+const FINISHED: Option<(Tip, Proof)> =
+    Some((Tip(ObjectId::null(gix::hash::Kind::Sha1)), Proof::Content));
+
+const NAMED: Fact = |it| it.wish = Wish::Named;
+const PUBLISHED: Fact = |it| it.publication = on_origin(Protection::None);
+const IN_REVIEW: Fact = |it| it.publication = on_origin(Protection::OpenRequest);
+const NO_ANSWER: Fact = |it| it.publication = on_origin(Protection::NoAnswer("why".into()));
+const NOT_LOCAL: Fact = |it| it.is_local = false;
+const MINE: Fact = |it| it.authors = Authors::OnlyTheUser;
+const THEIRS: Fact = |it| it.authors = Authors::OnlyOthers;
+const DONE_HERE: Fact = |it| it.finished_here = FINISHED;
+const DONE_THERE: Fact = |it| it.finished_there = FINISHED;
+const CHECKED_OUT: Fact = |it| it.is_checked_out = true;
+const WELL_NAMED: Fact = |it| it.breaks_the_rule = false;
+const TO_THEIR_NAME: Fact = |it| it.wish = Wish::To("fix/theirs".into());
+const FOLLOWS: Fact = |it| {
+    it.successor = Some(Successor::Follows {
+        remote: origin(),
+        name: "fix/theirs".into(),
+    });
+};
+const HISTORY_FITS: Fact = |it| {
+    it.successor = Some(Successor::HistoryFits {
+        remote: origin(),
+        candidates: vec!["fix/theirs".into()],
+    });
+};
+
+fn origin() -> Remote {
+    Remote::new("origin")
+}
+
+fn on_origin(protection: Protection) -> Publication {
+    Publication::On(origin(), protection)
+}
+
+fn branch(name: &str, facts: &[Fact]) -> Candidate {
+    let mut branch = Candidate::new(name.into(), Wish::Unasked);
+    branch.topic = Some((Topic::read(&Rule::default(), name), Basis::Default));
+    for fact in facts {
+        fact(&mut branch);
+    }
+    branch
+}
+
+/// These branches, beside `feat/here` in this repository and `fix/theirs` on its remote.
+fn snapshot(candidates: Vec<Candidate>) -> Snapshot {
+    let mut snapshot = Snapshot::default();
+    snapshot.local_names.insert("feat/here".into());
+    let on_remote = snapshot.remote_names.entry(origin()).or_default();
+    on_remote.insert("fix/theirs".into());
+    for branch in &candidates {
+        if branch.is_local {
+            snapshot.local_names.insert(branch.name.clone());
+        }
+        if branch.publication != Publication::Unpublished {
+            on_remote.insert(branch.name.clone());
+        }
+    }
+    snapshot.candidates = candidates;
+    snapshot
+}
+
+/// The plan in a few words for each branch, or the error.
+fn outcome(snapshot: &Snapshot, published: Published, prune: bool) -> String {
+    let request = Request {
+        selection: Selection::All,
+        published,
+        prune,
+    };
+    let plan = match assemble::plan(snapshot, &request, &Rule::default()) {
+        Ok(plan) => plan,
+        Err(error) => return error.to_string(),
+    };
+    let mut words = Vec::new();
+    for rename in &plan.renames {
+        let route = match rename.step.route {
+            Route::Local => "here",
+            Route::Both(_) => "on both",
+            Route::RemoteOnly(_) => "there",
+            Route::Follow(_) => "following",
+        };
+        words.push(format!("{} {route}", rename.step.to));
+    }
+    for pruned in &plan.pruned {
+        words.push(match (pruned.deletion.local, &pruned.deletion.remote) {
+            (Some(_), Some(_)) => "deleted on both".into(),
+            (Some(_), None) => "deleted here".into(),
+            (None, _) => "deleted there".into(),
+        });
+    }
+    words.extend(plan.skipped.iter().map(|it| it.reason.code().into()));
+    words.join(", ")
+}
+
+#[track_caller]
+fn assert_rows(prune: bool, rows: &[(&[Fact], Published, &str)]) {
+    for (row, &(facts, published, expected)) in rows.iter().enumerate() {
+        let snapshot = snapshot(vec![branch("sam/login", facts)]);
+        assert_eq!(outcome(&snapshot, published, prune), expected, "row {row}");
+    }
+}
+
+#[test]
+fn a_published_branch_moves_only_where_that_harms_nobody() {
+    let default: Fact = |it| it.publication = on_origin(Protection::DefaultBranch);
+    let unclear: Fact = |it| it.publication = Publication::Unclear;
+    let fetched: Fact = |it| it.publication = Publication::NotAtPushUrl(origin());
+    assert_rows(
+        false,
+        &[
+            (&[], Both, "feat/login here"),
+            (&[PUBLISHED], Leave, "published"),
+            (&[PUBLISHED], Local, "feat/login here"),
+            (&[PUBLISHED], Both, "feat/login on both"),
+            (&[PUBLISHED, THEIRS], Both, "other-authors"),
+            (&[PUBLISHED, THEIRS, NAMED], Both, "feat/login on both"),
+            (&[IN_REVIEW, NAMED], Both, "pull-request"),
+            (&[NO_ANSWER], Both, "forge-unanswered"),
+            (&[NO_ANSWER, NAMED], Both, "feat/login on both"),
+            (&[default, NAMED], Both, "remote-default"),
+            (&[unclear], Both, "unclear-remote"),
+            (&[fetched], Both, "not-at-push-url"),
+        ],
+    );
+}
+
+#[test]
+fn a_branch_that_git_or_a_tool_is_using_stays_even_if_named() {
+    let rebasing: Fact = |it| it.busy = Some(Operation::Rebase);
+    let stacked: Fact = |it| it.stack_tool = Some(StackTool::StGit);
+    assert_rows(
+        false,
+        &[
+            (&[rebasing, NAMED], Leave, "busy"),
+            (&[rebasing, FOLLOWS], Leave, "busy"),
+            (&[stacked, NAMED], Leave, "stack-tool"),
+            (&[WELL_NAMED, NAMED], Leave, "fine"),
+        ],
+    );
+}
+
+#[test]
+fn a_branch_that_only_the_remote_has_moves_if_it_is_all_the_users_or_named() {
+    let unasked: Fact = |it| it.publication = on_origin(Protection::Unknown);
+    assert_rows(
+        false,
+        &[
+            (&[NOT_LOCAL, PUBLISHED, MINE], Leave, "remote-only"),
+            (&[NOT_LOCAL, PUBLISHED, MINE], Local, "remote-only"),
+            (&[NOT_LOCAL, PUBLISHED, MINE], Both, "feat/login there"),
+            (&[NOT_LOCAL, PUBLISHED], Both, "not-only-yours"),
+            (&[NOT_LOCAL, PUBLISHED, NAMED], Both, "feat/login there"),
+            (&[NOT_LOCAL, IN_REVIEW, MINE], Both, "pull-request"),
+            (&[NOT_LOCAL, unasked, MINE], Both, "other-remote"),
+        ],
+    );
+}
+
+#[test]
+fn a_teammates_rename_is_followed_unasked_only_where_it_is_certain() {
+    let refusal = "'sam/login' cannot move: another branch is in the way of 'fix/theirs'";
+    let to_another: Fact = |it| it.wish = Wish::To("fix/mine".into());
+    let pushed_as: Fact = |it| it.upstream = Some((origin(), "fix/theirs".into()));
+    assert_rows(
+        false,
+        &[
+            (&[FOLLOWS, THEIRS], Leave, "fix/theirs following"),
+            (&[FOLLOWS, WELL_NAMED], Both, "fix/theirs following"),
+            (&[FOLLOWS, pushed_as], Leave, "fix/theirs here"),
+            (&[HISTORY_FITS, NAMED], Leave, "maybe-renamed"),
+            (&[HISTORY_FITS, DONE_HERE], Leave, "feat/login here"),
+            (
+                &[HISTORY_FITS, TO_THEIR_NAME],
+                Leave,
+                "fix/theirs following",
+            ),
+            (&[HISTORY_FITS, to_another], Leave, "fix/mine here"),
+            (&[TO_THEIR_NAME], Leave, refusal),
+        ],
+    );
+}
+
+#[test]
+fn only_what_would_be_renamed_and_is_finished_on_every_side_is_pruned() {
+    assert_rows(
+        true,
+        &[
+            (&[], Leave, "feat/login here"),
+            (&[DONE_HERE], Leave, "deleted here"),
+            (&[DONE_HERE, CHECKED_OUT], Leave, "feat/login here"),
+            (&[DONE_HERE, WELL_NAMED, NAMED], Leave, "fine"),
+            (&[DONE_HERE, DONE_THERE, PUBLISHED], Leave, "published"),
+            (&[DONE_HERE, DONE_THERE, PUBLISHED], Both, "deleted on both"),
+            (&[DONE_HERE, PUBLISHED], Both, "feat/login on both"),
+            (&[DONE_THERE, PUBLISHED], Both, "feat/login on both"),
+            (&[DONE_HERE, PUBLISHED], Local, "deleted here"),
+            (&[DONE_HERE, DONE_THERE, IN_REVIEW], Both, "pull-request"),
+            (&[DONE_HERE, IN_REVIEW], Local, "feat/login here"),
+            (&[DONE_HERE, NO_ANSWER], Local, "feat/login here"),
+            (
+                &[DONE_THERE, PUBLISHED, NOT_LOCAL, MINE],
+                Both,
+                "deleted there",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn an_undo_takes_the_route_by_which_the_branch_came() {
+    fn back(branch: &mut Candidate, route: Route) {
+        let (to, is_named) = (BranchName::from("Old"), false);
+        branch.wish = Wish::Back {
+            to,
+            route,
+            is_named,
+        };
+    }
+    let local: Fact = |it| back(it, Route::Local);
+    let both: Fact = |it| back(it, Route::Both(origin()));
+    let there: Fact = |it| back(it, Route::RemoteOnly(origin()));
+    let followed: Fact = |it| back(it, Route::Follow(origin()));
+    assert_rows(
+        false,
+        &[
+            (&[local], Leave, "Old here"),
+            (&[local, NOT_LOCAL], Leave, "gone"),
+            (&[local, PUBLISHED], Leave, "published"),
+            (&[both, PUBLISHED], Leave, "Old on both"),
+            (&[both, PUBLISHED], Local, "Old here"),
+            (&[both, IN_REVIEW], Leave, "pull-request"),
+            (&[both, NO_ANSWER], Leave, "forge-unanswered"),
+            (&[there, PUBLISHED, NOT_LOCAL], Leave, "Old there"),
+            (&[there, NOT_LOCAL], Leave, "gone"),
+            (&[followed, PUBLISHED], Both, "Old following"),
+        ],
+    );
+}
+
+#[test]
+fn no_two_names_collide() {
+    let renamed_here: Fact = |it| it.followers = vec!["feat/here".into()];
+    for (branches, expected) in [
+        (
+            vec![branch("a/same", &[]), branch("b/Same", &[])],
+            "feat/same here, feat/same-2 here",
+        ),
+        (vec![branch("sam/here", &[])], "feat/here-2 here"),
+        (vec![branch("Fix/Theirs", &[])], "fix/theirs-2 here"),
+        (
+            vec![branch("feat/Cased", &[PUBLISHED])],
+            "feat/cased on both",
+        ),
+        (
+            vec![branch("a/twin", &[DONE_HERE]), branch("b/twin", &[])],
+            "feat/twin here, deleted here",
+        ),
+        (
+            vec![branch("a/one", &[FOLLOWS]), branch("b/two", &[FOLLOWS])],
+            "fix/theirs following, taken",
+        ),
+        (
+            vec![branch(
+                "sam/here",
+                &[NOT_LOCAL, PUBLISHED, MINE, renamed_here],
+            )],
+            "feat/here there",
+        ),
+        (vec![branch("develop", &[])], "long-lived"),
+    ] {
+        assert_eq!(outcome(&snapshot(branches), Both, true), expected);
+    }
+}

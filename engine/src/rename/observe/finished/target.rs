@@ -1,0 +1,155 @@
+//! One tip of the default branch, and what it has of other branches.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashMap};
+
+use anyhow::Result;
+use gix::ObjectId;
+
+use super::landing;
+use super::lines::Presence;
+use super::mainline::Mainline;
+use super::objects::Objects;
+use super::work::Work;
+use crate::rename::observe::unmerged::Unmerged;
+use crate::repo::Repo;
+
+pub(super) struct Target<'a> {
+    repo: &'a Repo,
+    objects: &'a Objects,
+    tip: ObjectId,
+    unmerged: Unmerged,
+    /// An unmerged commit that shares no history with the default branch has none.
+    forks: HashMap<ObjectId, Fork>,
+    mainline: OnceCell<Mainline>,
+}
+
+/// Where an unmerged commit last met the default branch.
+#[derive(Clone, Copy)]
+struct Fork {
+    base: ObjectId,
+    /// Whether `base` is known to reach every other commit that the two share.
+    is_merge_base: bool,
+    /// The longest line of unmerged commits that ends here.
+    length: usize,
+}
+
+impl<'a> Target<'a> {
+    pub(super) fn read(
+        repo: &'a Repo,
+        objects: &'a Objects,
+        tip: ObjectId,
+        branch_tips: &BTreeSet<ObjectId>,
+    ) -> Result<Self> {
+        let mut target = Self {
+            repo,
+            objects,
+            tip,
+            unmerged: Unmerged::read(repo, branch_tips.iter().copied(), &[tip])?,
+            forks: HashMap::new(),
+            mainline: OnceCell::new(),
+        };
+        for commit in target.unmerged.oldest_first() {
+            if let Some(fork) = target.fork_of(commit)? {
+                target.forks.insert(commit, fork);
+            }
+        }
+        Ok(target)
+    }
+
+    /// For one of the `branch_tips`.
+    pub(super) fn has_commit(&self, tip: ObjectId) -> bool {
+        !self.unmerged.contains(tip)
+    }
+
+    pub(super) fn has_changes_of(&self, tip: ObjectId) -> Result<bool> {
+        let tip = self.before_catching_up(tip)?;
+        let Some(fork) = self.forks.get(&tip).filter(|fork| fork.is_merge_base) else {
+            return Ok(false);
+        };
+        // The last commit settles most branches, however much the ones below it have changed.
+        if let &[parent] = self.unmerged.parents(tip)
+            && parent != fork.base
+            && let Some(sample) =
+                Work::in_files_changed_since(self.objects, fork.base, tip, parent)?
+            && sample.presence_in(self.tip)? == Presence::Missing
+        {
+            return Ok(false);
+        }
+        let Some(work) = Work::between(self.objects, fork.base, tip)? else {
+            return Ok(false);
+        };
+        match work.presence_in(self.tip)? {
+            Presence::Whole => Ok(true),
+            Presence::Missing => Ok(false),
+            Presence::Overwritten => {
+                landing::has_landed(&work, self.mainline()?, fork.base, fork.length)
+            }
+        }
+    }
+
+    /// Merging the default branch back in after a squash leaves no difference to look for. So a merge
+    /// that only took over the default branch's files is judged by the commit before it.
+    fn before_catching_up(&self, mut tip: ObjectId) -> Result<ObjectId> {
+        while let &[own, merged] = self.unmerged.parents(tip)
+            && self.unmerged.contains(own)
+            && !self.unmerged.contains(merged)
+            && self.objects.tree_of(tip)? == self.objects.tree_of(merged)?
+        {
+            tip = own;
+        }
+        Ok(tip)
+    }
+
+    /// The forks of the commit's parents must be known.
+    fn fork_of(&self, commit: ObjectId) -> Result<Option<Fork>> {
+        let mut latest: Option<Fork> = None;
+        for &parent in self.unmerged.parents(commit) {
+            let mut fork = Fork {
+                base: parent,
+                is_merge_base: true,
+                length: 0,
+            };
+            if self.unmerged.contains(parent) {
+                let Some(&inherited) = self.forks.get(&parent) else {
+                    continue;
+                };
+                fork = inherited;
+            }
+            fork.length += 1;
+            latest = Some(match latest {
+                Some(other) => self.later_of(fork, other)?,
+                None => fork,
+            });
+        }
+        Ok(latest)
+    }
+
+    fn later_of(&self, one: Fork, other: Fork) -> Result<Fork> {
+        let length = one.length.max(other.length);
+        if one.base == other.base {
+            return Ok(Fork {
+                base: one.base,
+                is_merge_base: one.is_merge_base && other.is_merge_base,
+                length,
+            });
+        }
+        // A first parent reaches all that arrived with it or before.
+        let mainline = self.mainline()?;
+        let order = |&base: &ObjectId| (mainline.arrival(base), mainline.is_first_parent(base));
+        let base = std::cmp::max_by_key(one.base, other.base, order);
+        Ok(Fork {
+            base,
+            is_merge_base: mainline.is_first_parent(base),
+            length,
+        })
+    }
+
+    fn mainline(&self) -> Result<&Mainline> {
+        if let Some(mainline) = self.mainline.get() {
+            return Ok(mainline);
+        }
+        let mainline = Mainline::read(self.repo, self.objects, self.tip)?;
+        Ok(self.mainline.get_or_init(|| mainline))
+    }
+}

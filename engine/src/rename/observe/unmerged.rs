@@ -1,0 +1,128 @@
+//! The graph of the commits that some branches have and the default branch lacks.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fmt::Write;
+
+use anyhow::{Context, Result};
+use gix::ObjectId;
+
+use crate::repo::Repo;
+
+struct Commit {
+    /// Lower for a commit than for its parents.
+    rank: usize,
+    parents: Vec<ObjectId>,
+    children: Vec<ObjectId>,
+}
+
+pub(in crate::rename) struct Unmerged(HashMap<ObjectId, Commit>);
+
+impl Unmerged {
+    /// The commits that `tips` reach and `bases` do not. Ids that name nothing here are passed over.
+    pub(in crate::rename) fn read(
+        repo: &Repo,
+        tips: impl IntoIterator<Item = ObjectId>,
+        bases: &[ObjectId],
+    ) -> Result<Self> {
+        let mut range = String::new();
+        for tip in tips {
+            writeln!(range, "{tip}")?;
+        }
+        for base in bases {
+            writeln!(range, "^{base}")?;
+        }
+        let git = repo.git(["--no-replace-objects", "rev-list", "--ignore-missing"]);
+        let git = git.args(["--parents", "--topo-order", "--stdin"]);
+        Self::parse(&git.offline().input(range).text()?)
+    }
+
+    /// Reads lines of a commit and its parents, with children first.
+    fn parse(listing: &str) -> Result<Self> {
+        let mut commits = HashMap::new();
+        let mut children: HashMap<ObjectId, Vec<ObjectId>> = HashMap::new();
+        for (rank, line) in listing.lines().enumerate() {
+            let (id, parents) = parse_parents(line)?;
+            for &parent in &parents {
+                children.entry(parent).or_default().push(id);
+            }
+            let commit = Commit {
+                rank,
+                parents,
+                children: children.remove(&id).unwrap_or_default(),
+            };
+            commits.insert(id, commit);
+        }
+        Ok(Self(commits))
+    }
+
+    pub(in crate::rename) fn contains(&self, id: ObjectId) -> bool {
+        self.0.contains_key(&id)
+    }
+
+    /// Every commit, after its parents.
+    pub(in crate::rename) fn oldest_first(&self) -> Vec<ObjectId> {
+        let mut ids: Vec<ObjectId> = self.0.keys().copied().collect();
+        ids.sort_by_cached_key(|id| Reverse(self.0[id].rank));
+        ids
+    }
+
+    /// The parents of an unmerged commit.
+    pub(in crate::rename) fn parents(&self, id: ObjectId) -> &[ObjectId] {
+        self.0.get(&id).map_or(&[], |commit| &commit.parents)
+    }
+
+    /// The unmerged commits that `tips` reach.
+    pub(in crate::rename) fn ancestors(
+        &self,
+        tips: impl IntoIterator<Item = ObjectId>,
+    ) -> HashSet<ObjectId> {
+        let mut found = HashSet::new();
+        let mut waiting: Vec<ObjectId> = tips.into_iter().collect();
+        while let Some(id) = waiting.pop() {
+            if self.contains(id) && found.insert(id) {
+                waiting.extend(self.parents(id));
+            }
+        }
+        found
+    }
+
+    /// An unmerged commit and those that reach it, nearest first.
+    pub(in crate::rename) fn descendants(&self, id: ObjectId) -> Vec<ObjectId> {
+        let mut found = vec![id];
+        let mut seen = HashSet::new();
+        let mut next = 0;
+        while let Some(commit) = found.get(next).and_then(|id| self.0.get(id)) {
+            found.extend(commit.children.iter().filter(|&&child| seen.insert(child)));
+            next += 1;
+        }
+        found
+    }
+
+    /// The merged commits on which these unmerged ones stand.
+    pub(in crate::rename) fn fork_points(&self, commits: &HashSet<ObjectId>) -> BTreeSet<ObjectId> {
+        let parents = commits.iter().flat_map(|&id| self.parents(id));
+        parents.copied().filter(|&id| !self.contains(id)).collect()
+    }
+
+    /// One of these commits that none of the others reaches.
+    pub(in crate::rename) fn newest<'a>(
+        &self,
+        commits: impl IntoIterator<Item = &'a ObjectId>,
+    ) -> Option<ObjectId> {
+        let ranked = commits
+            .into_iter()
+            .filter_map(|id| Some((self.0.get(id)?.rank, *id)));
+        ranked.min().map(|(_, id)| id)
+    }
+}
+
+/// Reads `COMMIT PARENT...`, as `git rev-list --parents` prints it.
+pub(in crate::rename) fn parse_parents(line: &str) -> Result<(ObjectId, Vec<ObjectId>)> {
+    let mut ids = Vec::new();
+    for word in line.split_whitespace() {
+        ids.push(ObjectId::from_hex(word.as_bytes())?);
+    }
+    let (&id, parents) = ids.split_first().context("git listed an empty line")?;
+    Ok((id, parents.to_vec()))
+}

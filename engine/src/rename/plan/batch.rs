@@ -1,0 +1,230 @@
+//! The changes that one run makes to branches. The plan proposes them, and the journal keeps them.
+
+use anyhow::Result;
+use gix::ObjectId;
+use serde::{Deserialize, Serialize};
+
+use crate::name::{BranchName, RefName, Remote};
+use crate::rename::apply::records::Record;
+
+/// The folder of the refs that keep deleted branches' commits from `git gc`.
+pub(in crate::rename) const BACKUPS: &str = "refs/branchrule/pruned/";
+
+/// Changes that are made together or not at all.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(in crate::rename) struct Batch {
+    pub(in crate::rename) moves: Vec<Move>,
+    #[serde(default)]
+    pub(in crate::rename) deletions: Vec<Deletion>,
+    /// The deletions of an earlier batch that this one takes back.
+    #[serde(default)]
+    pub(in crate::rename) restorations: Vec<Deletion>,
+}
+
+/// One branch's change of name.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "MoveAsJson", into = "MoveAsJson")]
+pub struct Move {
+    /// The old name.
+    pub from: BranchName,
+    /// The new name.
+    pub to: BranchName,
+    /// Where the name changes.
+    pub route: Route,
+}
+
+/// Where a branch's name changes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Route {
+    /// In this repository only.
+    Local,
+    /// Here and on a remote.
+    Both(Remote),
+    /// On a remote only.
+    RemoteOnly(Remote),
+    /// Here, along with its upstream, since someone else has changed it on this remote.
+    Follow(Remote),
+}
+
+/// A finished branch's deletion, with all that it takes to bring the branch back.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Deletion {
+    /// Its name.
+    pub branch: BranchName,
+    /// The local branch's tip, if that is deleted.
+    pub local: Option<Tip>,
+    /// The remote on which it is deleted, and its tip there.
+    pub remote: Option<(Remote, Tip)>,
+    /// Its config, and whatever else goes with it.
+    pub(in crate::rename) records: Vec<Record>,
+}
+
+/// The commit that a branch points to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Tip(pub ObjectId);
+
+impl Batch {
+    pub(in crate::rename) fn len(&self) -> usize {
+        self.moves.len() + self.deletions.len() + self.restorations.len()
+    }
+
+    pub(in crate::rename) fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The batch that takes this one back.
+    pub(in crate::rename) fn reversed(&self) -> Self {
+        Self {
+            moves: self.moves.iter().map(Move::reversed).collect(),
+            deletions: self.restorations.clone(),
+            restorations: self.deletions.clone(),
+        }
+    }
+
+    /// Each branch, under the name that it has before the batch.
+    pub(in crate::rename) fn branches(&self) -> impl Iterator<Item = &BranchName> {
+        let deleted = self.deletions.iter().chain(&self.restorations);
+        let moved = self.moves.iter().map(|step| &step.from);
+        moved.chain(deleted.map(|deletion| &deletion.branch))
+    }
+
+    /// Keeps the changes to those of [`Self::branches`] that are wanted.
+    pub(in crate::rename) fn retain(&mut self, is_wanted: impl Fn(&BranchName) -> bool) {
+        self.moves.retain(|step| is_wanted(&step.from));
+        self.deletions.retain(|step| is_wanted(&step.branch));
+        self.restorations.retain(|step| is_wanted(&step.branch));
+    }
+}
+
+impl Move {
+    fn reversed(&self) -> Self {
+        Self {
+            from: self.to.clone(),
+            to: self.from.clone(),
+            route: self.route.clone(),
+        }
+    }
+}
+
+impl Route {
+    /// Whether a local branch changes its name.
+    pub fn moves_here(&self) -> bool {
+        !matches!(self, Self::RemoteOnly(_))
+    }
+
+    /// The remote to which the change is pushed.
+    pub fn pushes_to(&self) -> Option<&Remote> {
+        match self {
+            Self::Both(remote) | Self::RemoteOnly(remote) => Some(remote),
+            Self::Local | Self::Follow(_) => None,
+        }
+    }
+
+    /// The remote that ends up with the new name, whoever pushed it.
+    pub fn remote(&self) -> Option<&Remote> {
+        match self {
+            Self::Both(remote) | Self::RemoteOnly(remote) | Self::Follow(remote) => Some(remote),
+            Self::Local => None,
+        }
+    }
+}
+
+impl Deletion {
+    /// The ref that keeps the local branch's tip and reflog, and that tip.
+    pub(in crate::rename) fn local_backup(&self) -> Result<Option<(RefName, ObjectId)>> {
+        match self.local {
+            Some(tip) => backup(&RefName::local(&self.branch), tip).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// The ref that keeps the remote's tip, and that tip.
+    pub(in crate::rename) fn remote_backup(&self) -> Result<Option<(RefName, ObjectId)>> {
+        match &self.remote {
+            Some((remote, tip)) => backup(&RefName::tracking(remote, &self.branch), *tip).map(Some),
+            None => Ok(None),
+        }
+    }
+}
+
+/// A hash stands for the name, so that no two backups collide as file and folder or by letter case.
+fn backup(original: &RefName, Tip(tip): Tip) -> Result<(RefName, ObjectId)> {
+    let name = format!("{tip}-{}", hash_of(original)?.to_hex_with_len(12));
+    Ok((RefName::new(BACKUPS).join(name), tip))
+}
+
+/// What stands for a ref's name where that must be a file's name.
+pub(in crate::rename) fn hash_of(name: impl AsRef<[u8]>) -> Result<ObjectId> {
+    let mut hasher = gix::hash::hasher(gix::hash::Kind::Sha1);
+    hasher.update(name.as_ref());
+    Ok(hasher.try_finalize()?)
+}
+
+impl TryFrom<String> for Tip {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        match text.parse() {
+            Ok(id) => Ok(Self(id)),
+            Err(_) => Err(format!("'{text}' is no commit id")),
+        }
+    }
+}
+
+impl From<Tip> for String {
+    fn from(tip: Tip) -> Self {
+        tip.0.to_string()
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct MoveAsJson {
+    from: BranchName,
+    to: BranchName,
+    remote: Option<Remote>,
+    /// A journal of version 1 has none: there, a move with a remote is made on both sides.
+    route: Option<RouteWord>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum RouteWord {
+    Local,
+    Both,
+    RemoteOnly,
+    Follow,
+}
+
+impl From<Move> for MoveAsJson {
+    fn from(Move { from, to, route }: Move) -> Self {
+        let word = match route {
+            Route::Local => RouteWord::Local,
+            Route::Both(_) => RouteWord::Both,
+            Route::RemoteOnly(_) => RouteWord::RemoteOnly,
+            Route::Follow(_) => RouteWord::Follow,
+        };
+        Self {
+            from,
+            to,
+            remote: route.remote().cloned(),
+            route: Some(word),
+        }
+    }
+}
+
+impl From<MoveAsJson> for Move {
+    fn from(json: MoveAsJson) -> Self {
+        let route = match (json.route, json.remote) {
+            (Some(RouteWord::Local), _) | (_, None) => Route::Local,
+            (Some(RouteWord::Both) | None, Some(remote)) => Route::Both(remote),
+            (Some(RouteWord::RemoteOnly), Some(remote)) => Route::RemoteOnly(remote),
+            (Some(RouteWord::Follow), Some(remote)) => Route::Follow(remote),
+        };
+        Self {
+            from: json.from,
+            to: json.to,
+            route,
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! A rename before it happens, as plain data.
+
+pub(super) mod batch;
+pub mod file;
+pub(super) mod progress;
+pub(super) mod request;
+pub(super) mod skip;
+pub(super) mod tips;
+
+use serde::{Serialize, Serializer};
+
+use self::batch::{Batch, Deletion, Move};
+use self::skip::Skip;
+use crate::name::{BranchName, Remote};
+use crate::rename::apply::journal::Undoing;
+use crate::rename::observe::finished::Proof;
+use crate::rename::observe::history::Basis;
+
+/// What would change, and what would not. As JSON, it is the output of `--json`.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Plan {
+    /// The branches that move.
+    pub renames: Vec<Rename>,
+    /// The finished branches that are deleted instead.
+    pub pruned: Vec<Pruned>,
+    /// The deleted branches that come back.
+    #[serde(serialize_with = "as_sides")]
+    pub restored: Vec<Deletion>,
+    /// The branches that were selected, but stay.
+    pub skipped: Vec<Skipped>,
+    #[serde(skip)]
+    pub(in crate::rename) undoing: Option<Undoing>,
+}
+
+/// One branch that moves.
+#[derive(Clone, Debug, Serialize)]
+pub struct Rename {
+    /// The names, and where they change.
+    #[serde(flatten)]
+    pub step: Move,
+    /// Where the new name's type came from.
+    pub basis: Basis,
+    /// Whether a worktree is on it.
+    pub checked_out: bool,
+    /// Whether a remote has it.
+    pub published: bool,
+    /// Whether the default branch has all its commits.
+    pub merged: bool,
+    /// How it is known that the default branch has its work, if `--prune` could delete it.
+    pub finished: Option<Proof>,
+}
+
+/// One finished branch that is deleted.
+#[derive(Clone, Debug, Serialize)]
+pub struct Pruned {
+    /// Its name, and where it is deleted.
+    #[serde(flatten, serialize_with = "as_side")]
+    pub deletion: Deletion,
+    /// How it is known that the default branch has its work.
+    pub finished: Proof,
+    /// The name that it would get instead.
+    #[serde(skip)]
+    pub otherwise: BranchName,
+}
+
+/// One branch that stays.
+#[derive(Clone, Debug, Serialize)]
+pub struct Skipped {
+    /// Its name.
+    pub branch: BranchName,
+    /// Why it stays.
+    #[serde(flatten, serialize_with = "as_code_and_sentence")]
+    pub reason: Skip,
+    /// The name that it would get, if only a flag is missing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to: Option<BranchName>,
+    /// The remote that has it, if no local branch does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub only_on: Option<Remote>,
+    /// As for a [`Rename`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub finished: Option<Proof>,
+}
+
+impl Skipped {
+    pub(in crate::rename) fn new(branch: BranchName, reason: Skip) -> Self {
+        Self {
+            branch,
+            reason,
+            to: None,
+            only_on: None,
+            finished: None,
+        }
+    }
+}
+
+impl Plan {
+    /// Whether every branch stays as it is.
+    pub fn changes_nothing(&self) -> bool {
+        self.renames.is_empty() && self.pruned.is_empty() && self.restored.is_empty()
+    }
+
+    pub(in crate::rename) fn batch(&self) -> Batch {
+        let deletions = self.pruned.iter().map(|pruned| pruned.deletion.clone());
+        Batch {
+            moves: self.renames.iter().map(|it| it.step.clone()).collect(),
+            deletions: deletions.collect(),
+            restorations: self.restored.clone(),
+        }
+    }
+}
+
+/// A deletion without the config that it keeps, which is nobody else's business.
+#[derive(Serialize)]
+struct Sides<'a> {
+    branch: &'a BranchName,
+    local: bool,
+    remote: Option<&'a Remote>,
+}
+
+fn sides(deletion: &Deletion) -> Sides<'_> {
+    Sides {
+        branch: &deletion.branch,
+        local: deletion.local.is_some(),
+        remote: deletion.remote.as_ref().map(|(remote, _)| remote),
+    }
+}
+
+fn as_side<S: Serializer>(deletion: &Deletion, serializer: S) -> Result<S::Ok, S::Error> {
+    sides(deletion).serialize(serializer)
+}
+
+fn as_sides<S: Serializer>(deletions: &[Deletion], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(deletions.iter().map(sides))
+}
+
+fn as_code_and_sentence<S: Serializer>(skip: &Skip, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map([("code", skip.code()), ("reason", &skip.to_string())])
+}
