@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
+use branchrule_engine::hint;
 use unicode_width::UnicodeWidthStr;
 
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
@@ -46,7 +47,8 @@ pub(crate) fn raw_stderr(text: &str) {
 }
 
 pub(crate) fn error(error: &anyhow::Error) {
-    stderr(format_args!("{BAD}branchrule:{BAD:#} {error:#}"));
+    let description = hint::describe(error);
+    stderr(format_args!("{BAD}branchrule:{BAD:#} {description}"));
 }
 
 pub(crate) fn read_stdin() -> Result<Vec<u8>> {
