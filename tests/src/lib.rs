@@ -6,12 +6,16 @@
 mod agent;
 mod home;
 mod programs;
+mod snapshot;
 mod state;
 
 use std::collections::BTreeSet;
 
+pub use snapbox::str;
+
 pub use self::home::{Home, Run};
 pub use self::programs::{PROGRAMS, released, workspace};
+pub use self::snapshot::assert_snapshot;
 
 /// A set of names, from a list with spaces between them.
 pub fn names(list: &str) -> BTreeSet<String> {

@@ -21,8 +21,9 @@ pub static PROGRAMS: LazyLock<PathBuf> = LazyLock::new(|| {
     own_path.ancestors().nth(2).unwrap().into()
 });
 
-/// The folder with the two programs of release 0.1.0, which `.ci/run` builds.
-pub fn released() -> PathBuf {
-    let folder = std::env::var_os("BRANCHRULE_RELEASED");
-    folder.expect("BRANCHRULE_RELEASED names no folder").into()
+/// The folder with the programs of an earlier release, such as `0.1.0`, which `.ci/run` builds.
+pub fn released(version: &str) -> PathBuf {
+    let folder = std::env::var_os("BRANCHRULE_RELEASES");
+    let folder = folder.expect("BRANCHRULE_RELEASES names no folder");
+    Path::new(&folder).join(version).join("bin")
 }

@@ -7,7 +7,7 @@ use crate::home::{Home, files_below};
 
 /// Refs, reflogs, worktrees and config, and the index with each entry's flags.
 const GIT_STATE: &str = "
-    git for-each-ref; git -C ../hub.git for-each-ref; git worktree list --porcelain
+    git for-each-ref; git -C ~/hub.git for-each-ref; git worktree list --porcelain
     git reflog --all --format='%gD %H %gs' | sort; git config --local --list";
 
 const INDEX: &str = "git ls-files --stage -v; git --no-optional-locks status --short";
@@ -15,14 +15,24 @@ const INDEX: &str = "git ls-files --stage -v; git --no-optional-locks status --s
 impl Home {
     /// All of `app` and `hub.git` that a user could lose.
     pub fn state(&self) -> String {
-        self.run(GIT_STATE).out + &self.index_and_files()
+        self.state_of("app")
+    }
+
+    /// As [`Self::state`], of another repository or worktree of the home folder.
+    pub fn state_of(&self, repo: &str) -> String {
+        let refs = self.run(&format!("cd ~/{repo} || exit\n{GIT_STATE}"));
+        refs.out + &self.index_and_files_of(repo)
     }
 
     /// The index of `app`, and the content of every file in it, ignored ones and submodules too.
     pub fn index_and_files(&self) -> String {
-        let mut state = self.run(INDEX).out;
-        let app = self.dir.join("app");
-        for file in files_below(&app, &[".git"]) {
+        self.index_and_files_of("app")
+    }
+
+    fn index_and_files_of(&self, repo: &str) -> String {
+        let mut state = self.run(&format!("cd ~/{repo} || exit\n{INDEX}")).out;
+        let top = self.dir.join(repo);
+        for file in files_below(&top, &[".git"]) {
             let content = match file.read_link() {
                 Ok(target) => format!("-> {}", target.display()),
                 Err(_) => fs::read(&file).unwrap().escape_ascii().to_string(),
@@ -30,23 +40,29 @@ impl Home {
             writeln!(
                 state,
                 "{}: {content}",
-                file.strip_prefix(&app).unwrap().display()
+                file.strip_prefix(&top).unwrap().display()
             )
             .unwrap();
         }
         state.replace(self.dir.to_str().unwrap(), "~")
     }
 
-    /// Runs a script that branchrule must stop with nothing changed, and returns the message.
+    /// Runs a script that a git hook must refuse with nothing changed, and returns the message.
     #[track_caller]
     pub fn refused(&self, script: &str) -> String {
-        let before = self.state();
-        let run = self.run(script);
+        self.refused_in("app", script)
+    }
+
+    /// As [`Self::refused`], in another repository or worktree of the home folder.
+    #[track_caller]
+    pub fn refused_in(&self, repo: &str, script: &str) -> String {
+        let before = self.state_of(repo);
+        let run = self.run(&format!("cd ~/{repo} || exit\n{script}"));
         assert!(
-            run.code != 0 && run.err.contains("branchrule"),
-            "{script}\n{run:#?}"
+            run.code != 0 && run.err.contains("is refused"),
+            "{script}\n{run}"
         );
-        assert_eq!(self.state(), before, "{script}");
+        assert_eq!(self.state_of(repo), before, "{script}");
         run.err
     }
 }

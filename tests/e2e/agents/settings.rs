@@ -108,7 +108,7 @@ fn after_the_released_install() -> Home {
     home.write(CLAUDE, PRIVATE);
     home.ok(&format!(
         "{}/branchrule install {ALL_AGENTS} {OPTIONS}",
-        released().display()
+        released("0.1.0").display()
     ));
     assert_has(&files_with_the_secret(&home), &["settings-before.json"]);
     home

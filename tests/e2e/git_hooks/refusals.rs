@@ -65,7 +65,7 @@ fn names_that_nobody_here_chose_pass_in_silence() {
          git commit -q --allow-empty -m first; git push -q ../new.git trunk",
     );
     assert_eq!((run.code, run.err.as_str()), (0, ""));
-    home.refused("cd ../new; git push ../new.git trunk:Second");
+    home.refused_in("new", "git push ../new.git trunk:Second");
 }
 
 #[test]

@@ -37,7 +37,7 @@ const KINDS: [(&str, &str); 10] = [
 ];
 
 fn install_released(home: &Home, install: &str) {
-    let folder = released();
+    let folder = released("0.1.0");
     home.ok(&format!(
         "mkdir -p ~/bin; cp '{}'/branchrule* ~/bin; {install}; rm ~/bin/branchrule*",
         folder.display()

@@ -36,7 +36,7 @@ fn a_teammate_is_pointed_to_the_new_name_and_follows() {
     for (before, after, new) in cases {
         let home = team(before, after);
         let tip = home.ok("git -C ../mate rev-parse HEAD");
-        let refusal = home.refused("cd ../mate; git push");
+        let refusal = home.refused_in("mate", "git push");
         assert_has(&refusal, &[&format!("is now {new}.")]);
         home.ok("cd ../mate; branchrule rename --yes");
         let expected = format!("{new} refs/heads/{new}");
@@ -51,7 +51,7 @@ fn the_offered_command_follows_a_rename_that_has_not_been_fetched() {
         let steps =
             format!("move fix/login; add c; git push -q origin HEAD; mate; {narrow}; add b");
         let home = team("add a", &steps);
-        let refusal = home.refused("cd ../mate; git push");
+        let refusal = home.refused_in("mate", "git push");
         home.ok(&format!("cd ../mate; {}", offered(&refusal)));
         assert_eq!(mates_branch(&home), "fix/login refs/heads/fix/login");
         home.ok("cd ../mate; git pull -q --rebase; git push -q");
@@ -73,7 +73,7 @@ fn where_only_the_history_fits_a_person_decides() {
     for (before, after, candidate) in cases {
         let home = team(&before, after);
         let command = format!("branchrule rename me/login --to {candidate}");
-        assert_eq!(offered(&home.refused("cd ../mate; git push")), command);
+        assert_eq!(offered(&home.refused_in("mate", "git push")), command);
         let run = home.run("cd ../mate; branchrule rename --yes");
         assert_has(&(run.out + &run.err), &[&command]);
         assert_eq!(mates_branch(&home), "me/login refs/heads/me/login");

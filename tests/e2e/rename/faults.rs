@@ -225,7 +225,7 @@ fn the_released_programs_killed_run_is_finished_and_undone() {
     let before = names_and_config(&template);
     let command = format!(
         "'{}/branchrule' rename --remote --yes",
-        released().display()
+        released("0.1.0").display()
     );
     at_every_step(&template, &command, &["/^rename"], KILL, |home| {
         home.ok("branchrule rename --remote --yes");

@@ -84,7 +84,7 @@ fn the_released_programs_batch_is_undone_after_later_ones() {
     home.ok(&format!(
         "'{}/branchrule' rename --remote --yes; git branch Later; branchrule rename Later
          branchrule rename --undo --yes; git branch -qD Later; branchrule rename --undo --yes",
-        released().display()
+        released("0.1.0").display()
     ));
     assert_eq!(names_and_config(&home), before);
 }
