@@ -35,7 +35,7 @@ pub struct RuleFile {
     pub builtin_allow: bool,
     /// Globs of names that people and tools may create, but nobody may push.
     pub local_only: Vec<String>,
-    /// Whether `worktree-*`, `claude/*`, `codex/*`, `cursor/*`, `gitbutler/*`, `backup`, `backup/*` and `backup-*` are local-only too.
+    /// Whether `worktree-*`, `claude/*`, `codex/*`, `cursor/*`, `gitbutler/*`, `emdash/*`, `t3code/*`, `vk/*`, `backup`, `backup/*` and `backup-*` are local-only too.
     pub builtin_local_only: bool,
     /// What the git hooks do with a new branch that breaks the rule.
     pub on_create: OnCreate,

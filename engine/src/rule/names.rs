@@ -55,6 +55,32 @@ impl Rule {
         None
     }
 
+    /// Whether some format has this `{part}`.
+    pub fn has_part(&self, part: &str) -> bool {
+        matches!(part, "type" | "slug")
+    }
+
+    /// Whether a suggestion reads more of a commit than its subject, to find `fixes #18`.
+    pub fn needs_commit_bodies(&self) -> bool {
+        self.has_part("issue")
+    }
+
+    /// The fixed folders that a good name may start with, such as `feat` and `release`.
+    pub fn first_folders(&self) -> Vec<String> {
+        self.file.types.clone()
+    }
+
+    /// The text that makes a good name when a slash and a slug follow it, if the rule has one.
+    pub fn fixed_prefix(&self) -> Option<String> {
+        self.file.types.first().cloned()
+    }
+
+    /// What to tell an agent beside the rule, if a name has a part that it might make up.
+    pub fn caution_for_agent(&self) -> Option<String> {
+        let has_ticket = self.has_part("ticket");
+        has_ticket.then(|| "Ask the user for the ticket; never make one up.".into())
+    }
+
     /// Whether a name is exempt.
     pub fn allows(&self, name: &BranchName) -> bool {
         self.allowed().any(|glob| glob::matches(glob, name))

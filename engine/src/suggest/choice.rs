@@ -4,7 +4,7 @@ use anyhow::Result;
 use gix::bstr::BString;
 use serde::Serialize;
 
-use super::evidence::Evidence;
+use super::clues::Clues;
 use super::vocabulary::{chore_type, split_conventional, type_named};
 use super::weights::TYPES;
 use super::wording::Wording;
@@ -47,7 +47,7 @@ pub(super) fn choose<'a>(
             Ok(Some((kind, Basis::Commits)))
         }
         (None, None) => {
-            let evidence = Evidence::gather(&wording.words, subjects, &changed_files()?);
+            let evidence = Clues::gather(&wording.words, subjects, &changed_files()?);
             Ok(likeliest_type(rule, &evidence))
         }
     }
@@ -84,7 +84,7 @@ fn conventional_type<'a>(rule: &'a Rule, subjects: &[&str]) -> Option<Convention
 }
 
 /// The type that the evidence puts clearly ahead of the rule's first, if there is one.
-fn likeliest_type<'a>(rule: &'a Rule, evidence: &Evidence) -> Option<(&'a str, Basis)> {
+fn likeliest_type<'a>(rule: &'a Rule, evidence: &Clues) -> Option<(&'a str, Basis)> {
     // By column of the weights. A rule may lack a type, or have one for two of them.
     let mut kinds = TYPES.map(|kind| type_named(rule, kind));
     kinds[0] = Some(feature_type(rule));

@@ -4,10 +4,12 @@
 //! `Namer` spells under the rule.
 
 mod choice;
+mod clues;
 mod evidence;
 mod namer;
 mod nearest;
 mod partial;
+mod suggestion;
 #[cfg(test)]
 mod tests;
 mod topic;
@@ -19,8 +21,10 @@ mod words;
 use anyhow::Result;
 
 pub use self::choice::Basis;
+pub use self::evidence::{Evidence, configured_user};
 pub(crate) use self::namer::Namer;
-pub use self::partial::suggest_partial;
+pub use self::partial::{suggest_partial, suggestion_for_partial};
+pub use self::suggestion::{IncompleteName, Suggestion};
 pub(crate) use self::topic::Topic;
 use crate::name::{Availability, BranchName};
 use crate::rule::Rule;
@@ -39,4 +43,21 @@ pub fn suggest(
         return Ok(Some(unchanged));
     }
     Namer::new(rule).free_name(&Topic::read(rule, text), &mut 1, availability)
+}
+
+/// The name to use for a branch whose changed files are not known.
+pub fn suggestion_for(
+    rule: &Rule,
+    evidence: &Evidence<'_>,
+    availability: impl Fn(&BranchName) -> Result<Availability>,
+) -> Result<Suggestion> {
+    let unchanged = BranchName::from(evidence.text);
+    if rule.fault(&unchanged).is_none()
+        && !rule.is_local_only(&unchanged)
+        && availability(&unchanged)? == Availability::Free
+    {
+        return Ok(Suggestion::Name(unchanged));
+    }
+    let (topic, _) = Topic::of(rule, evidence, || Ok(Vec::new()))?;
+    Namer::new(rule).suggest(&topic, &mut 1, availability)
 }

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::nearest::{Match, nearest};
+use super::suggestion::{IncompleteName, Suggestion};
 use super::topic::{Topic, phrasings, shortenings};
 use crate::name::{Availability, BranchName};
 use crate::rule::{Language, Rule};
@@ -18,7 +19,7 @@ const PATIENCE: usize = 64;
 
 /// A name that meets the rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Suggestion {
+pub(crate) struct Spelling {
     pub(crate) name: BranchName,
     /// Whether the rule demands something that the text lacks, so that the name holds a stand-in
     /// such as the ticket key `X-0`. Such a name may be shown, but never given to a branch.
@@ -39,6 +40,23 @@ impl<'a> Namer<'a> {
         }
     }
 
+    /// The first free one of `slug`, `slug-2`, `slug-3`..., counting from `number`.
+    pub(crate) fn suggest(
+        &self,
+        topic: &Topic,
+        number: &mut usize,
+        availability: impl Fn(&BranchName) -> Result<Availability>,
+    ) -> Result<Suggestion> {
+        Ok(match self.suggestion(topic, number, availability)? {
+            Some(spelt) if spelt.has_placeholder => Suggestion::Incomplete(IncompleteName {
+                text: spelt.name.to_string().replace("X-0", "<ticket>"),
+                missing: vec!["ticket".into()],
+            }),
+            Some(spelt) => Suggestion::Name(spelt.name),
+            None => Suggestion::NoneFree,
+        })
+    }
+
     /// The name of [`Self::suggestion`], with a placeholder or without.
     pub(crate) fn free_name(
         &self,
@@ -57,7 +75,7 @@ impl<'a> Namer<'a> {
         topic: &Topic,
         number: &mut usize,
         availability: impl Fn(&BranchName) -> Result<Availability>,
-    ) -> Result<Option<Suggestion>> {
+    ) -> Result<Option<Spelling>> {
         let first = *number;
         for kind in topic.kind.iter().chain(&self.rule.file().types) {
             *number = first;
@@ -92,7 +110,7 @@ impl<'a> Namer<'a> {
         words: &[String],
         number: &mut usize,
         availability: impl Fn(&BranchName) -> Result<Availability>,
-    ) -> Result<Option<Suggestion>> {
+    ) -> Result<Option<Spelling>> {
         // A custom slug may spell two numbers alike.
         let mut tried = HashSet::new();
         let mut misses = 0;
@@ -117,7 +135,7 @@ impl<'a> Namer<'a> {
     }
 
     /// Spells one name, giving up words and then letters from the end until it is short enough.
-    fn spell(&self, kind: &str, words: &[String], suffix: &str) -> Option<Suggestion> {
+    fn spell(&self, kind: &str, words: &[String], suffix: &str) -> Option<Spelling> {
         let limit = self.rule.file().max_length.unwrap_or(usize::MAX);
         let phrasings = phrasings(words);
         let mut room = room_for_a_slug(self.rule, kind);
@@ -127,7 +145,7 @@ impl<'a> Namer<'a> {
             let text = format!("{kind}/{}", found.slug);
             let name = BranchName::from(text.as_str());
             if self.rule.fault(&name).is_none() {
-                return Some(Suggestion {
+                return Some(Spelling {
                     name,
                     has_placeholder: found.has_placeholder,
                 });

@@ -3,6 +3,7 @@
 //! A number stands in for each of them while the name is spelt like any other.
 
 use super::namer::{Namer, fit, room_for_a_slug};
+use super::suggestion::Suggestion;
 use super::topic::Topic;
 use crate::name::{Availability, PartialName};
 use crate::rule::Rule;
@@ -32,6 +33,15 @@ pub fn suggest_partial(rule: &Rule, name: &PartialName) -> Option<Word> {
     let spelt = Namer::new(rule).suggestion(&topic, &mut 1, |_| Ok(Availability::Free));
     let spelt = spelt.expect("no repository is asked")?;
     Some(restore(&spelt.name.to_str_lossy(), &stand_ins))
+}
+
+/// The name to use in place of a computed one. Whether it is free cannot be known.
+pub fn suggestion_for_partial(
+    rule: &Rule,
+    name: &PartialName,
+    _user: Option<&str>,
+) -> Suggestion<Word> {
+    suggest_partial(rule, name).map_or(Suggestion::NoneFree, Suggestion::Name)
 }
 
 fn with_stand_ins(name: &PartialName) -> (String, Vec<StandIn<'_>>) {

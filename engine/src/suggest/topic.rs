@@ -4,6 +4,7 @@ use anyhow::Result;
 use gix::bstr::BString;
 
 use super::choice::{self, Basis};
+use super::evidence::Evidence;
 use super::vocabulary::{is_marker, type_named};
 use super::wording::{Wording, is_ticket_key};
 use crate::rule::Rule;
@@ -28,6 +29,16 @@ impl Topic {
         let read = Self::of_branch(rule, text, &[], || Ok(Vec::new()));
         let (topic, _) = read.expect("there are no files to fail on");
         topic
+    }
+
+    /// The topic of a branch, and what told its type. The files that it changes are asked for
+    /// only if they matter.
+    pub(crate) fn of(
+        rule: &Rule,
+        evidence: &Evidence<'_>,
+        changed_files: impl FnOnce() -> Result<Vec<BString>>,
+    ) -> Result<(Self, Basis)> {
+        Self::of_branch(rule, evidence.text, &evidence.subjects(), changed_files)
     }
 
     /// The topic of a branch, and what told its type. `subjects` are those of its own commits,
