@@ -6,6 +6,7 @@ mod decide;
 mod observe;
 mod plan;
 pub mod provisional;
+pub mod workspace;
 
 pub use self::apply::journal::is_unfinished;
 pub use self::apply::records;

@@ -218,7 +218,7 @@ fn rename_if_needed(
     if !is_misnamed(branch, repo)? && branch.folders().next() == new.folders().next() {
         return Ok(None);
     }
-    rename::rename_checked_out(repo, branch, &new)?;
+    rename::rename_checked_out(repo, branch, || Ok(Some(new.clone())))?;
     Ok(Some(new))
 }
 

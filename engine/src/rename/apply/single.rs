@@ -14,13 +14,24 @@ use crate::repo::Repo;
 /// Long enough for any number of other hooks, or for a batch that waits for its remote.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-/// Renames the branch that this worktree is on. `--undo` does not take it back.
-pub fn rename_checked_out(repo: &Repo, from: &BranchName, to: &BranchName) -> Result<()> {
+/// Renames the branch that this worktree is on, and returns its new name. `--undo` does not take it back.
+///
+/// The name is chosen once it is this process's turn, so that two workspaces never choose the same.
+pub fn rename_checked_out(
+    repo: &Repo,
+    from: &BranchName,
+    choose_name: impl FnOnce() -> Result<Option<BranchName>>,
+) -> Result<Option<BranchName>> {
     let _turn = Turn::take(repo, PATIENCE)?;
     finish_interrupted(repo)?;
-    let journal = Journal::new(Kind::Automatic, one_move(from, to));
+    repo.refresh()?;
+    let Some(to) = choose_name()? else {
+        return Ok(None);
+    };
+    let journal = Journal::new(Kind::Automatic, one_move(from, &to));
     journal.write(repo)?;
-    apply(repo, &journal)
+    apply(repo, &journal)?;
+    Ok(Some(to))
 }
 
 /// Moves config that was written under an old name after its branch was renamed.

@@ -1,0 +1,180 @@
+//! The one rename that a hook makes unasked: of an Orca workspace's branch, before its first push.
+//!
+//! A workspace is a linked worktree whose branch has a `branch.NAME.base` that starts with `refs/`.
+//! Nothing else marks it and nothing is stored, so a good name is simply never due for a rename.
+
+use std::fmt;
+
+use anyhow::Result;
+use gix::bstr::{BString, ByteSlice};
+
+use super::apply::records::StackTools;
+use super::apply::single::rename_checked_out;
+use super::observe::history;
+use super::observe::long_lived::is_long_lived;
+use crate::name::{BranchName, RefName};
+use crate::repo::Repo;
+use crate::rule::OnCreate;
+use crate::text::command_line;
+use crate::verdict::{Facts, is_misnamed};
+
+/// This worktree's branch, which has a bad name that a hook may change.
+pub struct DueRename<'a> {
+    repo: &'a Repo,
+    branch: BranchName,
+}
+
+/// A rename that a hook has made. It displays as what the user is told, a sentence to a line.
+#[derive(Debug)]
+pub struct AutoRenamed {
+    /// The branch's old name.
+    pub from: BranchName,
+    /// Its new one.
+    pub to: BranchName,
+    /// The workspaces for which Orca still has the old name as the base.
+    stacked: Vec<BranchName>,
+}
+
+impl<'a> DueRename<'a> {
+    /// The rename that is due in this worktree, if it is an Orca workspace.
+    pub fn of_workspace(repo: &'a Repo) -> Result<Option<Self>> {
+        if !repo.is_linked_worktree() {
+            return Ok(None);
+        }
+        let Some(branch) = repo.current_branch()? else {
+            return Ok(None);
+        };
+        let has_upstream = repo.branch_config(&branch, "merge").is_some();
+        if base_of(repo, &branch).is_none() || has_upstream {
+            return Ok(None);
+        }
+        Self::if_free_to_rename(repo, branch)
+    }
+
+    /// The rename that is due when this worktree's branch is pushed: a workspace's, or under
+    /// `on-create = "rename"` any branch's.
+    pub fn at_push(repo: &'a Repo) -> Result<Option<Self>> {
+        let renames_any =
+            matches!(repo.rule(), Ok(rule) if rule.file().on_create == OnCreate::Rename);
+        match repo.current_branch()? {
+            Some(branch) if renames_any => Self::if_free_to_rename(repo, branch),
+            _ => Self::of_workspace(repo),
+        }
+    }
+
+    /// Passes over a good name, and one by which a remote, a team or a tool knows the branch.
+    fn if_free_to_rename(repo: &'a Repo, branch: BranchName) -> Result<Option<Self>> {
+        let is_due = repo.rule().is_ok()
+            && is_misnamed(&branch, repo)?
+            && repo.is_local(&branch)?
+            && !repo.is_published(&branch)?
+            && !is_long_lived(&branch)
+            && StackTools::read(repo)?.of(&branch).is_none();
+        log::debug!("'{branch}' is due for a rename: {is_due}");
+        Ok(is_due.then_some(Self { repo, branch }))
+    }
+
+    /// The branch's present name.
+    pub fn branch(&self) -> &BranchName {
+        &self.branch
+    }
+
+    /// Whether the worktree has a commit of its own, or a change that is not yet committed.
+    pub fn has_work(&self) -> Result<bool> {
+        let base = base_of(self.repo, &self.branch).map(|base| base.to_string());
+        let own = self
+            .repo
+            .git(["rev-list", "-1", "--ignore-missing", "HEAD", "--not"]);
+        Ok(!own.args(base).bytes()?.is_empty() || !uncommitted_files(self.repo)?.is_empty())
+    }
+
+    /// The name that [`Self::rename`] would give now. `None` if the rule leaves none, or needs a
+    /// part that nothing supplies.
+    ///
+    /// `subjects` are those of the commits that a command is about to make.
+    pub fn new_name(&self, _subjects: &[String]) -> Result<Option<BranchName>> {
+        history::name_for(self.repo, &self.branch, &self.branch.to_str_lossy())
+    }
+
+    /// Renames the branch, if there is a name for it. After an error nothing has changed.
+    pub fn rename(&self, subjects: &[String]) -> Result<Option<AutoRenamed>> {
+        let stacked = stacked_on(self.repo, &self.branch)?;
+        let to = rename_checked_out(self.repo, &self.branch, || self.new_name(subjects))?;
+        Ok(to.map(|to| AutoRenamed {
+            from: self.branch.clone(),
+            to,
+            stacked,
+        }))
+    }
+}
+
+impl fmt::Display for AutoRenamed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let change = command_line(["git", "branch", "-m", "NAME"]);
+        write!(f, "Renamed the branch '{}' to {}.", self.from, self.to)?;
+        write!(f, "\nFor another name, run `{change}` before it is pushed.")?;
+        for child in &self.stacked {
+            write!(f, "\n{}", pick_base_again(child, &self.from))?;
+        }
+        Ok(())
+    }
+}
+
+/// The branches of the workspaces that have this branch, here or on a remote, as their base.
+pub fn stacked_on(repo: &Repo, parent: &BranchName) -> Result<Vec<BranchName>> {
+    let parents_refs = repo.refs_named(parent);
+    let mut stacked = Vec::new();
+    for (child, base) in bases(repo) {
+        if parents_refs.contains(&base) && child != *parent && is_in_linked_worktree(repo, &child)?
+        {
+            stacked.push(child);
+        }
+    }
+    Ok(stacked)
+}
+
+/// What to say of one of [`stacked_on`]. Orca keeps a base by name, in a store of its own.
+pub fn pick_base_again(child: &BranchName, old_base: &BranchName) -> String {
+    format!("The workspace on '{child}' has '{old_base}' as its base: pick its base again in Orca.")
+}
+
+/// Orca writes a full ref here. Other apps write a short name.
+fn base_of(repo: &Repo, branch: &BranchName) -> Option<RefName> {
+    let base = repo.branch_config(branch, "base")?;
+    base.starts_with(b"refs/").then(|| RefName::new(base))
+}
+
+/// Each branch that has a base of Orca's, with that base.
+fn bases(repo: &Repo) -> Vec<(BranchName, RefName)> {
+    let config = repo.objects().config_snapshot();
+    let mut bases = Vec::new();
+    for section in config.sections_by_name("branch").into_iter().flatten() {
+        if let Some(branch) = section.header().subsection_name().map(BranchName::new)
+            && let Some(base) = base_of(repo, &branch)
+        {
+            bases.push((branch, base));
+        }
+    }
+    bases.sort();
+    bases.dedup();
+    bases
+}
+
+fn is_in_linked_worktree(repo: &Repo, branch: &BranchName) -> Result<bool> {
+    for worktree in repo.worktrees()?.iter().skip(1) {
+        if repo.branch_of(worktree)?.as_ref() == Some(branch) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// The files that are changed, staged or new. git takes no lock for this, so it is in nobody's way.
+fn uncommitted_files(repo: &Repo) -> Result<Vec<BString>> {
+    let status = repo.git(["--no-optional-locks", "status", "--porcelain", "-z"]);
+    let status = status.args(["--untracked-files=all", "--no-renames"]);
+    let listing = status.offline().bytes()?;
+    // Each entry is two letters for the state, a space, and the path.
+    let paths = listing.split_str("\0").filter_map(|entry| entry.get(3..));
+    Ok(paths.map(BString::from).collect())
+}
