@@ -4,7 +4,7 @@ use std::fmt;
 
 /// Relative to the common git folder. Only while it exists do `post-checkout` and `post-commit`
 /// have anything to do.
-pub(crate) const AUTO_RENAME_DIR: &str = branchrule_engine::rename::provisional::FOLDER;
+pub(crate) const AUTO_RENAME_DIR: &str = "branchrule/auto-rename";
 
 /// A hook that branchrule answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

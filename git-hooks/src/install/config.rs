@@ -7,7 +7,7 @@ use anyhow::Result;
 use branchrule_engine::changes::{Changes, Visibility};
 use branchrule_engine::platform;
 use branchrule_engine::repo::{Git, Repo};
-use gix::bstr::ByteSlice;
+use gix::bstr::{BString, ByteSlice};
 
 use super::layout::{HooksFolder, INCLUDE};
 
@@ -210,4 +210,14 @@ fn fields(git: Git) -> Result<Vec<OsString>> {
         .collect();
     fields.pop();
     Ok(fields)
+}
+
+/// A path from the config, with a leading `~` expanded.
+pub(super) fn expand(value: impl Into<BString>) -> Result<PathBuf> {
+    let home = platform::home()?;
+    let context = gix::config::path::interpolate::Context {
+        home_dir: Some(&home),
+        ..Default::default()
+    };
+    Ok(gix::config::Path::from(value.into()).interpolate(context)?)
 }

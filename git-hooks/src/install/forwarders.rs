@@ -9,7 +9,6 @@ use branchrule_engine::changes::Visibility::{Quiet, Shown};
 use branchrule_engine::repo::Repo;
 use branchrule_engine::versioned::Versioned;
 use branchrule_engine::{files, platform};
-use gix::bstr::BString;
 use serde::{Deserialize, Serialize};
 
 use super::config::{self, ConfigFile, HOOKS_PATH, HooksPath, INCLUDE_PATH};
@@ -89,7 +88,7 @@ pub(super) fn hidden_by(repo: &Repo, values: &[HooksPath]) -> Result<HooksFolder
         }
         if let Some(replaced) = Record::of(&value.folder)?.replaced {
             let top = repo.work_dir().unwrap_or(repo.git_dir());
-            return Ok(HooksFolder::at(top.join(expand(&replaced)?)));
+            return Ok(HooksFolder::at(top.join(config::expand(replaced)?)));
         }
     }
     Ok(HooksFolder::inside(repo.common_dir()))
@@ -125,7 +124,13 @@ pub(super) fn fill(
 
     let mut kept = vec![ASK, INCLUDE, RECORD];
     if let Some(replaced) = &replaced {
-        let line = [expand(replaced)?.as_os_str().as_encoded_bytes(), b"\n"].concat();
+        let line = [
+            config::expand(replaced.as_str())?
+                .as_os_str()
+                .as_encoded_bytes(),
+            b"\n",
+        ]
+        .concat();
         changes.write(folder.join(REPLACED), line, Quiet);
         kept.push(REPLACED);
     }
@@ -250,15 +255,6 @@ pub(super) fn has_users_hook(folder: &HooksFolder, hook: GitHook) -> Result<bool
         Some(additions) => !additions.is_empty() || earlier::hook(folder, hook).is_some(),
         None => occupant != Occupant::Nothing,
     })
-}
-
-fn expand(value: &str) -> Result<PathBuf> {
-    let home = platform::home()?;
-    let context = gix::config::path::interpolate::Context {
-        home_dir: Some(&home),
-        ..Default::default()
-    };
-    Ok(gix::config::Path::from(BString::from(value)).interpolate(context)?)
 }
 
 fn hashed_path(repo: &Repo) -> Result<String> {

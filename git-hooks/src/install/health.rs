@@ -219,7 +219,7 @@ fn state_in(folder: &HooksFolder, hook: Hook) -> Result<State> {
     Ok(State::InPlace)
 }
 
-fn is_reached(folder: &HooksFolder, hook: GitHook, slot: &Slot) -> bool {
+pub(super) fn is_reached(folder: &HooksFolder, hook: GitHook, slot: &Slot) -> bool {
     slot.occupant.is_ours() && may_run(&folder.hook(hook)) && may_run(&slot.path)
 }
 

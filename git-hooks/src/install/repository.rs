@@ -281,3 +281,8 @@ fn uses_lfs(repo: &Repo) -> bool {
         repo.common_dir().join("lfs").is_dir() || repo.config("lfs.storage").is_some();
     has_run_here && platform::find_program("git-lfs").is_some()
 }
+
+/// The settings of the scripts that lie in the git folder, whether or not git runs them.
+pub(super) fn installed_inside(repo: &Repo) -> Result<Option<Settings>> {
+    installed_settings(&HooksFolder::inside(repo.common_dir()))
+}
