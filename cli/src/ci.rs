@@ -22,7 +22,7 @@ pub(crate) enum Build {
 }
 
 struct Service {
-    /// One of these is set in each of its jobs.
+    /// Each of its jobs has one of these: a variable, or `VARIABLE=VALUE`.
     marks: &'static [&'static str],
     /// Set in a build of a tag.
     tag: Option<&'static str>,
@@ -66,6 +66,20 @@ const SERVICES: &[Service] = &[
         branch: &["CIRCLE_BRANCH"],
     },
     Service {
+        marks: &["BUILDKITE"],
+        tag: Some("BUILDKITE_TAG"),
+        branch: &["BUILDKITE_BRANCH"],
+    },
+    Service {
+        marks: &["CI=woodpecker", "CI_PIPELINE_EVENT"],
+        tag: Some("CI_COMMIT_TAG"),
+        branch: &[
+            "CI_COMMIT_SOURCE_BRANCH",
+            "CI_COMMIT_BRANCH",
+            "CI_COMMIT_REF",
+        ],
+    },
+    Service {
         marks: &["JENKINS_URL", "JENKINS_HOME"],
         tag: Some("TAG_NAME"),
         branch: &[
@@ -77,6 +91,13 @@ const SERVICES: &[Service] = &[
     },
 ];
 
+/// The variables in which services give the repository's default branch.
+const DEFAULT_BRANCH_VARIABLES: &[&str] = &[
+    "CI_DEFAULT_BRANCH",
+    "CI_REPO_DEFAULT_BRANCH",
+    "BUILDKITE_PIPELINE_DEFAULT_BRANCH",
+];
+
 /// The environment of what may be a CI job.
 pub(crate) struct Job(HashMap<OsString, OsString>);
 
@@ -85,10 +106,19 @@ impl Job {
         Self(std::env::vars_os().collect())
     }
 
+    /// Whether this is a job of any service, known or not. Nearly all of them set `CI`.
+    pub(crate) fn is_in_ci(&self) -> bool {
+        let is_off = |value: &OsString| value == "0" || value.eq_ignore_ascii_case("false");
+        self.service().is_some()
+            || self.get("CI").is_some_and(|value| !is_off(value))
+            || ["TEAMCITY_VERSION", "CODEBUILD_BUILD_ID"]
+                .iter()
+                .any(|mark| self.has(mark))
+    }
+
     /// What the job builds, if this is a job and its service says. `repo` is its checkout.
     pub(crate) fn build(&self, repo: Option<&Repo>) -> Result<Option<Build>> {
-        let is_here = |service: &&Service| service.marks.iter().any(|mark| self.has(mark));
-        let Some(service) = SERVICES.iter().find(is_here) else {
+        let Some(service) = self.service() else {
             return Ok(None);
         };
         if service.tag.is_some_and(|tag| self.has(tag)) || self.is("GITHUB_REF_TYPE", "tag") {
@@ -103,6 +133,10 @@ impl Job {
             "GIT_BRANCH" => read_jenkins_ref(value, repo)?,
             // A pull request from a fork, under no name of its own.
             "CIRCLE_BRANCH" if value.starts_with(b"pull/") => None,
+            // Buildkite may put a fork's owner first, with a colon, which no branch's name holds.
+            "BUILDKITE_BRANCH" => {
+                read_ref(value.rsplit_once_str(":").map_or(value, |(_, name)| name))
+            }
             _ => read_ref(value),
         };
         match build {
@@ -125,8 +159,22 @@ impl Job {
         Some(format!("::error title=branchrule::{escaped}"))
     }
 
+    fn service(&self) -> Option<&'static Service> {
+        let is_here = |mark: &&str| match mark.split_once('=') {
+            Some((variable, value)) => self.is(variable, value),
+            None => self.has(mark),
+        };
+        SERVICES
+            .iter()
+            .find(|service| service.marks.iter().any(is_here))
+    }
+
     fn is_default(&self, name: &BranchName) -> Result<bool> {
-        if self.is("BRANCH_IS_PRIMARY", "true") || self.is("CI_DEFAULT_BRANCH", name) {
+        if self.is("BRANCH_IS_PRIMARY", "true")
+            || DEFAULT_BRANCH_VARIABLES
+                .iter()
+                .any(|variable| self.is(variable, name))
+        {
             return Ok(true);
         }
         let Some(path) = self.get("GITHUB_EVENT_PATH").map(Path::new) else {
@@ -242,6 +290,10 @@ mod tests {
                 "BITBUCKET_BUILD_NUMBER=1 BITBUCKET_BRANCH=a/b",
                 "TF_BUILD=True SYSTEM_PULLREQUEST_SOURCEBRANCH=refs/heads/a/b BUILD_SOURCEBRANCH=refs/pull/1/merge",
                 "CIRCLECI=true CIRCLE_BRANCH=a/b",
+                "BUILDKITE=true BUILDKITE_TAG= BUILDKITE_BRANCH=a/b",
+                "BUILDKITE=true BUILDKITE_BRANCH=kim:a/b",
+                "CI=woodpecker CI_COMMIT_BRANCH=a/b",
+                "CI_PIPELINE_EVENT=pull_request CI_COMMIT_BRANCH=main CI_COMMIT_SOURCE_BRANCH=a/b",
                 "JENKINS_URL=x CHANGE_BRANCH=a/b BRANCH_NAME=PR-1",
                 "JENKINS_URL=x GIT_BRANCH=a/b",
                 "JENKINS_URL=x GIT_BRANCH=origin/a/b GIT_LOCAL_BRANCH=build",
@@ -261,6 +313,8 @@ mod tests {
                 "GITHUB_ACTIONS=true GITHUB_REF_TYPE=tag GITHUB_REF_NAME=v1",
                 "GITLAB_CI=true CI_COMMIT_TAG=v1 CI_COMMIT_REF_NAME=v1",
                 "TF_BUILD=True BUILD_SOURCEBRANCH=refs/tags/v1",
+                "BUILDKITE=true BUILDKITE_TAG=v1 BUILDKITE_BRANCH=v1",
+                "CI=woodpecker CI_COMMIT_TAG=v1 CI_COMMIT_BRANCH=main",
                 "JENKINS_URL=x TAG_NAME=v1 BRANCH_NAME=v1",
                 "JENKINS_URL=x GIT_BRANCH=refs/tags/v1",
                 "JENKINS_URL=x GIT_BRANCH=origin/tags/v1 GIT_LOCAL_BRANCH=tags/v1",
@@ -274,6 +328,8 @@ mod tests {
             Some(Build::DefaultBranch("trunk".into())),
             &[
                 "GITLAB_CI=true CI_COMMIT_BRANCH=trunk CI_DEFAULT_BRANCH=trunk",
+                "BUILDKITE=true BUILDKITE_BRANCH=trunk BUILDKITE_PIPELINE_DEFAULT_BRANCH=trunk",
+                "CI=woodpecker CI_COMMIT_BRANCH=trunk CI_REPO_DEFAULT_BRANCH=trunk",
                 "JENKINS_URL=x BRANCH_NAME=trunk BRANCH_IS_PRIMARY=true",
             ],
         );

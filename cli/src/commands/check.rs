@@ -2,7 +2,8 @@
 
 use std::ffi::OsString;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
+use branchrule_engine::hint::WithHint;
 use branchrule_engine::name::BranchName;
 use branchrule_engine::rename::history;
 use branchrule_engine::repo::{FoundRule, Repo};
@@ -98,7 +99,7 @@ impl Args {
             Some(Build::Tag) => Selection::Nothing("This is a build of a tag"),
             None => match required_repo()?.current_branch()? {
                 Some(name) => Selection::Names(vec![name]),
-                None => Selection::Nothing("HEAD is detached"),
+                None => without_a_branch(required_repo()?, job)?,
             },
         })
     }
@@ -143,6 +144,21 @@ impl Args {
         }
         output::stdout(lines.join("\n"))
     }
+}
+
+/// What to check on a detached HEAD. A job that passed without checking would look like a guard, and be none.
+fn without_a_branch(repo: &Repo, job: &Job) -> Result<Selection> {
+    if !job.is_in_ci() {
+        return Ok(Selection::Nothing("HEAD is detached"));
+    }
+    if !repo.git(["tag", "--points-at", "HEAD"]).bytes()?.is_empty() {
+        return Ok(Selection::Nothing("This is a build of a tag"));
+    }
+    Err(
+        anyhow!("HEAD is detached, and this CI job does not say which branch it builds").with_hint(
+            "Pass the name from your service's own variable: branchrule check \"$BRANCH\"",
+        ),
+    )
 }
 
 fn print_json(verdicts: &[(BranchName, Verdict)]) -> Result<()> {

@@ -1,32 +1,72 @@
 //! `check`, by hand and in CI.
 
-use branchrule_tests::{Home, assert_has};
-use serde_json::{Value, json};
+use branchrule_tests::{Home, str};
 
 #[test]
 fn check_looks_at_the_name_itself() {
     let home = Home::after("git branch claude/tool");
-    let run = home.run("branchrule check --all");
-    let expected = "bad  sam/old-way: 'sam' is not a type. Use feat/old-way.\n\
-        Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.\n\
-        Checked 3 branches: 1 at fault.\n";
-    assert_eq!((run.code, run.out.as_str()), (1, expected));
+    home.run("branchrule check --all").shows(str![[r#"
+status 1
+--- stdout
+bad  sam/old-way: 'sam' is not a type. Use feat/old-way.
+Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
+Checked 3 branches: 1 at fault.
 
-    let printed = home.run("branchrule check --json main claude/tool").out;
-    let tool = json!({
-        "name": "claude/tool",
-        "ok": false,
-        "fault": {"part": "local-only"},
-        "suggestion": "feat/tool",
-    });
+"#]]);
+    home.run("branchrule check --json main claude/tool")
+        .shows(str![[r#"
+status 1
+--- stdout
+{
+  "names": [
+    {
+      "name": "main",
+      "ok": true
+    },
+    {
+      "name": "claude/tool",
+      "ok": false,
+      "fault": {
+        "part": "local-only"
+      },
+      "suggestion": "feat/tool"
+    }
+  ]
+}
+
+"#]]);
+}
+
+#[test]
+fn a_detached_head_passes_unless_a_job_would_check_nothing() {
+    let home = Home::after("git switch -q --detach");
+    home.run("branchrule check; CI=false branchrule check")
+        .shows(str![[r#"
+status 0
+--- stdout
+HEAD is detached, so there is nothing to check.
+HEAD is detached, so there is nothing to check.
+
+"#]]);
+    home.run("CI=true branchrule check").shows(str![[r#"
+status 2
+--- stderr
+branchrule: HEAD is detached, and this CI job does not say which branch it builds
+Pass the name from your service's own variable: branchrule check "$BRANCH"
+
+"#]]);
     assert_eq!(
-        serde_json::from_str::<Value>(&printed).unwrap(),
-        json!({"names": [{"name": "main", "ok": true}, tool]})
+        home.run("JENKINS_URL=x GIT_BRANCH=detached branchrule check")
+            .code,
+        2
     );
-    assert_has(
-        &home.ok("git switch -q --detach; branchrule check"),
-        &["nothing to check"],
-    );
+    home.run("git tag -am release v1; CI=true branchrule check")
+        .shows(str![[r#"
+status 0
+--- stdout
+This is a build of a tag, so there is nothing to check.
+
+"#]]);
 }
 
 #[test]
@@ -40,43 +80,66 @@ fn on_github_the_source_branch_is_judged_and_annotated() {
     for branch in ["fix/ok", "trunk", "changeset-release/main"] {
         assert_eq!(check(branch).code, 0, "{branch}");
     }
-    let run = check(r"$'a%0A\n::warning::b'");
-    let commands = Vec::from_iter(run.out.lines().filter(|line| line.starts_with("::")));
-    assert_eq!((run.code, commands.len()), (1, 1));
-    assert_has(commands[0], &["::error title=branchrule::Branch 'a%250A"]);
+    check(r"$'a%0A\n::warning::b'").shows(str![[r#"
+status 1
+--- stdout
+bad  a%0A\n::warning::b: it has no type. Use feat/a-0a-warning-b.
+::error title=branchrule::Branch 'a%250A\n::warning::b': it has no type. Use feat/a-0a-warning-b.
+Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
+
+"#]]);
 }
 
 #[test]
 fn on_jenkins_the_checkout_tells_a_remote_or_a_tag_from_a_branch() {
     let home = Home::after("git remote add team/fork ../hub.git; git tag v1");
-    for (value, code, expected) in [
-        ("team/fork/fix/ok", 0, "ok   fix/ok"),
-        ("team/fork/Nope", 1, "bad  Nope"),
-        ("kim/fix/ok", 1, "bad  kim/fix/ok"),
-        ("v1", 0, "a build of a tag"),
-    ] {
-        let run = home.run(&format!(
-            "JENKINS_URL=x GIT_BRANCH={value} branchrule check"
-        ));
-        assert_eq!(run.code, code, "{value}");
-        assert_has(&run.out, &[expected]);
-    }
+    home.run(
+        "for value in team/fork/fix/ok team/fork/Nope kim/fix/ok v1; do
+             JENKINS_URL=x GIT_BRANCH=$value branchrule check; echo \"($?)\"
+         done",
+    )
+    .shows(str![[r#"
+status 0
+--- stdout
+ok   fix/ok: it meets the rule.
+(0)
+bad  Nope: it has no type. Use feat/nope.
+Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
+(1)
+bad  kim/fix/ok: 'kim' is not a type. Use fix/ok.
+Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
+(1)
+This is a build of a tag, so there is nothing to check.
+(0)
+
+"#]]);
 }
 
 #[test]
 fn a_local_only_glob_holds_for_a_good_name_but_not_for_a_bots() {
     let home = Home::default();
     home.write(".branchrule.toml", "local-only = ['*-wip']");
-    assert_has(
-        &home.run("branchrule check feat/menu-wip").out,
-        &["local-only", "Use feat/menu."],
-    );
-    home.ok("branchrule check renovate/left-pad-wip");
+    home.run("branchrule check feat/menu-wip renovate/left-pad-wip")
+        .shows(str![[r#"
+status 1
+--- stdout
+bad  feat/menu-wip: it is a local-only name. Use feat/menu.
+ok   renovate/left-pad-wip: a forge or a bot makes such names.
+Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
+
+"#]]);
 }
 
 #[test]
 fn a_good_name_in_a_folder_of_another_case_is_not_at_fault() {
     let home = Home::after("git branch Fix/Old; git switch -qc fix/good; branchrule check");
-    let all = home.run("branchrule check --all").out;
-    assert_has(&all, &["Fix/Old", "2 at fault"]);
+    home.run("branchrule check --all").shows(str![[r#"
+status 1
+--- stdout
+bad  Fix/Old: 'Fix' is not a type. Use fix/old.
+bad  sam/old-way: 'sam' is not a type. Use feat/old-way.
+Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
+Checked 5 branches: 2 at fault.
+
+"#]]);
 }
