@@ -82,6 +82,8 @@ pub(super) const STASH_EXPORT: Table = "--print --to-ref=";
 
 pub(super) const UPDATE_REF: Table = "-d --stdin -m= --deref -z --create-reflog -0|--batch-updates";
 
+pub(super) const REFS: Table = "--message= --deref --create-reflog";
+
 pub(super) const SYMBOLIC_REF: Table = "-d|--delete -q|--quiet --short --recurse -m=";
 
 pub(super) const SUBTREE: Table = "

@@ -145,11 +145,36 @@ pub(super) fn stash(args: &[Word]) -> Option<Action> {
 pub(super) fn update_ref(args: &[Word]) -> Option<Action> {
     let parsed = Parsed::read(tables::UPDATE_REF, args)?;
     let name = branch_of_ref(parsed.operand(0)?)?;
-    let is_null_id = |id: &str| id.bytes().all(|digit| digit == b'0');
-    if parsed.has("-d") || parsed.operand(1)?.as_str().is_some_and(is_null_id) {
+    if parsed.has("-d") || is_null_id(parsed.operand(1)?) {
         return Some(Action::Delete { names: vec![name] });
     }
     Some(Action::Create { name })
+}
+
+pub(super) fn refs(args: &[Word]) -> Option<Action> {
+    let (verb, args) = args.split_first()?;
+    let parsed = Parsed::read(tables::REFS, args)?;
+    let first = branch_of_ref(parsed.operand(0)?);
+    match verb.as_str()? {
+        "create" | "update" if !is_null_id(parsed.operand(1)?) => {
+            Some(Action::Create { name: first? })
+        }
+        "update" | "delete" => Some(Action::Delete {
+            names: vec![first?],
+        }),
+        "rename" => {
+            let to = branch_of_ref(parsed.operand(1)?)?;
+            if first.is_none() {
+                return Some(Action::Create { name: to });
+            }
+            Some(Action::Rename {
+                from: first,
+                to,
+                copy: false,
+            })
+        }
+        _ => None,
+    }
 }
 
 pub(super) fn symbolic_ref(args: &[Word]) -> Option<Action> {
@@ -174,6 +199,11 @@ pub(super) fn symbolic_ref(args: &[Word]) -> Option<Action> {
 
 fn name(word: &Word) -> TypedName {
     word.clone().into()
+}
+
+fn is_null_id(word: &Word) -> bool {
+    word.as_str()
+        .is_some_and(|id| id.bytes().all(|digit| digit == b'0'))
 }
 
 fn branch_of_ref(full: &Word) -> Option<TypedName> {

@@ -28,6 +28,7 @@ const READERS: &[(&str, Reader)] = &[
         remotes::fetch(&Parsed::read(tables::PULL, args)?)
     }),
     ("push", remotes::push),
+    ("refs", branches::refs),
     ("remote", setup::remote),
     ("stash", branches::stash),
     ("subtree", remotes::subtree),
