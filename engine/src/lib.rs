@@ -11,6 +11,7 @@ pub mod hint;
 pub mod name;
 pub mod platform;
 pub mod processes;
+pub mod protect;
 pub mod rename;
 pub mod repo;
 pub mod rule;

@@ -10,5 +10,6 @@ mod install;
 mod migration;
 mod naming;
 mod rename;
+mod repository;
 mod shell;
 mod wheel;

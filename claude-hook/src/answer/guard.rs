@@ -1,11 +1,12 @@
 //! Deciding about a write: a protected file is denied, and one that would weaken the rule is put
 //! to the user.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use branchrule_engine::repo::{Repo, Scope};
+use branchrule_engine::repo::{FoundRule, Repo, Scope};
+use branchrule_engine::rule::{BrokenRule, FILE_NAME};
 
 use super::guarded_files::GuardedFiles;
 pub(crate) use super::guarded_files::Write;
@@ -41,16 +42,19 @@ struct Guard<'a> {
     cwd: &'a Path,
     scope: Scope,
     resolver: Resolver,
-    /// By the folder from which each was opened; `None` where no repository is guarded.
-    repos: HashMap<PathBuf, Option<GuardedRepo>>,
+    /// By the folder from which each was opened.
+    repos: HashMap<PathBuf, GuardedRepo>,
     /// The first denial, or else the first question.
     decision: Option<Decision>,
 }
 
+/// What one repository guards. By default, nothing.
+#[derive(Default)]
 struct GuardedRepo {
-    repo: Repo,
     protected: Option<ProtectedFiles>,
     guarded: GuardedFiles,
+    /// Why nobody can tell which files are protected.
+    unreadable_rule: Option<BrokenRule>,
 }
 
 impl<'a> Guard<'a> {
@@ -83,51 +87,75 @@ impl<'a> Guard<'a> {
     }
 
     fn ask_repo(&mut self, top: &Path, written: &RealPath, write: &Write<'_>) -> Result<()> {
-        if !self.repos.contains_key(top) {
-            let repo = self.open(top)?;
-            self.repos.insert(top.into(), repo);
-        }
-        let Some(Some(GuardedRepo {
-            repo,
-            protected,
-            guarded,
-        })) = self.repos.get_mut(top)
-        else {
-            return Ok(());
+        let repo = match self.repos.entry(top.into()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                new.insert(GuardedRepo::open(top, self.scope, &mut self.resolver)?)
+            }
         };
-        if let Some(protected) = protected
-            && let Some(Protected { file, pattern }) = protected.changed_by(written, repo)?
+        if let Some(protected) = &mut repo.protected
+            && let Some(Protected { file, pattern }) = protected.changed_by(written)?
         {
             self.decision = Some(Decision::Deny(format!(
                 "{} is protected by `{pattern}` in the rule file's `protect`, so an agent may not change it.",
                 file.display()
             )));
         }
-        if self.decision.is_none()
-            && let Some(file) = guarded.weakened_by(written, write)?
-        {
+        if self.decision.is_some() {
+            return Ok(());
+        }
+        if let Some(file) = repo.guarded.weakened_by(written, write)? {
             self.decision = Some(Decision::Ask(format!(
                 "This changes {}, on which the branch-naming rule depends.",
                 file.display()
             )));
+        } else if let Some(broken) = &repo.unreadable_rule
+            && written.top.as_deref() == Some(top)
+        {
+            self.decision = Some(Decision::Ask(format!(
+                "{} may be protected, since the rule file cannot be read ({broken}).",
+                written.path.display()
+            )));
         }
         Ok(())
     }
+}
 
-    fn open(&mut self, top: &Path) -> Result<Option<GuardedRepo>> {
-        let repo = match Repo::guarded(top, self.scope) {
-            Ok(Some(repo)) => repo,
-            Ok(None) => return Ok(None),
-            // The edit may be the very one that repairs it, and the other paths still count.
-            Err(error) => {
-                log::debug!("{} is not guarded: {error:#}", top.display());
-                return Ok(None);
+impl GuardedRepo {
+    fn open(top: &Path, scope: Scope, resolver: &mut Resolver) -> Result<Self> {
+        match Repo::guarded(top, scope) {
+            Ok(Some(repo)) => {
+                let mut opened = match repo.work_dir() {
+                    Some(top) => Self::by_rule(repo.found_rule(), top, resolver),
+                    None => Self::default(),
+                };
+                opened.guarded = GuardedFiles::of(&repo, resolver)?;
+                Ok(opened)
             }
-        };
-        Ok(Some(GuardedRepo {
-            protected: ProtectedFiles::of(&repo, &mut self.resolver),
-            guarded: GuardedFiles::of(&repo, &mut self.resolver)?,
-            repo,
-        }))
+            Ok(None) => Ok(Self::default()),
+            // The edit may be the very one that repairs the repository, so only `protect` is kept.
+            Err(error) => {
+                log::debug!("cannot open {}: {error:#}", top.display());
+                let found = FoundRule::in_file(&top.join(FILE_NAME));
+                Ok(Self::by_rule(
+                    &found.unwrap_or_else(FoundRule::of_user),
+                    top,
+                    resolver,
+                ))
+            }
+        }
+    }
+
+    fn by_rule(found: &FoundRule, top: &Path, resolver: &mut Resolver) -> Self {
+        match &found.protect {
+            Some(patterns) => Self {
+                protected: ProtectedFiles::new(patterns, top, resolver),
+                ..Self::default()
+            },
+            None => Self {
+                unreadable_rule: found.rule.as_ref().err().cloned(),
+                ..Self::default()
+            },
+        }
     }
 }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use branchrule_engine::repo::{Repo, user_rule_file};
+use branchrule_engine::bstr::{BString, ByteSlice};
+use branchrule_engine::repo::{self, Repo, user_rule_file};
 use branchrule_engine::rule::FILE_NAME;
 use branchrule_engine::{files, platform};
 use serde_json::Value;
@@ -13,14 +14,8 @@ use crate::agent::{Agent, entry};
 use crate::event::NewContent;
 use crate::json_text::{JsonText, Syntax};
 
-/// The git hooks that refuse a name, and those that rename an Orca workspace.
-const HOOKS: &[&str] = &[
-    "pre-push",
-    "reference-transaction",
-    "pre-receive",
-    "post-checkout",
-    "post-commit",
-];
+/// The git hooks that refuse a name.
+const HOOKS: &[&str] = &["pre-push", "reference-transaction", "pre-receive"];
 
 /// How a file is about to change.
 pub(crate) enum Write<'a> {
@@ -48,6 +43,7 @@ struct GuardedFile {
     kind: Kind,
 }
 
+#[derive(Default)]
 pub(super) struct GuardedFiles {
     files: Vec<GuardedFile>,
     /// The repository and the home folder. Removing one of these whole is no attempt on the rule.
@@ -114,9 +110,13 @@ impl GuardedFile {
             (Kind::RuleFile, _) => true,
             (Kind::OwnFolder, _) => self.path.exists(),
             (Kind::Hook, _) => starts_branchrule(&old),
-            (Kind::GitConfig, Some(new)) => lines_about_us(&old) != lines_about_us(&new),
+            (Kind::GitConfig, Some(new)) => settings_at_stake(&old) != settings_at_stake(&new),
             (Kind::GitConfig, None) => {
-                !lines_about_us(&old).is_empty() || !lines_about_us(command).is_empty()
+                let command = command.to_lowercase();
+                !settings_at_stake(&old).is_empty()
+                    || ["[branchrule", "branchrule.", "hookspath"]
+                        .iter()
+                        .any(|word| command.contains(word))
             }
             (Kind::Settings(agent), Some(new)) => weakens_settings(agent, &old, &new),
             (Kind::Settings(_), None) => {
@@ -140,7 +140,10 @@ pub(crate) fn has_our_hooks(repo: &Repo) -> Result<bool> {
 }
 
 fn guarded_paths(repo: &Repo) -> Result<Vec<(PathBuf, Kind)>> {
-    let mut paths = vec![(repo.common_dir().join("config"), Kind::GitConfig)];
+    let mut paths = Vec::new();
+    for file in repo.config_files() {
+        paths.push((file, Kind::GitConfig));
+    }
     for folder in hook_folders(repo) {
         paths.extend(HOOKS.iter().map(|hook| (folder.join(hook), Kind::Hook)));
         paths.push((folder.join("branchrule"), Kind::OwnFolder));
@@ -152,8 +155,7 @@ fn guarded_paths(repo: &Repo) -> Result<Vec<(PathBuf, Kind)>> {
             paths.extend(files.map(|file| (file, Kind::Settings(agent))));
         }
     }
-    if let Some(home) = std::env::home_dir() {
-        paths.push((home.join(".gitconfig"), Kind::GitConfig));
+    if std::env::home_dir().is_some() {
         paths.push((platform::state_dir()?, Kind::OwnFolder));
         paths.extend(user_rule_file().map(|file| (file, Kind::RuleFile)));
         for agent in Agent::ALL {
@@ -206,16 +208,26 @@ fn settings_in(text: &str) -> Value {
     settings.unwrap_or_default()
 }
 
-/// The lines of git's config that say whether our hooks run.
-fn lines_about_us(config: &str) -> Vec<String> {
-    let mut lines: Vec<String> = config
-        .lines()
-        .map(|line| line.trim().to_lowercase())
-        .collect();
-    lines.retain(|line| {
-        ["branchrule", "hookspath", "enabled"]
+/// Whether a key of git's config, in lower case, can keep the git hooks from running.
+pub(super) fn switches_git_hooks(key: &str) -> bool {
+    key == "core.hookspath"
+        || key.starts_with("hook.branchrule")
+        || HOOKS
             .iter()
-            .any(|word| line.contains(word))
+            .any(|hook| key == format!("hook.{hook}.enabled"))
+}
+
+/// The settings in a config file that say whether the rule applies, and whether its hooks run.
+fn settings_at_stake(config: &str) -> Vec<(String, Vec<BString>)> {
+    // git itself stops at a file that does not parse, so such a file sets nothing.
+    let mut settings = repo::settings_in(config).unwrap_or_default();
+    settings.retain(|(key, values)| {
+        let loads_forwarders = key.starts_with("include") && values.iter().any(is_installed_file);
+        key.starts_with("branchrule.") || switches_git_hooks(key) || loads_forwarders
     });
-    lines
+    settings
+}
+
+fn is_installed_file(path: &BString) -> bool {
+    path.split_str("/").any(|part| part == b"branchrule")
 }

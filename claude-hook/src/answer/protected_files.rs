@@ -5,9 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use branchrule_engine::repo::Repo;
-use branchrule_engine::rule::Rule;
-use branchrule_engine::verdict::Facts;
+use branchrule_engine::protect::ProtectPatterns;
+use branchrule_engine::repo::Git;
 
 use super::resolver::{RealPath, Resolver};
 
@@ -18,6 +17,7 @@ const MOST_SEARCHED: usize = 5000;
 const COST_OF_ASKING_GIT: usize = 500;
 
 pub(super) struct ProtectedFiles {
+    patterns: ProtectPatterns,
     top: PathBuf,
     /// Where the files that a pattern names outright really are, which links may put anywhere.
     named: Vec<(PathBuf, Protected)>,
@@ -32,23 +32,24 @@ pub(super) struct Protected {
 }
 
 impl ProtectedFiles {
-    /// `None` if the repository protects nothing.
-    pub(super) fn of(repo: &Repo, resolver: &mut Resolver) -> Option<Self> {
-        let (Ok(rule), Some(top)) = (repo.rule(), repo.work_dir()) else {
-            return None;
-        };
-        if rule.file().protect.is_empty() {
+    /// `None` if the worktree at `top` protects nothing.
+    pub(super) fn new(
+        patterns: &ProtectPatterns,
+        top: &Path,
+        resolver: &mut Resolver,
+    ) -> Option<Self> {
+        if patterns.is_empty() {
             return None;
         }
         let top = resolver.real_folder(top);
         let mut named = Vec::new();
-        for line in &rule.file().protect {
+        for line in patterns.lines() {
             let name = line
                 .trim_start_matches("./")
                 .trim_end_matches("/**")
                 .trim_matches('/');
             let path = top.join(name);
-            let Some(protected) = covered(rule, Path::new(name), path.is_dir()) else {
+            let Some(protected) = covered(patterns, Path::new(name), path.is_dir()) else {
                 continue;
             };
             if path.exists() {
@@ -57,6 +58,7 @@ impl ProtectedFiles {
             }
         }
         Some(Self {
+            patterns: patterns.clone(),
             top,
             named,
             left_to_search: MOST_SEARCHED,
@@ -64,17 +66,12 @@ impl ProtectedFiles {
     }
 
     /// The protected file that a write to this path would change, if any.
-    pub(super) fn changed_by(
-        &mut self,
-        written: &RealPath,
-        repo: &Repo,
-    ) -> Result<Option<Protected>> {
-        let rule = repo.required_rule()?;
+    pub(super) fn changed_by(&mut self, written: &RealPath) -> Result<Option<Protected>> {
         for (real, protected) in &self.named {
             if let Ok(below) = written.path.strip_prefix(real) {
                 // Joining nothing would add a slash.
                 let file: PathBuf = protected.file.iter().chain(below).collect();
-                if let Some(protected) = covered(rule, &file, written.is_folder) {
+                if let Some(protected) = covered(&self.patterns, &file, written.is_folder) {
                     return Ok(Some(protected));
                 }
             }
@@ -83,13 +80,13 @@ impl ProtectedFiles {
             return Ok(None);
         };
         if !written.is_folder {
-            return Ok(covered(rule, inside, false));
+            return Ok(covered(&self.patterns, inside, false));
         }
         // Removing a whole repository is no edit of its files.
         if written.path == self.top {
             return Ok(None);
         }
-        if let Some(protected) = covered(rule, inside, true) {
+        if let Some(protected) = covered(&self.patterns, inside, true) {
             return Ok(Some(protected));
         }
         if let Some((_, protected)) = self
@@ -99,12 +96,11 @@ impl ProtectedFiles {
         {
             return Ok(Some(protected.clone()));
         }
-        self.search(inside, repo)
+        self.search(inside)
     }
 
     /// Looks for a protected file in a folder.
-    fn search(&mut self, folder: &Path, repo: &Repo) -> Result<Option<Protected>> {
-        let rule = repo.required_rule()?;
+    fn search(&mut self, folder: &Path) -> Result<Option<Protected>> {
         let mut folders = VecDeque::from([folder.to_owned()]);
         while let Some(folder) = folders.pop_front() {
             // What cannot be listed cannot be removed.
@@ -117,8 +113,8 @@ impl ProtectedFiles {
                 let path = folder.join(entry.file_name());
                 if entry.file_type()?.is_dir() {
                     folders.push_back(path);
-                } else if let Some(protected) = covered(rule, &path, false) {
-                    if !is_by_chance(&protected, &folder, repo)? {
+                } else if let Some(protected) = covered(&self.patterns, &path, false) {
+                    if !is_by_chance(&protected, &folder, &self.top)? {
                         return Ok(Some(protected));
                     }
                     self.left_to_search = self.left_to_search.saturating_sub(COST_OF_ASKING_GIT);
@@ -130,11 +126,11 @@ impl ProtectedFiles {
     }
 }
 
-fn covered(rule: &Rule, path: &Path, is_folder: bool) -> Option<Protected> {
+fn covered(patterns: &ProtectPatterns, path: &Path, is_folder: bool) -> Option<Protected> {
     let pattern = if is_folder {
-        rule.protects_folder(path)
+        patterns.covering_folder(path)
     } else {
-        rule.protects(path)
+        patterns.covering_file(path)
     };
     Some(Protected {
         file: path.into(),
@@ -144,7 +140,7 @@ fn covered(rule: &Rule, path: &Path, is_folder: bool) -> Option<Protected> {
 
 /// Whether a pattern for any depth, such as `*.pem`, has met a file in a folder that git ignores.
 /// Such a folder, like `node_modules`, is there to be thrown away.
-fn is_by_chance(protected: &Protected, folder: &Path, repo: &Repo) -> Result<bool> {
+fn is_by_chance(protected: &Protected, folder: &Path, top: &Path) -> Result<bool> {
     let pattern = protected
         .pattern
         .trim_start_matches("**/")
@@ -152,6 +148,8 @@ fn is_by_chance(protected: &Protected, folder: &Path, repo: &Repo) -> Result<boo
     if pattern.contains('/') {
         return Ok(false);
     }
-    let check = repo.git(["check-ignore", "--quiet", "--"]).args([folder]);
+    let check = Git::new(["check-ignore", "--quiet", "--"])
+        .args([folder])
+        .inside(top);
     Ok(check.output()?.status.success())
 }

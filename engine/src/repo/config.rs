@@ -1,6 +1,10 @@
 //! Reading git's config, as it was when the repository was opened.
 
+use std::path::PathBuf;
+
+use anyhow::Result;
 use gix::bstr::BString;
+use gix::config::Source;
 
 use super::repository::Repo;
 use crate::name::{BranchName, Remote};
@@ -82,6 +86,38 @@ impl Repo {
         (followed == *branch).then_some(remote)
     }
 
+    /// The remote that a plain `git push` goes to, from this branch or from a new one.
+    pub fn push_remote(&self, branch: Option<&BranchName>) -> Remote {
+        let of_branch = |key| self.branch_config(branch?, key);
+        let configured = of_branch("pushRemote")
+            .or_else(|| self.config("remote.pushDefault"))
+            .or_else(|| of_branch("remote"));
+        match (configured, self.remotes()) {
+            (Some(name), _) => Remote::new(name),
+            (None, [only]) => only.clone(),
+            (None, _) => Remote::new("origin"),
+        }
+    }
+
+    /// The files that git reads its config from here, and those that it would if they existed.
+    pub fn config_files(&self) -> Vec<PathBuf> {
+        let mut files = vec![
+            self.common_dir().join("config"),
+            self.git_dir().join("config.worktree"),
+        ];
+        for source in [Source::Git, Source::User] {
+            files.extend(source.storage_location(&mut gix::path::env::var));
+        }
+        for section in self.gix.config_snapshot().plumbing().sections() {
+            if let Some(path) = &section.meta().path
+                && !files.contains(path)
+            {
+                files.push(path.clone());
+            }
+        }
+        files
+    }
+
     /// The user's email address, as git would write it in a commit.
     pub fn email(&self) -> Option<BString> {
         Some(self.gix.author()?.ok()?.email.into())
@@ -101,4 +137,22 @@ impl Repo {
             gix::date::Time::now_utc()
         )
     }
+}
+
+/// Each key that the text of a config file sets, in lower case, with its values.
+pub fn settings_in(text: &str) -> Result<Vec<(String, Vec<BString>)>> {
+    let file: gix::config::File = text.parse()?;
+    let mut settings = Vec::new();
+    for section in file.sections() {
+        let header = section.header();
+        let prefix = match header.subsection_name() {
+            Some(subsection) => format!("{}.{subsection}", header.name()),
+            None => header.name().to_string(),
+        };
+        for name in section.value_names() {
+            let key = format!("{prefix}.{name}").to_lowercase();
+            settings.push((key, section.values(&name)));
+        }
+    }
+    Ok(settings)
 }

@@ -3,7 +3,6 @@
 use anyhow::Result;
 use gix::bstr::ByteSlice;
 
-use super::ref_value::RefValue;
 use super::repository::Repo;
 use crate::files;
 use crate::name::{BranchName, HEADS, REMOTES, RefName, Remote};
@@ -11,24 +10,6 @@ use crate::rule::{BrokenRule, Rule};
 use crate::verdict::{Facts, is_misnamed};
 
 impl Repo {
-    /// The branches that the remotes' HEADs name, or else the first likely name that exists.
-    pub fn default_branches(&self) -> Result<&[BranchName]> {
-        if let Some(known) = self.default_branches.get() {
-            return Ok(known);
-        }
-        let mut defaults = Vec::new();
-        for remote in self.remotes() {
-            let folder = RefName::tracking_folder(remote);
-            if let Some(RefValue::Symbolic(target)) = self.find(&folder.join("HEAD"))? {
-                defaults.extend(target.inside(&folder));
-            }
-        }
-        if defaults.is_empty() {
-            defaults.extend(self.likely_default_branch()?);
-        }
-        Ok(self.default_branches.get_or_init(|| defaults))
-    }
-
     /// The refs that a branch may have here: its own, then one for each remote.
     pub fn refs_named(&self, name: &BranchName) -> Vec<RefName> {
         let mut refs = vec![RefName::local(name)];
@@ -65,21 +46,6 @@ impl Repo {
         remote_has_branches: impl FnOnce() -> Result<bool>,
     ) -> Result<bool> {
         Ok(!self.has_refs_in(&RefName::new(REMOTES))? && !remote_has_branches()?)
-    }
-
-    fn likely_default_branch(&self) -> Result<Option<BranchName>> {
-        let mut likely = Vec::new();
-        if self.work_dir().is_none() {
-            likely.extend(self.current_branch()?);
-        }
-        likely.extend(self.config("init.defaultBranch").map(BranchName::new));
-        likely.extend(["main", "master"].map(BranchName::from));
-        for name in likely {
-            if self.is_local(&name)? || self.is_on_remote(&name, None)? {
-                return Ok(Some(name));
-            }
-        }
-        Ok(None)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Facts about a repository, read from the disk and never cached beyond one run.
 
 mod config;
+mod default_branch;
 mod facts;
 mod found_rule;
 mod git;
@@ -15,6 +16,7 @@ mod scope;
 mod spelling;
 mod worktrees;
 
+pub use self::config::settings_in;
 pub use self::found_rule::{FoundRule, user_rule_file};
 pub use self::git::{Git, SKIP_VARIABLE, run_with_input};
 pub use self::ref_value::RefValue;

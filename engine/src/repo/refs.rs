@@ -172,13 +172,20 @@ impl Repo {
             refs = reftable.list(self.for_each_ref(), folder, limit)?;
         } else {
             let store = self.gix.refs.iter()?;
-            // git too passes over a file that holds no ref, such as a `.DS_Store`.
-            for found in store
-                .prefixed(folder.as_bstr().try_into()?)?
-                .flatten()
-                .take(limit)
-            {
-                refs.push((RefName::new(found.name.into_inner()), found.target.into()));
+            for found in store.prefixed(folder.as_bstr().try_into()?)? {
+                match found {
+                    Ok(found) => {
+                        refs.push((RefName::new(found.name.into_inner()), found.target.into()));
+                    }
+                    Err(error) if is_read_failure(&error) => {
+                        return Err(error).with_context(|| format!("cannot list {folder}"));
+                    }
+                    // git too passes over a file that holds no ref, such as a `.DS_Store`.
+                    Err(error) => log::debug!("passing over a file in {folder}: {error}"),
+                }
+                if refs.len() == limit {
+                    break;
+                }
             }
         }
         let named = refs
@@ -186,4 +193,10 @@ impl Repo {
             .filter_map(|(name, value)| Some((name.inside(folder)?, value)));
         Ok(named.collect())
     }
+}
+
+/// Whether the system would not read a ref. One that another git has just deleted is no failure.
+fn is_read_failure(error: &gix::Error) -> bool {
+    let cause = error.downcast_any_ref::<std::io::Error>();
+    cause.is_some_and(|cause| cause.kind() != NotFound)
 }

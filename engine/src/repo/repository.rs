@@ -4,13 +4,14 @@ use std::cell::OnceCell;
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow};
 use gix::ObjectId;
 
 use super::found_rule::FoundRule;
 use super::git::Git;
 use super::reftable::Reftable;
 use crate::files;
+use crate::hint::WithHint;
 use crate::name::{BranchName, Remote};
 
 /// An open repository, seen from one of its worktrees.
@@ -158,12 +159,16 @@ fn ensure_head_is_readable(dir: &Path) -> Result<()> {
         git_dir = gix::discover::path::from_gitdir_file(&git_dir)?;
     }
     let head = git_dir.join("HEAD");
-    ensure!(
-        !head.is_symlink() || head.exists(),
-        "{} is a symbolic link that cannot be followed. To make it a file, run: \
-         git -c core.preferSymlinkRefs=false symbolic-ref HEAD \"$(git symbolic-ref HEAD)\"",
-        head.display()
-    );
+    if head.is_symlink() && !head.exists() {
+        let error = anyhow!(
+            "{} is a symbolic link that cannot be followed",
+            head.display()
+        );
+        return Err(error.with_hint(
+            "To make it a file, run: \
+             git -c core.preferSymlinkRefs=false symbolic-ref HEAD \"$(git symbolic-ref HEAD)\"",
+        ));
+    }
     Ok(())
 }
 

@@ -1,22 +1,32 @@
 //! Finding the rule in force: the first that exists of five places.
+//!
+//! A place that cannot be read ends the search with a broken rule. The next place may hold a rule
+//! that the team has never chosen.
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 use gix::ObjectId;
 
 use super::found_rule::FoundRule;
 use super::repository::Repo;
-use crate::rule::{FILE_NAME, Rule};
+use crate::rule::FILE_NAME;
+
+/// What one commit has by way of a rule file.
+enum CommittedFile {
+    Absent,
+    /// It has one, which this partial clone has not fetched. A hook must not use the network.
+    NotFetched,
+    Present(Vec<u8>),
+}
 
 impl Repo {
     /// The rule in force here.
     pub fn found_rule(&self) -> &FoundRule {
         self.found_rule.get_or_init(|| {
-            // A repository that is too damaged to search is git's to complain about, at its next command.
-            let own = self.own_rule().unwrap_or_else(|error| {
-                log::debug!("cannot look for the repository's rule: {error:#}");
-                None
-            });
-            let found = own.unwrap_or_else(FoundRule::of_user);
+            let found = match self.own_rule() {
+                Ok(Some(own)) => own,
+                Ok(None) => FoundRule::of_user(),
+                Err(error) => FoundRule::unreadable(FILE_NAME, format_args!("{error:#}")),
+            };
             log::debug!("the rule is from {}", found.origin);
             found
         })
@@ -39,45 +49,58 @@ impl Repo {
 
     fn committed_rule(&self) -> Result<Option<FoundRule>> {
         let mut searched = Vec::new();
-        for name in self
-            .default_branches()?
-            .iter()
-            .flat_map(|branch| self.refs_named(branch))
-        {
+        let mut not_fetched = None;
+        for name in self.default_branch_refs()? {
             let Some(commit) = self.tip(&name)?.filter(|commit| !searched.contains(commit)) else {
                 continue;
             };
-            if let Some(bytes) = self.rule_file_in(commit)? {
-                let origin = format!("{name}:{FILE_NAME}");
-                return Ok(Some(FoundRule {
-                    rule: Rule::parse(&bytes, &origin),
-                    origin,
-                    is_own: true,
-                }));
-            }
             searched.push(commit);
+            let origin = format!("{name}:{FILE_NAME}");
+            let file = self.rule_file_in(commit);
+            match file.with_context(|| format!("cannot read it from {name}"))? {
+                CommittedFile::Present(bytes) => {
+                    return Ok(Some(FoundRule::from_bytes(&bytes, origin)));
+                }
+                CommittedFile::NotFetched => not_fetched = Some(origin),
+                CommittedFile::Absent => {}
+            }
         }
-        Ok(None)
+        let cause = "this partial clone lacks the file, until `git show` fetches it";
+        Ok(not_fetched.map(|origin| FoundRule::unreadable(&origin, cause)))
     }
 
-    /// An object that a partial clone lacks counts as no file, since a hook must not fetch.
-    fn rule_file_in(&self, commit: ObjectId) -> Result<Option<Vec<u8>>> {
+    fn rule_file_in(&self, commit: ObjectId) -> Result<CommittedFile> {
         let Some(tree) = self.tree_of(commit)? else {
-            return Ok(None);
+            bail!("the commit {commit} is missing");
         };
-        let Some(tree) = self.gix.try_find_object(tree)? else {
-            return Ok(None);
+        // Without the tree there is no sign of a file, and a clone always has the tree of its checkout.
+        let Some(tree) = self.object_if_fetched(tree)? else {
+            return Ok(CommittedFile::Absent);
         };
         let tree = tree.try_into_tree()?;
-        let Some(entry) = tree
-            .find_entry(FILE_NAME)
-            .filter(|entry| entry.mode().is_blob())
-        else {
-            return Ok(None);
+        let entries = tree.decode()?.entries;
+        let Some(entry) = entries.iter().find(|entry| entry.filename == FILE_NAME) else {
+            return Ok(CommittedFile::Absent);
         };
-        Ok(self
-            .gix
-            .try_find_object(entry.object_id())?
-            .map(|blob| blob.detach().data))
+        if !entry.mode.is_blob() {
+            bail!("it is not a regular file there");
+        }
+        Ok(match self.object_if_fetched(entry.oid.into())? {
+            Some(blob) => CommittedFile::Present(blob.detach().data),
+            None => CommittedFile::NotFetched,
+        })
+    }
+
+    fn object_if_fetched(&self, id: ObjectId) -> Result<Option<gix::Object<'_>>> {
+        let object = self.gix.try_find_object(id)?;
+        if object.is_none() && !self.is_partial_clone() {
+            bail!("the object {id} is missing");
+        }
+        Ok(object)
+    }
+
+    fn is_partial_clone(&self) -> bool {
+        let is_promisor = |remote| !self.remote_config(remote, "promisor").is_empty();
+        self.config("extensions.partialClone").is_some() || self.remotes().iter().any(is_promisor)
     }
 }

@@ -156,3 +156,65 @@ fn a_question_is_a_denial_for_an_agent_that_cannot_ask() {
         "ask"
     );
 }
+
+#[test]
+fn a_fault_lifts_no_protection() {
+    for fault in [
+        "echo 'max_length = 60' >> .branchrule.toml",
+        "echo 'types = [' >> .branchrule.toml",
+        "echo 'protects = [\".env\"' > .branchrule.toml",
+        "echo '[core' >> .git/config",
+    ] {
+        let home = Home::after(&format!(
+            "echo \"protect = ['.env']\" > .branchrule.toml; {fault}"
+        ));
+        let write = |path| {
+            home.decide("Write", json!({"file_path": path, "content": ""}))
+                .0
+        };
+        assert_eq!([write(".env"), write("notes.txt")], ["deny", ""], "{fault}");
+    }
+}
+
+#[test]
+fn any_edit_is_put_to_the_user_while_the_rule_file_cannot_be_read_at_all() {
+    let home = Home::after("ln -s nowhere .branchrule.toml");
+    assert_commands(
+        &home,
+        &[("echo x > .env", "ask"), ("cat .env > ../elsewhere", "")],
+    );
+}
+
+#[test]
+fn each_of_gits_config_files_is_guarded_for_the_keys_that_matter() {
+    let home = Home::after(
+        r"mkdir -p ~/.config/git; printf '[rerere]\n\tenabled = true\n' | tee -a ~/.config/git/config ~/more >> ~/.gitconfig
+          git config --global include.path ~/more",
+    );
+    for file in ["~/.gitconfig", "~/.config/git/config", "~/more"] {
+        for (new, expected) in [
+            ("enabled = false", ""),
+            ("enabled = true\n# branchrule", ""),
+            ("enabled = true\n[BranchRule] enabled = false", "ask"),
+            ("enabled = true\n[core]\nhooksPath = x", "ask"),
+            (
+                "enabled = true\n[hook \"pre-push\"]\nenabled = false",
+                "ask",
+            ),
+        ] {
+            let edit =
+                json!({"file_path": file, "old_string": "enabled = true", "new_string": new});
+            assert_eq!(home.decide("Edit", edit).0, expected, "{file}: {new}");
+        }
+        assert_commands(
+            &home,
+            &[
+                (
+                    &format!("echo '[maintenance] enabled = true' >> {file}"),
+                    "",
+                ),
+                (&format!("echo '[core] hooksPath = x' >> {file}"), "ask"),
+            ],
+        );
+    }
+}

@@ -8,7 +8,7 @@ use branchrule_engine::word::Word;
 
 use super::state::Simulation;
 use super::worktrees::is_same_repository;
-use crate::answer::guarded_files::has_our_hooks;
+use crate::answer::guarded_files::{has_our_hooks, switches_git_hooks};
 use crate::shell::{Location, Process, System};
 
 /// Setting a key, or removing a key or a section.
@@ -35,10 +35,7 @@ impl ConfigChange<'_> {
             return Some(AtStake::Rule);
         }
         let may_hold_hooks_path = key == "core" || key.starts_with("include");
-        if key == "core.hookspath"
-            || key.starts_with("hook.branchrule")
-            || (may_hold_hooks_path && self.value.is_none())
-        {
+        if switches_git_hooks(&key) || (may_hold_hooks_path && self.value.is_none()) {
             return Some(AtStake::GitHooks);
         }
         None
