@@ -8,10 +8,10 @@ use std::fmt;
 use anyhow::Result;
 use gix::bstr::{BString, ByteSlice};
 
-use super::apply::records::StackTools;
 use super::apply::single::rename_checked_out;
 use super::observe::history;
 use super::observe::long_lived::is_long_lived;
+use super::observe::stack_tools::StackTools;
 use crate::name::{BranchName, RefName};
 use crate::repo::Repo;
 use crate::rule::OnCreate;

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::state;
 use crate::files;
 use crate::name::BranchName;
-use crate::rename::plan::batch::Batch;
+use crate::rename::plan::batch::{Batch, Undoing};
 use crate::repo::Repo;
 use crate::versioned::Versioned;
 
@@ -37,14 +37,6 @@ pub(in crate::rename) enum Kind {
     Undo,
     /// A hook made it, and `--undo` knows nothing of it.
     Automatic,
-}
-
-/// Which batch an undo takes back.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(in crate::rename) struct Undoing {
-    pub(in crate::rename) number: u64,
-    /// Its branches that have been deleted since, and so no longer wait to be undone.
-    pub(in crate::rename) gone: Vec<BranchName>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -5,14 +5,14 @@ use anyhow::{Context, Result, bail};
 use super::branch::{Decision, decide, finished};
 use super::naming::{Names, Naming};
 use crate::name::BranchName;
-use crate::rename::observe::finished::Proof;
-use crate::rename::observe::history::Basis;
 use crate::rename::observe::snapshot::{Candidate, Publication, Snapshot, Wish};
 use crate::rename::plan::batch::{Move, Route};
+use crate::rename::plan::proof::Proof;
 use crate::rename::plan::request::{Published, Request};
 use crate::rename::plan::skip::Skip;
 use crate::rename::plan::{Plan, Pruned, Rename, Skipped};
 use crate::rule::Rule;
+use crate::suggest::Basis;
 use crate::suggest::Namer;
 
 /// Decides about each branch and names it. A name that the user chose must be free.

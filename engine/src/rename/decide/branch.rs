@@ -1,14 +1,14 @@
 //! What becomes of one branch, apart from its new name.
 
 use crate::name::{BranchName, Remote};
-use crate::rename::apply::records::StackTool;
-use crate::rename::observe::finished::Proof;
 use crate::rename::observe::long_lived::is_long_lived;
 use crate::rename::observe::snapshot::{
     Authors, Candidate, Protection, Publication, Snapshot, Wish,
 };
+use crate::rename::observe::stack_tools::StackTool;
 use crate::rename::observe::successor::Successor;
 use crate::rename::plan::batch::{Deletion, Route};
+use crate::rename::plan::proof::Proof;
 use crate::rename::plan::request::{Published, Request};
 use crate::rename::plan::skip::Skip;
 use crate::text::command_line;

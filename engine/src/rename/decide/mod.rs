@@ -9,11 +9,11 @@ mod tests;
 use anyhow::Result;
 
 use crate::name::BranchName;
-use crate::rename::apply::journal::Undoing;
-use crate::rename::observe::{self, select};
-use crate::rename::plan::batch::{Batch, Deletion};
+use crate::rename::apply::undo::{Reversal, reversal};
+use crate::rename::observe;
+use crate::rename::plan::batch::{Batch, Undoing};
 use crate::rename::plan::progress::Progress;
-use crate::rename::plan::request::{Request, Selection};
+use crate::rename::plan::request::{Pattern, Request, Selection};
 use crate::rename::plan::skip::Skip;
 use crate::rename::plan::{Plan, Skipped};
 use crate::repo::Repo;
@@ -37,16 +37,8 @@ fn plan_undo(
     names: &[BranchName],
     progress: &dyn Progress,
 ) -> Result<Plan> {
-    let (number, mut back) = select::to_undo(repo, names)?;
-    let mut lost = Vec::new();
-    for mut deletion in std::mem::take(&mut back.restorations) {
-        forget_lost_sides(repo, &mut deletion)?;
-        if deletion.local.is_some() || deletion.remote.is_some() {
-            back.restorations.push(deletion);
-        } else {
-            lost.push(deletion.branch);
-        }
-    }
+    let patterns: Vec<_> = names.iter().cloned().map(Pattern::new).collect();
+    let Reversal { number, back, lost } = reversal(repo, &patterns)?;
     let snapshot = observe::snapshot(repo, request, &back, progress)?;
     // The old names need no rule, so a broken rule file does not stand in the way.
     let mut plan = assemble::plan(&snapshot, request, &Rule::default())?;
@@ -57,19 +49,4 @@ fn plan_undo(
     let gone = gone.map(|skipped| skipped.branch.clone()).collect();
     plan.undoing = Some(Undoing { number, gone });
     Ok(plan)
-}
-
-/// People may delete a backup to free its commits, or remove a remote.
-fn forget_lost_sides(repo: &Repo, deletion: &mut Deletion) -> Result<()> {
-    if let Some((backup, _)) = deletion.local_backup()?
-        && !repo.has(&backup)?
-    {
-        deletion.local = None;
-    }
-    if let Some((remote, tip)) = &deletion.remote
-        && !(repo.remotes().contains(remote) && repo.objects().has_object(tip.0))
-    {
-        deletion.remote = None;
-    }
-    Ok(())
 }

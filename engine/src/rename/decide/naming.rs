@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use super::branch::{Decision, slug};
 use crate::name::{Availability, BranchName, Namespace, Remote};
-use crate::rename::observe::history::Basis;
 use crate::rename::observe::snapshot::{Candidate, Snapshot, Wish};
 use crate::rename::plan::batch::{Deletion, Route};
 use crate::rename::plan::skip::Skip;
+use crate::suggest::Basis;
 use crate::suggest::{Namer, Topic};
 
 /// A branch's new name, or why it has none.

@@ -4,18 +4,18 @@ use gix::ObjectId;
 
 use super::assemble;
 use crate::name::{BranchName, Remote};
-use crate::rename::apply::records::StackTool;
-use crate::rename::observe::finished::Proof;
-use crate::rename::observe::history::Basis;
 use crate::rename::observe::snapshot::{
     Authors, Candidate, Protection, Publication, Snapshot, Wish,
 };
+use crate::rename::observe::stack_tools::StackTool;
 use crate::rename::observe::successor::Successor;
 use crate::rename::plan::batch::{Route, Tip};
+use crate::rename::plan::proof::Proof;
 use crate::rename::plan::request::Published::{self, Both, Leave, Local};
 use crate::rename::plan::request::{Request, Selection};
 use crate::repo::Operation;
 use crate::rule::Rule;
+use crate::suggest::Basis;
 use crate::suggest::Topic;
 
 /// One fact that sets a branch apart from an idle, unpublished one.

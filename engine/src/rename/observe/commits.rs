@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 use gix::ObjectId;
 
-use super::finished::{self, Proof};
+use super::finished;
 use super::history::History;
 use super::long_lived::is_long_lived;
 use super::remotes::Remotes;
@@ -13,6 +13,7 @@ use super::snapshot::{Authors, Candidate, Publication};
 use crate::name::BranchName;
 use crate::rename::plan::batch::Tip;
 use crate::rename::plan::progress::Progress;
+use crate::rename::plan::proof::Proof;
 use crate::rename::plan::tips::Tips;
 use crate::repo::Repo;
 use crate::verdict::Facts;

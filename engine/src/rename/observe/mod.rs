@@ -2,14 +2,17 @@
 
 pub(super) mod busy;
 mod commits;
-pub mod finished;
-pub mod forge;
+pub(super) mod finished;
+pub(super) mod forge;
 pub mod history;
 pub(super) mod long_lived;
+pub(super) mod push_url;
 mod remotes;
 pub(super) mod select;
 pub(super) mod snapshot;
-pub mod successor;
+pub(super) mod stack_tools;
+pub(super) mod successor;
+pub(super) mod tracking;
 pub(super) mod unmerged;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -22,7 +25,7 @@ use self::select::Wishes;
 use self::snapshot::{Candidate, Publication, Snapshot, Wish};
 use self::successor::{Successor, Successors};
 use crate::name::{BranchName, Remote};
-use crate::rename::apply::records::StackTools;
+use crate::rename::observe::stack_tools::StackTools;
 use crate::rename::plan::batch::{Batch, Route};
 use crate::rename::plan::progress::Progress;
 use crate::rename::plan::request::{Published, Request, Selection};

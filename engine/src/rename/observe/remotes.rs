@@ -7,8 +7,8 @@ use gix::ObjectId;
 
 use super::snapshot::{Protection, Publication};
 use crate::name::{BranchName, Remote};
-use crate::rename::apply::remote::address::{Address, Listing};
-use crate::rename::apply::remote::tracking;
+use crate::rename::observe::push_url::{Address, Listing};
+use crate::rename::observe::tracking;
 use crate::rename::plan::progress::Progress;
 use crate::rename::plan::tips::{Tips, tips_of};
 use crate::repo::Repo;

@@ -7,7 +7,6 @@ use anyhow::{Result, bail, ensure};
 use super::remotes::Remotes;
 use super::snapshot::Wish;
 use crate::name::BranchName;
-use crate::rename::apply::journal;
 use crate::rename::plan::batch::Batch;
 use crate::rename::plan::tips::Tips;
 use crate::repo::Repo;
@@ -94,34 +93,6 @@ pub(super) fn chosen(
         wishes.push((old.clone(), Wish::To(new.clone())));
     }
     Ok(wishes)
-}
-
-/// The number of the batch to undo, and the batch that takes it back.
-///
-/// With no names that is the last one. With names, old or new, it is their part of the latest batch
-/// that has any of them.
-pub(in crate::rename) fn to_undo(repo: &Repo, names: &[BranchName]) -> Result<(u64, Batch)> {
-    for number in journal::batch_numbers(repo)? {
-        let mut back = journal::done_batch(repo, number)?.reversed();
-        if !names.is_empty() {
-            back.moves
-                .retain(|step| names.contains(&step.from) || names.contains(&step.to));
-            back.restorations.retain(|it| names.contains(&it.branch));
-        }
-        if back.is_empty() {
-            continue;
-        }
-        let old_names = back.moves.iter().map(|step| &step.to);
-        let found: HashSet<_> = back.branches().chain(old_names).collect();
-        if let Some(other) = names.iter().find(|name| !found.contains(name)) {
-            bail!("'{other}' is not in the same batch as the others, so undo it on its own");
-        }
-        return Ok((number, back));
-    }
-    match names.first() {
-        Some(name) => bail!("there is no rename of '{name}' to undo"),
-        None => bail!("there is no rename to undo"),
-    }
 }
 
 pub(super) fn going_back(back: &Batch, is_named: bool) -> Wishes {

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::finished::Proof;
 use super::history::Basis;
 use super::successor::Successor;
 use crate::name::{BranchName, Remote};
-use crate::rename::apply::records::StackTool;
+use crate::rename::observe::stack_tools::StackTool;
 use crate::rename::plan::batch::{Deletion, Route, Tip};
+use crate::rename::plan::proof::Proof;
 use crate::repo::Operation;
 use crate::suggest::Topic;
 

@@ -5,7 +5,7 @@ use gix::ObjectId;
 use serde::{Deserialize, Serialize};
 
 use crate::name::{BranchName, RefName, Remote};
-use crate::rename::apply::records::Record;
+use crate::rename::plan::record::Record;
 
 /// The folder of the refs that keep deleted branches' commits from `git gc`.
 pub(in crate::rename) const BACKUPS: &str = "refs/branchrule/pruned/";
@@ -19,6 +19,14 @@ pub(in crate::rename) struct Batch {
     /// The deletions of an earlier batch that this one takes back.
     #[serde(default)]
     pub(in crate::rename) restorations: Vec<Deletion>,
+}
+
+/// Which batch an undo takes back.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(in crate::rename) struct Undoing {
+    pub(in crate::rename) number: u64,
+    /// Its branches that have been deleted since, and so no longer wait to be undone.
+    pub(in crate::rename) gone: Vec<BranchName>,
 }
 
 /// One branch's change of name.

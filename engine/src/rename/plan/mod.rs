@@ -3,18 +3,19 @@
 pub(super) mod batch;
 pub mod file;
 pub(super) mod progress;
+pub(super) mod proof;
+pub(super) mod record;
 pub(super) mod request;
 pub(super) mod skip;
 pub(super) mod tips;
 
 use serde::{Serialize, Serializer};
 
-use self::batch::{Batch, Deletion, Move};
+use self::batch::{Batch, Deletion, Move, Undoing};
+use self::proof::Proof;
 use self::skip::Skip;
 use crate::name::{BranchName, Remote};
-use crate::rename::apply::journal::Undoing;
-use crate::rename::observe::finished::Proof;
-use crate::rename::observe::history::Basis;
+use crate::suggest::Basis;
 
 /// What would change, and what would not. As JSON, it is the output of `--json`.
 #[derive(Clone, Debug, Default, Serialize)]

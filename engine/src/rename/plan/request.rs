@@ -1,6 +1,9 @@
 //! What the user asks of a rename.
 
+use std::fmt;
+
 use crate::name::BranchName;
+use crate::text::matches_glob;
 
 /// A `branchrule rename`, as the planner needs it.
 #[derive(Clone, Debug)]
@@ -25,6 +28,50 @@ pub enum Selection {
     /// These, back to what they were before the latest batch that changed them. With none: all of
     /// the last batch.
     Undo(Vec<BranchName>),
+}
+
+/// One branch or many, as the command line gives them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Pattern {
+    /// Exactly this branch.
+    Name(BranchName),
+    /// A glob whose `*` spans slashes.
+    Glob(BranchName),
+}
+
+/// git allows none of these in a branch's name.
+const WILDCARDS: &[u8] = b"*?[";
+
+impl Pattern {
+    /// A glob if the text has a wildcard, and otherwise a name.
+    pub fn new(text: BranchName) -> Self {
+        if text.as_bstr().iter().any(|byte| WILDCARDS.contains(byte)) {
+            return Self::Glob(text);
+        }
+        Self::Name(text)
+    }
+
+    /// The branch, unless this is a glob.
+    pub fn name(&self) -> Option<&BranchName> {
+        match self {
+            Self::Name(name) => Some(name),
+            Self::Glob(_) => None,
+        }
+    }
+
+    pub(in crate::rename) fn matches(&self, branch: &BranchName) -> bool {
+        match self {
+            Self::Name(name) => name == branch,
+            Self::Glob(glob) => matches_glob(glob, branch),
+        }
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Name(text) | Self::Glob(text)) = self;
+        write!(f, "{text}")
+    }
 }
 
 /// What to do with a branch that a remote has.

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::record::{Bytes, Part, Record};
 use crate::name::{BranchName, Remote};
+use crate::rename::plan::record::{Bytes, Part, Record};
 
 /// What becomes of a name.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ impl Fates {
 
 /// The changes that the records are to follow. A branch that changes here and on a remote is told twice.
 #[derive(Debug, Default)]
-pub struct NameChanges {
+pub(in crate::rename) struct NameChanges {
     local: Fates,
     remotes: BTreeMap<Remote, Fates>,
     new_upstreams: BTreeMap<BranchName, Remote>,
@@ -49,34 +49,39 @@ pub struct NameChanges {
 
 impl NameChanges {
     /// A local branch gets a new name.
-    pub fn rename_local(&mut self, from: &BranchName, to: &BranchName) {
+    pub(in crate::rename) fn rename_local(&mut self, from: &BranchName, to: &BranchName) {
         self.local.0.insert(from.clone(), Fate::Renamed(to.clone()));
     }
 
     /// A remote's branch gets a new name, or has got one from a teammate.
-    pub fn rename_on(&mut self, remote: &Remote, from: &BranchName, to: &BranchName) {
+    pub(in crate::rename) fn rename_on(
+        &mut self,
+        remote: &Remote,
+        from: &BranchName,
+        to: &BranchName,
+    ) {
         let fates = self.remotes.entry(remote.clone()).or_default();
         fates.0.insert(from.clone(), Fate::Renamed(to.clone()));
     }
 
     /// A local branch that has no upstream gets the remote's branch of its own name, the new one.
-    pub fn set_upstream(&mut self, branch: &BranchName, remote: &Remote) {
+    pub(in crate::rename) fn set_upstream(&mut self, branch: &BranchName, remote: &Remote) {
         self.new_upstreams.insert(branch.clone(), remote.clone());
     }
 
     /// A local branch is deleted.
-    pub fn delete_local(&mut self, branch: &BranchName) {
+    pub(in crate::rename) fn delete_local(&mut self, branch: &BranchName) {
         self.local.0.insert(branch.clone(), Fate::Deleted);
     }
 
     /// A remote's branch is deleted.
-    pub fn delete_on(&mut self, remote: &Remote, branch: &BranchName) {
+    pub(in crate::rename) fn delete_on(&mut self, remote: &Remote, branch: &BranchName) {
         let fates = self.remotes.entry(remote.clone()).or_default();
         fates.0.insert(branch.clone(), Fate::Deleted);
     }
 
     /// A deleted branch comes back, and so do its records.
-    pub fn put_back(&mut self, records: &[Record]) {
+    pub(in crate::rename) fn put_back(&mut self, records: &[Record]) {
         self.returning.extend_from_slice(records);
     }
 

@@ -7,9 +7,9 @@ use gix::bstr::{BString, ByteSlice};
 
 use super::changes::{Fates, NameChanges};
 use super::config_file::{ConfigFile, Line, Section};
-use super::record::{Bytes, Part, TakenOut};
 use super::refspecs;
 use crate::name::{BranchName, HEADS, REMOTES, RefName, Remote};
+use crate::rename::plan::record::{Bytes, Part, TakenOut};
 
 /// Sections that belong to one local branch, and what stands before its name in the subsection.
 const OWN_SECTIONS: &[(&str, &str)] = &[

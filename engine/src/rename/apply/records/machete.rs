@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use gix::bstr::{BString, ByteSlice};
 
 use super::changes::NameChanges;
-use super::record::{Bytes, MacheteBranch, Part, TakenOut};
 use crate::name::BranchName;
+use crate::rename::plan::record::{Bytes, MacheteBranch, Part, TakenOut};
 
 pub(super) struct Layout {
     lines: Vec<Line>,

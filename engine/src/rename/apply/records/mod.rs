@@ -7,9 +7,7 @@ mod changes;
 mod config;
 mod config_file;
 mod machete;
-mod record;
 mod refspecs;
-mod stack_tools;
 #[cfg(test)]
 mod tests;
 
@@ -18,19 +16,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-pub use self::changes::NameChanges;
+pub(in crate::rename) use self::changes::NameChanges;
 use self::config_file::ConfigFile;
 use self::machete::Layout;
-pub use self::record::Record;
-use self::record::{Bytes, TakenOut};
-pub use self::stack_tools::{StackTool, StackTools};
 use crate::name::BranchName;
+use crate::rename::plan::record::{Bytes, Record, TakenOut};
 use crate::repo::Repo;
 use crate::{files, platform};
 
 /// A file that may name branches.
 #[derive(Debug)]
-pub struct RecordFile {
+pub(in crate::rename) struct RecordFile {
     /// Where it is, with links resolved.
     pub path: PathBuf,
     /// Its path from the git folder, by which a [`Record`] finds it even if the repository moves.
@@ -48,7 +44,7 @@ enum Format {
 ///
 /// An included config file counts only if it is in the git folder. Any other is tracked, or serves
 /// other repositories too.
-pub fn files(repo: &Repo) -> Result<Vec<RecordFile>> {
+pub(in crate::rename) fn files(repo: &Repo) -> Result<Vec<RecordFile>> {
     let mut waiting = vec![(repo.common_dir().join("config"), Format::GitConfig)];
     for worktree in repo.worktrees()? {
         waiting.push((worktree.git_dir.join("config.worktree"), Format::GitConfig));
@@ -75,7 +71,7 @@ pub fn files(repo: &Repo) -> Result<Vec<RecordFile>> {
 }
 
 /// What `changes` will take out of the files, for each branch that it deletes.
-pub fn to_be_deleted(
+pub(in crate::rename) fn to_be_deleted(
     repo: &Repo,
     changes: &NameChanges,
 ) -> Result<HashMap<BranchName, Vec<Record>>> {
@@ -105,7 +101,11 @@ impl RecordFile {
     }
 
     /// The file's new content, if anything in it changes. A second rewrite changes nothing more.
-    pub fn rewrite(&self, content: &[u8], changes: &NameChanges) -> Result<Option<Vec<u8>>> {
+    pub(in crate::rename) fn rewrite(
+        &self,
+        content: &[u8],
+        changes: &NameChanges,
+    ) -> Result<Option<Vec<u8>>> {
         let (new, _) = self.edit(content, changes)?;
         if new == content {
             return Ok(None);

@@ -1,6 +1,5 @@
 //! Making the part of a batch that is on remotes, and taking it back.
 
-pub(in crate::rename) mod address;
 mod change;
 mod push;
 pub(in crate::rename) mod tracking;
@@ -9,9 +8,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Result, bail};
 
-use self::address::Address;
 use self::change::{Change, Standing};
 use crate::name::BranchName;
+use crate::rename::observe::push_url::Address;
 use crate::rename::plan::batch::Batch;
 use crate::rename::plan::progress::Progress;
 use crate::rename::plan::tips::Tips;

@@ -6,9 +6,9 @@ use anyhow::{Result, bail};
 use gix::ObjectId;
 use gix::bstr::ByteSlice;
 
-use super::address::Address;
 use super::change::Change;
 use crate::name::{BranchName, RefName};
+use crate::rename::observe::push_url::Address;
 use crate::repo::{Repo, SKIP_VARIABLE};
 
 /// Keeps a command line under the 32,767 characters that Windows allows.

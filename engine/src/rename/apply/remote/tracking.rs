@@ -5,25 +5,13 @@
 
 use anyhow::{Context, Result};
 use gix::ObjectId;
-use gix::bstr::ByteSlice;
 
 use super::change::Change;
-use crate::name::{BranchName, REMOTES, RefName, Remote};
+use crate::name::{RefName, Remote};
 use crate::rename::apply::transaction::Transaction;
+use crate::rename::observe::tracking::is_tracked;
 use crate::rename::plan::batch::{Batch, Route};
 use crate::repo::{Repo, SKIP_VARIABLE};
-use crate::text::matches_glob;
-
-/// Whether a fetch from the remote would give a branch of this name a tracking ref.
-pub(in crate::rename) fn is_tracked(repo: &Repo, remote: &Remote, branch: &BranchName) -> bool {
-    repo.remote_config(remote, "fetch").iter().any(|refspec| {
-        let refspec = refspec.strip_prefix(b"+").unwrap_or(refspec);
-        refspec.split_once_str(":").is_some_and(|(source, target)| {
-            target.starts_with(REMOTES.as_bytes())
-                && (matches_glob(source, RefName::local(branch)) || source == branch.as_ref())
-        })
-    })
-}
 
 /// Records changes that a remote has taken, each with the tip of its new name if that is known.
 pub(super) fn record(

@@ -15,26 +15,16 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::Result;
 use gix::ObjectId;
-use serde::Serialize;
 
 use self::objects::Objects;
 use self::target::Target;
+use crate::rename::plan::proof::Proof;
 use crate::repo::Repo;
-
-/// How it is known that the default branch has a branch's work.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Proof {
-    /// It has the very commits.
-    Ancestry,
-    /// It has the same changes, from a squash or a rebase.
-    Content,
-}
 
 /// The tips whose work one of `default_tips` has. `progress` is told how many of how many are judged.
 ///
 /// Nothing is fetched. Where a partial or shallow clone lacks the proof, a tip is not finished.
-pub fn find(
+pub(in crate::rename) fn find(
     repo: &Repo,
     tips: &HashSet<ObjectId>,
     default_tips: &[ObjectId],

@@ -18,7 +18,7 @@ use crate::text::command_line;
 
 /// A kind of forge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Forge {
+pub(in crate::rename) enum Forge {
     /// Asked through `gh`.
     GitHub,
     /// Asked through `glab`.
@@ -27,7 +27,7 @@ pub enum Forge {
 
 /// Why it is not known which requests are open, and what to run, on one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct NoAnswer(String);
+pub(in crate::rename) struct NoAnswer(String);
 
 impl fmt::Display for NoAnswer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -41,7 +41,7 @@ impl std::error::Error for NoAnswer {}
 ///
 /// `seen` is the forge whose request refs the remote has. A fork has none of its own, so a remote is
 /// also asked about if its host is a forge. Any other remote has no requests.
-pub fn open_requests(
+pub(in crate::rename) fn open_requests(
     repo: &Repo,
     push_url: &OsStr,
     seen: Option<Forge>,
@@ -69,7 +69,7 @@ pub fn open_requests(
 
 impl Forge {
     /// The forge that makes a ref of this full name for each request.
-    pub fn of_ref(name: &[u8]) -> Option<Self> {
+    pub(in crate::rename) fn of_ref(name: &[u8]) -> Option<Self> {
         if name.starts_with(b"refs/pull/") {
             Some(Self::GitHub)
         } else if name.starts_with(b"refs/merge-requests/") {

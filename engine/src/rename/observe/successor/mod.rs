@@ -26,7 +26,7 @@ use crate::verdict::Facts;
 
 /// What has become of a branch on a remote.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Successor {
+pub(in crate::rename) enum Successor {
     /// Both the history and the slug fit.
     Follows {
         /// The remote that has the new name.
@@ -45,7 +45,7 @@ pub enum Successor {
 
 impl Successor {
     /// The new name, or the first candidate for it.
-    pub fn likeliest(&self) -> &BranchName {
+    pub(in crate::rename) fn likeliest(&self) -> &BranchName {
         match self {
             Self::Follows { name, .. } => name,
             Self::HistoryFits { candidates, .. } => &candidates[0],
@@ -54,7 +54,7 @@ impl Successor {
 }
 
 /// The remotes' branches, to match local ones against. History is read only if a branch needs it.
-pub struct Successors<'a> {
+pub(in crate::rename) struct Successors<'a> {
     repo: &'a Repo,
     slugs: Slugs<'a>,
     remotes: Vec<RemoteBranches>,
@@ -65,7 +65,7 @@ pub struct Successors<'a> {
 
 impl<'a> Successors<'a> {
     /// Goes by what was last fetched.
-    pub fn read(repo: &'a Repo) -> Result<Self> {
+    pub(in crate::rename) fn read(repo: &'a Repo) -> Result<Self> {
         let mut remotes = Vec::new();
         for remote in repo.remotes() {
             remotes.push(RemoteBranches::fetched(repo, remote)?);
@@ -100,7 +100,7 @@ impl<'a> Successors<'a> {
     }
 
     /// The successor of a local branch, if it has one.
-    pub fn of(&self, branch: &BranchName) -> Result<Option<Successor>> {
+    pub(in crate::rename) fn of(&self, branch: &BranchName) -> Result<Option<Successor>> {
         let Some(tip) = self.repo.tip(&RefName::local(branch))? else {
             return Ok(None);
         };

@@ -9,8 +9,8 @@ use gix::bstr::ByteSlice;
 
 use crate::files;
 use crate::name::{BranchName, Remote};
-use crate::rename::apply::remote::tracking;
 use crate::rename::observe::long_lived::is_long_lived;
+use crate::rename::observe::tracking;
 use crate::rename::plan::tips::{Tips, tips_of};
 use crate::repo::Repo;
 use crate::verdict::Facts;

@@ -19,7 +19,7 @@ const PASSING_REMOTE: &str = "branchrule-push-url";
 /// One of a remote's push URLs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::rename) struct Address {
-    pub(super) remote: Remote,
+    pub(in crate::rename) remote: Remote,
     url: OsString,
     /// Whether the remote fetches from here too.
     pub(in crate::rename) is_fetch_url: bool,
@@ -40,10 +40,10 @@ pub(in crate::rename) struct Listing {
 }
 
 /// How to have `git push` go to one address.
-pub(super) struct Destination {
+pub(in crate::rename) struct Destination {
     /// For `git -c`.
-    pub(super) setting: OsString,
-    pub(super) remote: OsString,
+    pub(in crate::rename) setting: OsString,
+    pub(in crate::rename) remote: OsString,
 }
 
 impl Address {
@@ -131,7 +131,7 @@ impl Address {
     }
 
     /// The remote's name is better where it will do, since its config then counts.
-    pub(super) fn to_push(&self) -> Destination {
+    pub(in crate::rename) fn to_push(&self) -> Destination {
         if self.is_alone && !self.is_mirrored {
             // git takes no refspec for a remote that is set up to be pushed as a mirror.
             let no_mirror = [b"remote.", self.remote.as_ref(), b".mirror=false"].concat();

@@ -7,18 +7,18 @@ use crate::name::BranchName;
 
 /// One part of a file that was taken out with a branch.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Record {
-    pub(super) file: Bytes,
-    pub(super) part: Part,
+pub(in crate::rename) struct Record {
+    pub(in crate::rename) file: Bytes,
+    pub(in crate::rename) part: Part,
 }
 
 /// The parts that were taken out of one file, each with the deleted branch that was the reason.
-pub(super) type TakenOut = Vec<(BranchName, Part)>;
+pub(in crate::rename) type TakenOut = Vec<(BranchName, Part)>;
 
 /// `position` is where a part stood among the file's sections, the section's lines or the file's lines.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
-pub(super) enum Part {
+pub(in crate::rename) enum Part {
     /// A whole section of a config file.
     Section { position: usize, text: Bytes },
     /// One line of a config file, after its section's header.
@@ -33,18 +33,18 @@ pub(super) enum Part {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct MacheteBranch {
-    pub(super) position: usize,
+pub(in crate::rename) struct MacheteBranch {
+    pub(in crate::rename) position: usize,
     /// The name and its annotation.
-    pub(super) text: Bytes,
+    pub(in crate::rename) text: Bytes,
     /// One level of indentation, which the file may no longer show.
-    pub(super) indent: Bytes,
-    pub(super) parent: Option<BranchName>,
-    pub(super) children: Vec<BranchName>,
+    pub(in crate::rename) indent: Bytes,
+    pub(in crate::rename) parent: Option<BranchName>,
+    pub(in crate::rename) children: Vec<BranchName>,
 }
 
 impl Part {
-    pub(super) fn position(&self) -> usize {
+    pub(in crate::rename) fn position(&self) -> usize {
         match self {
             Self::Section { position, .. } | Self::Entry { position, .. } => *position,
             Self::Machete(branch) => branch.position,
@@ -54,7 +54,7 @@ impl Part {
 
 /// Text from a file, which need not be UTF-8 as JSON must.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Bytes(pub(super) BString);
+pub(in crate::rename) struct Bytes(pub(in crate::rename) BString);
 
 impl Serialize for Bytes {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

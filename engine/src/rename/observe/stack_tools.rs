@@ -14,7 +14,7 @@ use crate::text::command_line;
 
 /// A tool that would lose track of a branch that was renamed behind its back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StackTool {
+pub(in crate::rename) enum StackTool {
     /// `gt`.
     Graphite,
     /// `git-spice`, or `gs`.
@@ -25,7 +25,7 @@ pub enum StackTool {
 
 impl StackTool {
     /// The tool's own command for a rename.
-    pub fn rename_command(self, old: &BranchName, new: &BranchName) -> String {
+    pub(in crate::rename) fn rename_command(self, old: &BranchName, new: &BranchName) -> String {
         let (old, new) = (old.to_string(), new.to_string());
         match self {
             // Graphite renames only the branch that is checked out.
@@ -56,11 +56,11 @@ impl fmt::Display for StackTool {
 
 /// Which tool tracks each branch of a repository.
 #[derive(Debug, Default)]
-pub struct StackTools(HashMap<BranchName, StackTool>);
+pub(in crate::rename) struct StackTools(HashMap<BranchName, StackTool>);
 
 impl StackTools {
     /// Reads the records of all three tools.
-    pub fn read(repo: &Repo) -> Result<Self> {
+    pub(in crate::rename) fn read(repo: &Repo) -> Result<Self> {
         let mut tools = HashMap::new();
         for branch in graphite_branches(repo)? {
             tools.insert(branch, StackTool::Graphite);
@@ -75,7 +75,7 @@ impl StackTools {
     }
 
     /// The tool that tracks a branch.
-    pub fn of(&self, branch: &BranchName) -> Option<StackTool> {
+    pub(in crate::rename) fn of(&self, branch: &BranchName) -> Option<StackTool> {
         self.0.get(branch).copied()
     }
 }
