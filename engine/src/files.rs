@@ -1,8 +1,10 @@
-//! Reading and writing whole files, so that a crash or a full disk leaves the old content.
+//! Reading and writing whole files, so that a crash or a full disk leaves the old content, and
+//! locking them.
 
-use std::fs;
-use std::io::{ErrorKind, Write};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use tempfile::TempPath;
@@ -51,7 +53,7 @@ pub fn sorted_entries(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-fn is_missing(error: &std::io::Error) -> bool {
+fn is_missing(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }
 
@@ -121,8 +123,12 @@ impl Staged {
     /// Stages a file that keeps the mode of the one it replaces, and any symlink to it.
     pub fn file(path: &Path, content: &[u8]) -> Result<Self> {
         let target = resolve(path);
-        let Ok(old) = target.metadata() else {
-            return Self::new(target, content, platform::new_file_mode(false));
+        let old = match target.metadata() {
+            Ok(old) => old,
+            Err(error) if is_missing(&error) => {
+                return Self::new(target, content, platform::new_file_mode(false));
+            }
+            Err(error) => return Err(error).context(format!("cannot read {}", path.display())),
         };
         // The new content is never more readable than the old, not even for a moment.
         let staged = Self::new(target, content, cfg!(unix).then(|| old.permissions()))?;
@@ -147,7 +153,7 @@ impl Staged {
             }
             let mut file = builder.prefix(STAGED_PREFIX).tempfile_in(dir)?;
             file.write_all(content)?;
-            file.as_file().sync_all()?;
+            sync(file.as_file())?;
             Ok(file.into_temp_path())
         };
         let temporary = stage().with_context(|| format!("cannot write {}", target.display()))?;
@@ -158,5 +164,84 @@ impl Staged {
     pub fn commit(self) -> Result<()> {
         let context = || format!("cannot write {}", self.target.display());
         self.temporary.persist(&self.target).with_context(context)
+    }
+}
+
+/// Waits until a file is on the disk. A Mac cannot promise that on a network share, and says so.
+fn sync(file: &File) -> io::Result<()> {
+    const MACOS_NOT_SUPPORTED: Option<i32> = Some(45);
+    match file.sync_all() {
+        Err(error) if cfg!(target_os = "macos") && error.raw_os_error() == MACOS_NOT_SUPPORTED => {
+            Ok(())
+        }
+        synced => synced,
+    }
+}
+
+/// A lock on a file that one process holds at a time. The system releases it when this is dropped,
+/// and however the process ends.
+pub struct FileLock(File);
+
+impl FileLock {
+    /// Creates the file and its folder if need be, and locks it. `None` if another process still
+    /// holds the lock after `patience`.
+    pub fn take(path: &Path, patience: Duration) -> Result<Option<Self>> {
+        let context = || format!("cannot lock {}", path.display());
+        let file = open_for_locking(path).with_context(context)?;
+        let deadline = Instant::now() + patience;
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(Some(Self(file))),
+                Err(TryLockError::Error(error)) => return Err(error).with_context(context),
+                Err(TryLockError::WouldBlock) if Instant::now() >= deadline => return Ok(None),
+                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(10)),
+            }
+        }
+    }
+}
+
+impl Drop for FileLock {
+    /// Closing the file would do too, but Windows may take its time over that.
+    fn drop(&mut self) {
+        _ = self.0.unlock();
+    }
+}
+
+/// Windows locks no file that is open only for appending, and NFS none that is open only for reading.
+fn open_for_locking(path: &Path) -> io::Result<File> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    let mut options = File::options();
+    options.read(true).write(true).create(true).truncate(false);
+    options.open(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lock_has_one_holder_at_a_time() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("new/lock");
+        let take = || FileLock::take(&path, Duration::from_millis(20)).unwrap();
+        let first = take();
+        assert!(first.is_some() && take().is_none());
+        drop(first);
+        assert!(take().is_some());
+    }
+
+    /// These are the rights that Windows asks for. A file opened for appending has neither.
+    #[test]
+    fn a_locked_file_is_open_for_reading_and_for_writing_in_place() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("lock");
+        write(&path, "old").unwrap();
+        let lock = FileLock::take(&path, Duration::ZERO).unwrap().unwrap();
+        (&lock.0).write_all(b"c").unwrap();
+        assert_eq!(io::read_to_string(&lock.0).unwrap(), "ld");
+        drop(lock);
+        assert_eq!(read_text(&path).unwrap().unwrap(), "cld");
     }
 }

@@ -1,17 +1,18 @@
 //! The rename's own files in a repository, and the turn that lets one process at a time use them.
 
-use std::fs::{self, File, TryLockError};
+use std::fs;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
+use crate::files::FileLock;
 use crate::repo::Repo;
 use crate::text::is_true;
 
 /// The right to rename in one repository. The system releases it however the process ends.
 pub(in crate::rename) struct Turn {
-    _lock: File,
+    _lock: FileLock,
 }
 
 impl Turn {
@@ -19,25 +20,13 @@ impl Turn {
     pub(in crate::rename) fn take(repo: &Repo, patience: Duration) -> Result<Self> {
         let path = repo.state_dir().join("rename-turn");
         make_folder(repo, &repo.state_dir())?;
-        let context = || format!("cannot lock {}", path.display());
         let is_new = !path.exists();
-        let lock = File::options().append(true).create(true).open(&path);
-        let lock = lock.with_context(context)?;
+        let lock = FileLock::take(&path, patience)?;
+        let lock = lock.context("another `branchrule rename` is running in this repository")?;
         if is_new {
             share(repo, &path)?;
         }
-        let deadline = Instant::now() + patience;
-        loop {
-            match lock.try_lock() {
-                Ok(()) => return Ok(Self { _lock: lock }),
-                Err(TryLockError::WouldBlock) => {}
-                Err(TryLockError::Error(error)) => return Err(error).with_context(context),
-            }
-            if Instant::now() > deadline {
-                bail!("another `branchrule rename` is running in this repository");
-            }
-            std::thread::sleep(Duration::from_millis(10));
-        }
+        Ok(Self { _lock: lock })
     }
 }
 
