@@ -11,7 +11,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with:
-          # The upgrade tests build the first release from the history.
+          # The upgrade tests build the earlier releases from the history.
           fetch-depth: 0
       - uses: mamba-org/setup-micromamba@v2
       # The agents' clients run in a network namespace, which Ubuntu keeps from ordinary users.
