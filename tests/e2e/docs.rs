@@ -1,34 +1,9 @@
 //! The manual and the generated files agree with the program. `BRANCHRULE_BLESS=1` rewrites the generated ones.
 
-use branchrule_tests::{Home, assert_has, workspace};
+use branchrule_tests::{Home, assert_current, blocks, project_file};
 use serde_json::Value;
 
 use crate::rename::manual_example;
-
-fn read(path: &str) -> String {
-    std::fs::read_to_string(workspace().join(path)).unwrap_or_default()
-}
-
-#[track_caller]
-fn assert_current(path: &str, content: &str) {
-    if std::env::var_os("BRANCHRULE_BLESS").is_some() {
-        std::fs::write(workspace().join(path), content).unwrap();
-    }
-    assert_eq!(
-        read(path),
-        content,
-        "{path} is stale; run the tests with BRANCHRULE_BLESS=1"
-    );
-}
-
-/// The fenced blocks of one language on a page.
-fn blocks(page: &str, language: &str) -> Vec<String> {
-    read(page)
-        .split(&format!("```{language}\n"))
-        .skip(1)
-        .map(|rest| rest.split("```").next().unwrap().into())
-        .collect()
-}
 
 #[test]
 fn the_command_reference() {
@@ -68,14 +43,15 @@ fn the_schema_and_the_table_of_keys() {
             about["description"].as_str().unwrap()
         )
     };
-    assert_has(
-        &read("docs/rule-file.md"),
-        &[&schema["properties"]
-            .as_object()
-            .unwrap()
-            .iter()
-            .map(row)
-            .collect::<String>()],
+    let table: String = schema["properties"]
+        .as_object()
+        .unwrap()
+        .iter()
+        .map(row)
+        .collect();
+    assert!(
+        project_file("docs/rule-file.md").contains(&table),
+        "docs/rule-file.md lacks:\n{table}"
     );
 }
 
@@ -83,7 +59,7 @@ fn the_schema_and_the_table_of_keys() {
 fn the_plugin_has_the_entries_that_install_writes_and_the_programs_version() {
     let home = Home::installed();
     assert_current("hooks/hooks.json", &home.read(".claude/settings.json"));
-    let plugin: Value = serde_json::from_str(&read(".claude-plugin/plugin.json")).unwrap();
+    let plugin: Value = serde_json::from_str(&project_file(".claude-plugin/plugin.json")).unwrap();
     assert_eq!(
         home.ok("branchrule --version"),
         format!("branchrule {}", plugin["version"].as_str().unwrap())
@@ -99,13 +75,8 @@ fn the_picture() {
         "git switch -c github-user/dark-mode",
         "branchrule rename --dry-run",
     ] {
-        let output = home.run(&format!("CLICOLOR_FORCE=1 {command} 2>&1")).out;
-        // git's own last line differs between versions.
-        let lines = output.lines().filter(|line| !line.starts_with("fatal: "));
-        screen += &format!(
-            "\x1b[1;36m$ {command}\x1b[0m\n{}\n\n",
-            lines.collect::<Vec<_>>().join("\n")
-        );
+        let output = home.shown(&format!("CLICOLOR_FORCE=1 {command}"));
+        screen += &format!("\x1b[1;36m$ {command}\x1b[0m\n{output}\n");
     }
     assert_current(
         "docs/demo.svg",
@@ -120,21 +91,7 @@ fn each_transcript_is_what_the_program_prints() {
         "docs/shell-commands.md",
         "docs/suggestions.md",
     ] {
-        let home = manual_example();
-        for step in blocks(page, "console").iter().flat_map(|block| {
-            format!("\n{block}")
-                .split("\n$ ")
-                .skip(1)
-                .map(String::from)
-                .collect::<Vec<_>>()
-        }) {
-            let (command, shown) = step.split_once('\n').unwrap_or((&step, ""));
-            assert_eq!(
-                home.run(&format!("{command} 2>&1")).out.trim_end(),
-                shown.trim_end(),
-                "{page}: {command}"
-            );
-        }
+        manual_example().replay(page);
     }
 }
 
@@ -159,6 +116,6 @@ fn each_example_of_a_rule_file_parses() {
         .flat_map(|page| blocks(page, "toml"))
     {
         home.write(".branchrule.toml", &text);
-        assert_has(&home.ok("branchrule check main"), &["ok"]);
+        home.ok("branchrule check main");
     }
 }

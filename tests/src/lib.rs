@@ -5,6 +5,7 @@
 
 mod agent;
 mod home;
+mod manual;
 mod programs;
 mod snapshot;
 mod state;
@@ -14,6 +15,7 @@ use std::collections::BTreeSet;
 pub use snapbox::str;
 
 pub use self::home::{Home, Run};
+pub use self::manual::{assert_current, blocks, project_file};
 pub use self::programs::{PROGRAMS, released, workspace};
 pub use self::snapshot::assert_snapshot;
 

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::fs;
 
-use crate::home::{Home, files_below};
+use crate::home::{Home, Run, files_below};
 
 /// Refs, reflogs, worktrees and config, and the index with each entry's flags.
 const GIT_STATE: &str = "
@@ -56,13 +56,25 @@ impl Home {
     /// As [`Self::refused`], in another repository or worktree of the home folder.
     #[track_caller]
     pub fn refused_in(&self, repo: &str, script: &str) -> String {
-        let before = self.state_of(repo);
-        let run = self.run(&format!("cd ~/{repo} || exit\n{script}"));
+        let run = self.unchanged_in(repo, script);
         assert!(
             run.code != 0 && run.err.contains("is refused"),
             "{script}\n{run}"
         );
-        assert_eq!(self.state_of(repo), before, "{script}");
         run.err
+    }
+
+    /// Runs a script that must change nothing, whatever its status.
+    #[track_caller]
+    pub fn unchanged_by(&self, script: &str) -> Run {
+        self.unchanged_in("app", script)
+    }
+
+    #[track_caller]
+    fn unchanged_in(&self, repo: &str, script: &str) -> Run {
+        let before = self.state_of(repo);
+        let run = self.run(&format!("cd ~/{repo} || exit\n{script}"));
+        assert_eq!(self.state_of(repo), before, "{script}\n{run}");
+        run
     }
 }
