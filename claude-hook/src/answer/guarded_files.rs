@@ -17,6 +17,9 @@ use crate::json_text::{JsonText, Syntax};
 /// The git hooks that refuse a name.
 const HOOKS: &[&str] = &["pre-push", "reference-transaction", "pre-receive"];
 
+/// The folder in `.git` of an install through `core.hooksPath`.
+const FORWARDERS: &str = "branchrule-hooks";
+
 /// How a file is about to change.
 pub(crate) enum Write<'a> {
     /// By an editing tool.
@@ -140,7 +143,7 @@ pub(crate) fn has_our_hooks(repo: &Repo) -> Result<bool> {
 }
 
 fn guarded_paths(repo: &Repo) -> Result<Vec<(PathBuf, Kind)>> {
-    let mut paths = Vec::new();
+    let mut paths = vec![(repo.common_dir().join(FORWARDERS), Kind::OwnFolder)];
     for file in repo.config_files() {
         paths.push((file, Kind::GitConfig));
     }
@@ -229,5 +232,6 @@ fn settings_at_stake(config: &str) -> Vec<(String, Vec<BString>)> {
 }
 
 fn is_installed_file(path: &BString) -> bool {
-    path.split_str("/").any(|part| part == b"branchrule")
+    path.split_str("/")
+        .any(|part| part == b"branchrule" || part == FORWARDERS.as_bytes())
 }

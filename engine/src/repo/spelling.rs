@@ -154,9 +154,9 @@ impl Repo {
             return Ok(None);
         };
         let folder = BranchName::new(folder).folded();
-        for kind in &rule.file().types {
+        for kind in rule.first_folders() {
             let good = BranchName::new([kind.as_bytes(), b"/", rest].concat());
-            if BranchName::from(kind.as_str()).folded() == folder
+            if BranchName::new(kind.as_bytes()).folded() == folder
                 && is_misnamed(name, self)?
                 && !is_misnamed(&good, self)?
                 && self.share_a_file(root, &good, name)
