@@ -41,11 +41,10 @@ pub fn blocks(page: &str, language: &str) -> Vec<String> {
 
 impl Home {
     /// Runs each `$ command` in the `console` blocks of a page, and asserts that the page shows its
-    /// output. Each runs in a new shell, in the folder that the last `$ cd` went to.
+    /// output. Each runs in a new shell, which starts in `app`.
     #[track_caller]
     pub fn replay(&self, page: &str) {
         let mut replayed = String::new();
-        let mut folder_changes = String::new();
         let mut is_in_block = false;
         let mut commands = 0;
         for line in project_file(page).lines() {
@@ -56,11 +55,8 @@ impl Home {
             }
             replayed += &format!("{line}\n");
             if is_in_block && let Some(command) = line.strip_prefix("$ ") {
-                replayed += &self.shown(&format!("{folder_changes}{command}"));
+                replayed += &self.shown(command);
                 commands += 1;
-                if command.starts_with("cd ") {
-                    folder_changes += &format!("{command}\n");
-                }
             }
         }
         assert!(commands > 0, "{page} has no transcript");
