@@ -1,6 +1,6 @@
 //! Reading refs, from either of git's two stores.
 
-use std::io::ErrorKind::{InvalidFilename, IsADirectory, NotADirectory, NotFound};
+use std::io::ErrorKind::{InvalidFilename, NotADirectory, NotFound};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -44,14 +44,11 @@ impl Repo {
                 let loose = loose.with_context(|| format!("{} is damaged", path.display()))?;
                 Ok(Some(loose.target.into()))
             }
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    NotFound | NotADirectory | IsADirectory | InvalidFilename
-                ) =>
-            {
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory | InvalidFilename) => {
                 self.find_packed(name)
             }
+            // Not by the kind of error: for a folder, Windows says that access is denied.
+            Err(_) if path.is_dir() => self.find_packed(name),
             Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
         }
     }
