@@ -1,6 +1,9 @@
 //! The manual and the generated files agree with the program. `BRANCHRULE_BLESS=1` rewrites the generated ones.
 
-use branchrule_tests::{Home, assert_current, blocks, project_file};
+use std::fs;
+
+use branchrule_tests::{Home, assert_current, blocks, project_file, workspace};
+use regex::Regex;
 use serde_json::Value;
 
 use crate::rename::manual_example;
@@ -118,4 +121,48 @@ fn each_example_of_a_rule_file_parses() {
         home.write(".branchrule.toml", &text);
         home.ok("branchrule check main");
     }
+}
+
+#[test]
+fn each_link_leads_to_a_page_and_a_heading() {
+    let link = Regex::new(r"\]\(([^)#:]*)(?:#([^)]*))?\)").unwrap();
+    let mut pages = vec![
+        workspace().join("README.md"),
+        workspace().join("CHANGELOG.md"),
+    ];
+    for entry in fs::read_dir(workspace().join("docs")).unwrap() {
+        pages.push(entry.unwrap().path());
+    }
+    let mut dead = Vec::new();
+    for page in pages {
+        for found in link.captures_iter(&fs::read_to_string(&page).unwrap()) {
+            let target = match &found[1] {
+                "" => page.clone(),
+                relative => page.with_file_name(relative),
+            };
+            let is_alive = match (fs::read_to_string(target), found.get(2)) {
+                (Ok(text), Some(anchor)) => anchors(&text).contains(&anchor.as_str().into()),
+                (Ok(_), None) => true,
+                (Err(_), _) => false,
+            };
+            if !is_alive {
+                dead.push(format!("{}: {}", page.display(), &found[0]));
+            }
+        }
+    }
+    assert!(dead.is_empty(), "{dead:#?}");
+}
+
+/// What GitHub calls each heading of a page in a link.
+fn anchors(page: &str) -> Vec<String> {
+    let mut anchors = Vec::new();
+    for heading in page.lines().filter(|line| line.starts_with('#')) {
+        let mut anchor = heading
+            .trim_start_matches(['#', ' '])
+            .to_lowercase()
+            .replace(' ', "-");
+        anchor.retain(|letter| letter.is_alphanumeric() || matches!(letter, '-' | '_'));
+        anchors.push(anchor);
+    }
+    anchors
 }
