@@ -2,6 +2,7 @@
 //!
 //! A sandbox may hide the table. It then looks empty, and every caller takes that as "unknown".
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
@@ -13,20 +14,19 @@ use crate::word::Word;
 const MOST_ANCESTORS: usize = 16;
 
 /// One running program.
-pub struct Running {
-    /// Its process id.
-    pub pid: u32,
-    /// Its command line.
+pub struct RunningProgram {
+    /// Its command line, without any empty arguments.
     pub argv: Vec<Word>,
     /// What it asks of git, if it is git. An alias runs as a second git, under its expansion.
     pub git: Option<Invocation>,
     /// Its working directory, which git changes to the top of the worktree.
     pub dir: Option<PathBuf>,
+    pid: Pid,
     parent: Option<Pid>,
 }
 
 /// This process, its parent, and so on. Each is read only when it is asked for.
-pub fn ancestors() -> impl Iterator<Item = Running> {
+pub fn ancestors() -> impl Iterator<Item = RunningProgram> {
     let mut table = open_table();
     let mut next = Some(Pid::from_u32(std::process::id()));
     let ancestors = std::iter::from_fn(move || {
@@ -38,7 +38,7 @@ pub fn ancestors() -> impl Iterator<Item = Running> {
 }
 
 /// Every git but those that started this process and wait for it.
-pub(crate) fn other_gits() -> Vec<Running> {
+pub fn other_gits() -> Vec<RunningProgram> {
     let Some(mut table) = open_table() else {
         return Vec::new();
     };
@@ -49,16 +49,11 @@ pub(crate) fn other_gits() -> Vec<Running> {
         .map(Process::pid)
         .collect();
     for ancestor in ancestors() {
-        pids.retain(|pid| pid.as_u32() != ancestor.pid);
+        pids.retain(|pid| *pid != ancestor.pid);
     }
     pids.into_iter()
         .filter_map(|pid| look_up(&mut table, pid))
         .collect()
-}
-
-/// Whether a process is known to be running.
-pub fn is_running(pid: u32) -> bool {
-    open_table().is_some_and(|mut table| look_up(&mut table, Pid::from_u32(pid)).is_some())
 }
 
 fn open_table() -> Option<System> {
@@ -67,23 +62,52 @@ fn open_table() -> Option<System> {
         .ok()
 }
 
-fn look_up(table: &mut System, pid: Pid) -> Option<Running> {
+fn look_up(table: &mut System, pid: Pid) -> Option<RunningProgram> {
     let wanted = ProcessRefreshKind::nothing()
         .without_tasks()
         .with_cmd(UpdateKind::Always)
         .with_cwd(UpdateKind::Always);
     table.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, wanted);
     let process = table.process(pid)?;
-    let argv: Vec<Word> = process
-        .cmd()
-        .iter()
-        .map(|arg| Word::from(arg.as_os_str()))
-        .collect();
-    Some(Running {
-        pid: pid.as_u32(),
+    let mut args = process.cmd();
+    if cfg!(target_os = "macos") {
+        args = without_environment(args);
+    }
+    let argv: Vec<Word> = args.iter().map(|arg| Word::from(arg.as_os_str())).collect();
+    Some(RunningProgram {
+        pid,
         git: Invocation::read(&argv),
         argv,
         dir: process.cwd().map(PathBuf::from),
         parent: process.parent(),
     })
+}
+
+/// For each empty argument, sysinfo on macOS reads one entry too far, into the environment. That may
+/// hold a secret, and a refusal repeats the command.
+fn without_environment(mut args: &[OsString]) -> &[OsString] {
+    while let [earlier @ .., last] = args
+        && last.as_encoded_bytes().contains(&b'=')
+        && !last.as_encoded_bytes().starts_with(b"-")
+    {
+        args = earlier;
+    }
+    args
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_may_be_the_environment_is_never_taken_for_an_argument() {
+        for (read, expected) in [
+            ("git update-ref refs/heads/Bad HEAD TOKEN=secret", 4),
+            ("git branch Bad A= npm_config_b-c=d=e", 3),
+            ("git -c a.b=c switch --create=Bad", 5),
+        ] {
+            let read: Vec<OsString> = read.split(' ').map(OsString::from).collect();
+            assert_eq!(without_environment(&read), &read[..expected]);
+        }
+    }
 }

@@ -12,6 +12,7 @@ use std::panic;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
+use branchrule_engine::hint;
 
 use crate::output;
 
@@ -45,7 +46,7 @@ pub(crate) fn run(mut args: &[OsString]) -> Option<ExitCode> {
     });
     // A failure of ours is one line, and the status that stops neither git nor an agent.
     Some(outcome.unwrap_or_else(|error| {
-        let cause = format!("{error:#}").replace('\n', " ");
+        let cause = hint::describe(&error).replace('\n', " ");
         if is_git_hook {
             output::stderr(format_args!("branchrule: {cause}; git goes on"));
             ExitCode::SUCCESS

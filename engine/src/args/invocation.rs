@@ -66,6 +66,12 @@ impl Invocation {
     pub fn action(&self) -> Option<Action> {
         subcommands::read(&self.subcommand, &self.args)
     }
+
+    /// Whether a `git branch` may replace a branch that has the new name.
+    pub fn forces_a_rename(&self) -> bool {
+        Parsed::read(tables::BRANCH, &self.args)
+            .is_some_and(|parsed| parsed.has_any(&["-M", "--force"]))
+    }
 }
 
 /// `git` for `/usr/bin/git`, for `$(brew --prefix)/bin/git` and for `C:\Git\Git.exe`.

@@ -10,7 +10,6 @@ pub mod workspace;
 
 pub use self::apply::journal::is_unfinished;
 pub use self::apply::renamer::{Renamer, Resumed};
-pub use self::apply::single::{move_config, rename_checked_out};
 pub use self::decide::plan;
 pub use self::observe::history;
 pub use self::observe::history::Basis;

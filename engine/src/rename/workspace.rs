@@ -12,10 +12,9 @@ use super::apply::single::rename_checked_out;
 use super::observe::history;
 use super::observe::long_lived::is_long_lived;
 use super::observe::stack_tools::StackTools;
-use crate::name::{BranchName, RefName};
+use crate::name::{BranchName, HEADS, RefName};
 use crate::repo::Repo;
 use crate::rule::OnCreate;
-use crate::text::command_line;
 use crate::verdict::{Facts, is_misnamed};
 
 /// This worktree's branch, which has a bad name that a hook may change.
@@ -98,7 +97,12 @@ impl<'a> DueRename<'a> {
 
     /// Renames the branch, if there is a name for it. After an error nothing has changed.
     pub fn rename(&self, subjects: &[String]) -> Result<Option<AutoRenamed>> {
-        let stacked = stacked_on(self.repo, &self.branch)?;
+        let mut stacked = Vec::new();
+        for (workspace, base) in bases(self.repo)? {
+            if base == self.branch {
+                stacked.push(workspace);
+            }
+        }
         let to = rename_checked_out(self.repo, &self.branch, || self.new_name(subjects))?;
         Ok(to.map(|to| AutoRenamed {
             from: self.branch.clone(),
@@ -110,9 +114,11 @@ impl<'a> DueRename<'a> {
 
 impl fmt::Display for AutoRenamed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let change = command_line(["git", "branch", "-m", "NAME"]);
         write!(f, "Renamed the branch '{}' to {}.", self.from, self.to)?;
-        write!(f, "\nFor another name, run `{change}` before it is pushed.")?;
+        write!(
+            f,
+            "\nFor another name, run `git branch -m NAME` before it is pushed."
+        )?;
         for child in &self.stacked {
             write!(f, "\n{}", pick_base_again(child, &self.from))?;
         }
@@ -120,20 +126,25 @@ impl fmt::Display for AutoRenamed {
     }
 }
 
-/// The branches of the workspaces that have this branch, here or on a remote, as their base.
-pub fn stacked_on(repo: &Repo, parent: &BranchName) -> Result<Vec<BranchName>> {
-    let parents_refs = repo.refs_named(parent);
-    let mut stacked = Vec::new();
-    for (child, base) in bases(repo) {
-        if parents_refs.contains(&base) && child != *parent && is_in_linked_worktree(repo, &child)?
+/// Each workspace's branch, with the branch here or on a remote that is its base.
+pub fn bases(repo: &Repo) -> Result<Vec<(BranchName, BranchName)>> {
+    let mut folders = vec![RefName::new(HEADS)];
+    folders.extend(repo.remotes().iter().map(RefName::tracking_folder));
+    let mut bases = Vec::new();
+    // The first is the main worktree.
+    for worktree in repo.worktrees()?.iter().skip(1) {
+        if let Some(branch) = repo.branch_of(worktree)?
+            && let Some(base) = base_of(repo, &branch)
+            && let Some(base) = folders.iter().find_map(|folder| base.inside(folder))
         {
-            stacked.push(child);
+            bases.push((branch, base));
         }
     }
-    Ok(stacked)
+    bases.sort();
+    Ok(bases)
 }
 
-/// What to say of one of [`stacked_on`]. Orca keeps a base by name, in a store of its own.
+/// What to say of a workspace whose base was renamed. Orca keeps a base by name, in a store of its own.
 pub fn pick_base_again(child: &BranchName, old_base: &BranchName) -> String {
     format!("The workspace on '{child}' has '{old_base}' as its base: pick its base again in Orca.")
 }
@@ -142,31 +153,6 @@ pub fn pick_base_again(child: &BranchName, old_base: &BranchName) -> String {
 fn base_of(repo: &Repo, branch: &BranchName) -> Option<RefName> {
     let base = repo.branch_config(branch, "base")?;
     base.starts_with(b"refs/").then(|| RefName::new(base))
-}
-
-/// Each branch that has a base of Orca's, with that base.
-fn bases(repo: &Repo) -> Vec<(BranchName, RefName)> {
-    let config = repo.objects().config_snapshot();
-    let mut bases = Vec::new();
-    for section in config.sections_by_name("branch").into_iter().flatten() {
-        if let Some(branch) = section.header().subsection_name().map(BranchName::new)
-            && let Some(base) = base_of(repo, &branch)
-        {
-            bases.push((branch, base));
-        }
-    }
-    bases.sort();
-    bases.dedup();
-    bases
-}
-
-fn is_in_linked_worktree(repo: &Repo, branch: &BranchName) -> Result<bool> {
-    for worktree in repo.worktrees()?.iter().skip(1) {
-        if repo.branch_of(worktree)?.as_ref() == Some(branch) {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }
 
 /// The files that are changed, staged or new. git takes no lock for this, so it is in nobody's way.

@@ -3,6 +3,7 @@
 mod config;
 mod default_branch;
 mod facts;
+mod fetch_head;
 mod found_rule;
 mod git;
 mod nearby;

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::name::{BranchName, Namespace, Remote};
 use crate::rule::{BrokenRule, Rule};
-use crate::suggest::suggest;
+use crate::suggest::{Evidence, Suggestion, suggestion_for};
 
 /// The questions that [`super::judge`] asks. Each is asked only when its answer matters.
 pub trait Facts {
@@ -28,20 +28,36 @@ pub trait Facts {
     /// Others may be among them: [`Namespace`] decides which are.
     fn branches_near(&self, name: &BranchName) -> Result<Vec<BranchName>>;
 
+    /// The user's handle, for a rule with a `{user}` in it.
+    fn user(&self) -> Option<String> {
+        None
+    }
+
     /// The rule, for a command that cannot go on without it.
     fn required_rule(&self) -> Result<&Rule> {
         Ok(self.rule().map_err(Clone::clone)?)
     }
 
-    /// A free name that meets the rule and says what `text` does, unless the rule leaves none.
+    /// The name to use for `text`.
     ///
     /// `replaced` is a branch that gives up its name for this one, and so is not in the way.
-    fn free_name(&self, text: &str, replaced: Option<&BranchName>) -> Result<Option<BranchName>> {
-        suggest(self.required_rule()?, text, |name| {
+    fn suggestion(&self, text: &str, replaced: Option<&BranchName>) -> Result<Suggestion> {
+        let user = self.user();
+        let evidence = Evidence {
+            text,
+            messages: &[],
+            user: user.as_deref(),
+        };
+        suggestion_for(self.required_rule()?, &evidence, |name| {
             let mut near = self.branches_near(name)?;
             near.retain(|other| other == name || Some(other) != replaced);
             Ok(Namespace::new(&near).availability(name))
         })
+    }
+
+    /// The whole name of [`Self::suggestion`], if it has one.
+    fn free_name(&self, text: &str, replaced: Option<&BranchName>) -> Result<Option<BranchName>> {
+        Ok(self.suggestion(text, replaced)?.into_name())
     }
 }
 

@@ -8,7 +8,7 @@ mod tests;
 use anyhow::Result;
 
 pub use self::facts::{Facts, NoRepository};
-pub use self::outcome::{Finding, Reason, Verdict};
+pub use self::outcome::{Reason, Verdict, Violation};
 use crate::name::{BranchName, PartialName, Remote};
 use crate::rule::{self, Fault, Rule};
 
@@ -36,7 +36,7 @@ pub fn judge(name: &BranchName, gate: Gate<'_>, facts: &dyn Facts) -> Result<Ver
     if !matches!(verdict, Verdict::Fail(_)) {
         return Ok(verdict);
     }
-    Ok(verdict.suggesting(facts.free_name(&name.to_str_lossy(), Some(name))?))
+    Ok(verdict.suggesting(facts.suggestion(&name.to_str_lossy(), Some(name))?))
 }
 
 /// [`judge`], for callers that have no use for a suggestion or make their own.
@@ -69,7 +69,7 @@ pub fn judge_partial(name: &PartialName, gate: Gate<'_>, facts: &dyn Facts) -> R
 pub fn fault_of(name: &BranchName, facts: &dyn Facts) -> Result<Option<Fault>> {
     match decide(name, Gate::Checked, facts)? {
         Verdict::Pass(_) => Ok(None),
-        Verdict::Fail(finding) => Ok(Some(finding.fault)),
+        Verdict::Fail(violation) => Ok(Some(violation.fault)),
         Verdict::Broken(broken) => Err(broken.into()),
     }
 }
@@ -142,7 +142,7 @@ fn exception(name: &BranchName, gate: Gate<'_>, facts: &dyn Facts) -> Result<Opt
 }
 
 fn failure(fault: Fault) -> Verdict {
-    Verdict::Fail(Finding {
+    Verdict::Fail(Violation {
         fault,
         suggestion: None,
     })

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::name::BranchName;
 use crate::rule::{BrokenRule, Fault};
+use crate::suggest::Suggestion;
 
 /// The answer about one name.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,7 +12,7 @@ pub enum Verdict {
     /// It may appear.
     Pass(Reason),
     /// It may not.
-    Fail(Finding),
+    Fail(Violation),
     /// It is new, and there is no readable rule to judge it by.
     Broken(BrokenRule),
 }
@@ -36,11 +37,11 @@ pub enum Reason {
 
 /// What is wrong with a name, and what to use instead.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finding {
+pub struct Violation {
     /// The part that is wrong.
     pub fault: Fault,
-    /// A free name that meets the rule, if one was looked for and the rule leaves one.
-    pub suggestion: Option<BranchName>,
+    /// The name to use, if one was looked for.
+    pub suggestion: Option<Suggestion>,
 }
 
 impl Verdict {
@@ -49,20 +50,32 @@ impl Verdict {
         matches!(self, Self::Pass(_))
     }
 
-    /// The name to use instead, if there is one.
+    /// The name to use instead, if there is a whole one.
     pub fn suggestion(&self) -> Option<&BranchName> {
         match self {
-            Self::Fail(finding) => finding.suggestion.as_ref(),
+            Self::Fail(violation) => violation.suggestion.as_ref()?.name(),
             Self::Pass(_) | Self::Broken(_) => None,
         }
     }
 
     /// The same verdict, offering this name if it is a failure.
-    pub fn suggesting(mut self, name: Option<BranchName>) -> Self {
-        if let Self::Fail(finding) = &mut self {
-            finding.suggestion = name;
+    pub fn suggesting(mut self, suggestion: impl Into<Suggestion>) -> Self {
+        if let Self::Fail(violation) = &mut self {
+            violation.suggestion = Some(suggestion.into());
         }
         self
+    }
+}
+
+impl From<Option<BranchName>> for Suggestion {
+    fn from(name: Option<BranchName>) -> Self {
+        name.map_or(Self::NoneFree, Self::Name)
+    }
+}
+
+impl serde::Serialize for Suggestion {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.name().serialize(serializer)
     }
 }
 
@@ -90,14 +103,14 @@ impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Pass(reason) => write!(f, "{reason}."),
-            Self::Fail(Finding {
+            Self::Fail(Violation {
                 fault,
                 suggestion: None,
             }) => write!(f, "{fault}."),
-            Self::Fail(Finding {
+            Self::Fail(Violation {
                 fault,
-                suggestion: Some(name),
-            }) => write!(f, "{fault}. Use {name}."),
+                suggestion: Some(suggestion),
+            }) => write!(f, "{fault}. {suggestion}"),
             Self::Broken(broken) => write!(f, "the rule file is broken: {broken}"),
         }
     }

@@ -17,16 +17,13 @@ pub struct Call<'a> {
     pub input: &'a [u8],
     /// Whose install it belongs to.
     pub scope: Scope,
-    /// Whether our `post-checkout` and `post-commit` are known to be in place, so that a rename can
-    /// be promised.
-    pub post_checkout_will_run: bool,
     /// Whether the message goes to a terminal.
     pub on_terminal: bool,
 }
 
 /// A hook's decision.
 #[derive(Debug, Default)]
-pub struct Outcome {
+pub struct HookReply {
     /// Whether git must stop.
     pub refused: bool,
     /// What to tell the user; often nothing.

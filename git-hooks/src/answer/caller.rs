@@ -2,7 +2,7 @@
 
 use branchrule_engine::args::{Invocation, program_name};
 use branchrule_engine::name::{BranchName, TypedName};
-use branchrule_engine::processes::{self, Running};
+use branchrule_engine::processes::{self, RunningProgram};
 use branchrule_engine::text::command_line;
 use branchrule_engine::word::Word;
 
@@ -16,8 +16,6 @@ pub(super) struct Caller {
     pub(super) nearest: Invocation,
     /// The command that was asked for: that one, or the parent that delegated to it.
     pub(super) command: Invocation,
-    /// The process of `command`.
-    pub(super) pid: u32,
     /// The command line of `command`.
     argv: Vec<Word>,
 }
@@ -40,14 +38,21 @@ impl Caller {
     }
 
     /// `None` unless the process is git.
-    fn new(process: Running) -> Option<Self> {
+    fn new(process: RunningProgram) -> Option<Self> {
         let git = process.git?;
         Some(Self {
             nearest: git.clone(),
             command: git,
-            pid: process.pid,
             argv: process.argv,
         })
+    }
+
+    /// Whether the command has the form in which an app starts a branch in a worktree that it made
+    /// beforehand. Editors pass `--no-track` to `checkout` too, but after the name.
+    pub(super) fn has_no_track_before_the_name(&self) -> bool {
+        let args = self.command.args.iter();
+        let mut from_no_track = args.skip_while(|arg| *arg != "--no-track");
+        from_no_track.any(|arg| arg == "-b")
     }
 
     /// The same command line, making the branch `new` instead of `old`.
@@ -98,7 +103,6 @@ pub(super) mod tests {
         Caller {
             nearest: git.clone(),
             command: git,
-            pid: 0,
             argv,
         }
     }

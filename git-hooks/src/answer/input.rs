@@ -20,21 +20,26 @@ pub(super) struct FirstPush<'a> {
     pub(super) name: BranchName,
 }
 
-/// Reads lines of `OLD NEW REF`. Deletions and symbolic updates are left out, since refusing one
-/// destroys a reflog or strands HEAD.
+/// The creations among lines of `OLD NEW REF`. Symbolic updates are left out, since refusing one
+/// strands HEAD.
 pub(super) fn creations(input: &[u8]) -> impl Iterator<Item = Creation> {
+    branch_updates(input).filter_map(|(old, new, name)| {
+        // A symbolic update has `ref:NAME` in place of an id.
+        let tip = ObjectId::from_hex(new).ok()?;
+        (is_null(old) && !tip.is_null()).then_some(Creation { name, tip })
+    })
+}
+
+/// The branches that lines of `OLD NEW REF` delete.
+pub(super) fn deletions(input: &[u8]) -> impl Iterator<Item = BranchName> {
+    branch_updates(input).filter_map(|(_, new, name)| is_null(new).then_some(name))
+}
+
+fn branch_updates(input: &[u8]) -> impl Iterator<Item = (&[u8], &[u8], BranchName)> {
     input.lines().filter_map(|line| {
         let mut fields = line.splitn_str(3, " ");
         let (old, new, name) = (fields.next()?, fields.next()?, fields.next()?);
-        if !is_null(old) || is_null(new) {
-            return None;
-        }
-        // A symbolic update has `ref:NAME` in place of an id.
-        let tip = ObjectId::from_hex(new).ok()?;
-        Some(Creation {
-            name: BranchName::from_ref(name)?,
-            tip,
-        })
+        Some((old, new, BranchName::from_ref(name)?))
     })
 }
 
@@ -83,6 +88,7 @@ mod tests {
             .map(|creation| creation.name)
             .collect();
         assert_eq!(names, ["new"]);
+        assert_eq!(Vec::from_iter(deletions(input.as_bytes())), ["deleted"; 2]);
     }
 
     #[test]

@@ -1,7 +1,8 @@
 //! What becomes of a bad name that git is creating.
 //!
 //! branchrule never writes to the index or to the user's files, so it cannot take back what a
-//! checkout has done. It refuses only where git has changed nothing yet.
+//! checkout has done. It refuses only where git has changed nothing yet. It never renames here, since
+//! whoever asked for the name may go on to use it.
 
 use branchrule_engine::args::{Action, LocalChanges};
 use branchrule_engine::rule::OnCreate;
@@ -10,26 +11,22 @@ use super::caller::Caller;
 
 /// How far git has got when it asks about a new branch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Stage {
+pub(super) enum CreationStage {
     /// Nothing has changed, and the branch will not be checked out.
     NotCheckingOut,
     /// Nothing has changed, and the branch is about to be checked out.
     BeforeCheckout,
-    /// A checkout has moved, merged or discarded files, or an orphan's first commit is written.
-    FilesChanged,
-    /// A command such as `rebase` or `fast-import` is in the middle of its work.
+    /// git has moved, merged or discarded files, or is in the middle of work such as a rebase.
     MidWork,
 }
 
 /// What the hook does about the branch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Response {
+pub(super) enum CreationResponse {
     /// git stops, and nothing has changed.
     Refuse,
-    /// git finishes as it would alone, and the branch then gets a good name.
-    Rename,
-    /// The branch is let in with a notice, and `pre-push` refuses it.
-    Hold,
+    /// git finishes as it would alone, and the name is dealt with when it is pushed.
+    Warn,
 }
 
 /// Where a new branch starts, seen from HEAD.
@@ -41,11 +38,9 @@ pub(super) enum StartPoint {
     SameTree,
     /// Anywhere else.
     Elsewhere,
-    /// It is the branch that HEAD is already on, getting its first commit.
-    Unborn,
 }
 
-impl Stage {
+impl CreationStage {
     pub(super) fn of(caller: Option<&Caller>, start: StartPoint) -> Self {
         let Some(caller) = caller else {
             // Whatever the command is, it cannot have moved files to where they already were.
@@ -61,97 +56,90 @@ impl Stage {
         match (caller.nearest.subcommand.as_str(), caller.nearest.action()) {
             ("update-ref" | "fetch", _) | (_, Some(Action::Create { .. })) => Self::NotCheckingOut,
             ("checkout" | "switch", Some(Action::CreateAndSwitch { local_changes, .. })) => {
-                let same_files = matches!(start, StartPoint::Head | StartPoint::SameTree);
+                let same_files = start != StartPoint::Elsewhere;
                 if same_files && local_changes != LocalChanges::Discard {
                     Self::BeforeCheckout
                 } else {
-                    Self::FilesChanged
+                    Self::MidWork
                 }
             }
-            ("commit", _) if start == StartPoint::Unborn => Self::FilesChanged,
             _ => Self::MidWork,
         }
     }
 }
 
-/// The table of the manual's page on the gates.
-pub(super) fn respond(setting: OnCreate, stage: Stage, is_workspace: bool) -> Response {
+/// The table of the manual's page on the gates. `is_by_an_app` says that an app is making a worktree.
+pub(super) fn respond(
+    setting: OnCreate,
+    stage: CreationStage,
+    is_by_an_app: bool,
+) -> CreationResponse {
     match (stage, setting) {
-        (Stage::NotCheckingOut, _) => Response::Refuse,
-        (Stage::MidWork, _) | (Stage::FilesChanged, OnCreate::Refuse) => Response::Hold,
-        (Stage::FilesChanged, _) | (Stage::BeforeCheckout, OnCreate::Rename) => Response::Rename,
-        (Stage::BeforeCheckout, OnCreate::Auto) if is_workspace => Response::Rename,
-        (Stage::BeforeCheckout, _) => Response::Refuse,
+        (CreationStage::MidWork, _) => CreationResponse::Warn,
+        (CreationStage::BeforeCheckout, OnCreate::Rename) => CreationResponse::Warn,
+        (CreationStage::BeforeCheckout, OnCreate::Auto) if is_by_an_app => CreationResponse::Warn,
+        _ => CreationResponse::Refuse,
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Response::{Hold, Refuse, Rename};
-    use super::StartPoint::{Elsewhere, Head, SameTree, Unborn};
+    use super::CreationResponse::{Refuse, Warn};
+    use super::StartPoint::{Elsewhere, Head, SameTree};
     use super::*;
     use crate::answer::caller::tests::caller;
 
-    fn responses(stage: Stage, is_workspace: bool) -> [Response; 3] {
+    fn responses(stage: CreationStage, is_by_an_app: bool) -> [CreationResponse; 3] {
         [OnCreate::Auto, OnCreate::Rename, OnCreate::Refuse]
-            .map(|setting| respond(setting, stage, is_workspace))
+            .map(|setting| respond(setting, stage, is_by_an_app))
     }
 
     #[test]
     fn only_a_command_that_has_changed_nothing_is_refused() {
+        let (never, unless_renamed, always) = ([Warn; 3], [Refuse, Warn, Refuse], [Refuse; 3]);
         for (command, start, expected) in [
-            ("git branch Bad", Elsewhere, [Refuse; 3]),
-            ("git update-ref --stdin", Elsewhere, [Refuse; 3]),
-            ("git fetch origin main:Bad", Elsewhere, [Refuse; 3]),
+            ("git branch Bad", Elsewhere, always),
+            ("git update-ref --stdin", Elsewhere, always),
+            ("git fetch origin main:Bad", Elsewhere, always),
             (
                 "git stash export --to-ref refs/heads/Bad",
                 Elsewhere,
-                [Refuse; 3],
+                always,
             ),
-            ("git switch -c Bad", Head, [Refuse, Rename, Refuse]),
+            ("git switch -c Bad", Head, unless_renamed),
+            ("git checkout -mb Bad other", SameTree, unless_renamed),
             (
-                "git checkout -mb Bad other",
-                SameTree,
-                [Refuse, Rename, Refuse],
-            ),
-            (
-                "git worktree add -b Bad ../tree other",
+                "git worktree add -b Bad ../tree v1",
                 Elsewhere,
-                [Refuse, Rename, Refuse],
+                unless_renamed,
             ),
-            (
-                "git checkout -b Bad other",
-                Elsewhere,
-                [Rename, Rename, Hold],
-            ),
-            ("git checkout -fb Bad", Head, [Rename, Rename, Hold]),
-            ("git commit -m root", Unborn, [Rename, Rename, Hold]),
-            ("git merge other", Unborn, [Hold; 3]),
-            (
-                "git checkout --option-of-the-future -b Bad",
-                Head,
-                [Hold; 3],
-            ),
-            ("git rebase --continue", Head, [Hold; 3]),
-            ("git fast-import", Head, [Hold; 3]),
+            ("git checkout -b Bad other", Elsewhere, never),
+            ("git checkout -fb Bad", Head, never),
+            ("git commit -m root", Elsewhere, never),
+            ("git checkout --option-of-the-future -b Bad", Head, never),
+            ("git rebase --continue", Head, never),
+            ("git fast-import", Head, never),
         ] {
-            let stage = Stage::of(Some(&caller(command)), start);
+            let stage = CreationStage::of(Some(&caller(command)), start);
             assert_eq!(responses(stage, false), expected, "{command}");
         }
     }
 
     #[test]
-    fn a_workspace_is_refused_only_on_request_and_only_cleanly() {
+    fn an_apps_worktree_is_refused_only_on_request_and_only_cleanly() {
         assert_eq!(
-            responses(Stage::BeforeCheckout, true),
-            [Rename, Rename, Refuse]
+            responses(CreationStage::BeforeCheckout, true),
+            [Warn, Warn, Refuse]
         );
-        assert_eq!(responses(Stage::FilesChanged, true), [Rename, Rename, Hold]);
+        assert_eq!(responses(CreationStage::MidWork, true), [Warn; 3]);
     }
 
     #[test]
     fn an_unknown_command_is_refused_only_at_head() {
-        assert_eq!(responses(Stage::of(None, Head), false), [Refuse; 3]);
-        assert_eq!(responses(Stage::of(None, Elsewhere), false), [Hold; 3]);
+        assert_eq!(responses(CreationStage::of(None, Head), false), [Refuse; 3]);
+        assert_eq!(
+            responses(CreationStage::of(None, Elsewhere), false),
+            [Warn; 3]
+        );
     }
 }

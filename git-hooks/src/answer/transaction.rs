@@ -3,26 +3,27 @@
 use anyhow::Result;
 use branchrule_engine::bstr::ByteSlice;
 use branchrule_engine::name::BranchName;
-use branchrule_engine::rename::provisional::{Admitted, Notes, Treatment};
+use branchrule_engine::rename::advice::rename_command;
 use branchrule_engine::repo::Repo;
 use branchrule_engine::rule::OnCreate;
+use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::text::{command_line, matches_glob};
-use branchrule_engine::verdict::{Facts, Gate, Verdict, judge, judge_without_suggestion};
+use branchrule_engine::verdict::{Facts, Gate, Verdict, judge_without_suggestion};
 
 use super::call::Call;
 use super::caller::Caller;
-use super::input::{Creation, creations};
-use super::on_create::{Response, Stage, StartPoint, respond};
-use super::orca;
-use super::report::Report;
+use super::input::{Creation, creations, deletions};
+use super::message::{HookMessage, orca_setting};
+use super::on_create::{CreationResponse, CreationStage, StartPoint, respond};
 
-/// Only in the state `prepared` can a hook stop a transaction and see the refs' real names.
-pub(super) fn may_create_a_branch(call: &Call<'_>) -> bool {
+/// Only in the state `prepared` can a hook stop a transaction and see the refs' real names. A
+/// deletion may be the first half of a rename.
+pub(super) fn may_matter(call: &Call<'_>) -> bool {
     call.args.first().is_some_and(|state| state == "prepared")
-        && creations(call.input).next().is_some()
+        && (creations(call.input).next().is_some() || deletions(call.input).next().is_some())
 }
 
-pub(super) fn prepared(call: &Call<'_>, repo: &Repo, report: &mut Report<'_>) -> Result<()> {
+pub(super) fn prepared(call: &Call<'_>, repo: &Repo, message: &mut HookMessage<'_>) -> Result<()> {
     if repo.work_dir().is_none() {
         log::debug!("a bare repository is guarded by pre-receive alone");
         return Ok(());
@@ -37,14 +38,15 @@ pub(super) fn prepared(call: &Call<'_>, repo: &Repo, report: &mut Report<'_>) ->
     if at_fault.is_empty() {
         return Ok(());
     }
-    let transaction = Transaction {
+    let transaction = FaultyTransaction {
         call,
         repo,
         caller: Caller::find(),
     };
+    let request_heads = repo.fetched_request_heads()?;
     for (creation, verdict) in at_fault {
-        if transaction.chooses(&creation.name) {
-            transaction.deal_with(&creation, verdict, report)?;
+        if transaction.chooses(&creation.name) && !request_heads.contains(&creation.tip) {
+            transaction.deal_with(&creation, verdict, message)?;
         } else {
             log::debug!("nobody here chose '{}'", creation.name);
         }
@@ -53,13 +55,13 @@ pub(super) fn prepared(call: &Call<'_>, repo: &Repo, report: &mut Report<'_>) ->
 }
 
 /// A transaction with a bad name in it.
-struct Transaction<'a> {
+struct FaultyTransaction<'a> {
     call: &'a Call<'a>,
     repo: &'a Repo,
     caller: Option<Caller>,
 }
 
-impl Transaction<'_> {
+impl FaultyTransaction<'_> {
     /// Whether someone here chose the name, rather than a clone or a fetch bringing it along.
     fn chooses(&self, name: &BranchName) -> bool {
         let Some(Caller { nearest: git, .. }) = &self.caller else {
@@ -85,66 +87,68 @@ impl Transaction<'_> {
         }
     }
 
+    /// Whether an app is making a worktree, and so will go on to use the name.
+    fn is_by_an_app(&self) -> bool {
+        let Some(caller) = &self.caller else {
+            return false;
+        };
+        match caller.command.subcommand.as_str() {
+            "worktree" => !self.call.on_terminal,
+            "checkout" => self.repo.is_linked_worktree() && caller.has_no_track_before_the_name(),
+            _ => false,
+        }
+    }
+
     fn deal_with(
         &self,
         creation: &Creation,
-        mut verdict: Verdict,
-        report: &mut Report<'_>,
+        verdict: Verdict,
+        message: &mut HookMessage<'_>,
     ) -> Result<()> {
         let name = &creation.name;
-        let stage = Stage::of(self.caller.as_ref(), start_point(self.repo, creation)?);
-        let is_workspace = self.caller.as_ref().is_some_and(|caller| {
-            orca::makes_a_workspace(&caller.command, name, self.repo.is_linked_worktree())
-        });
-        // With no readable rule there is no name to rename to.
-        let setting = self
-            .repo
-            .rule()
-            .map_or(OnCreate::Refuse, |rule| rule.file().on_create);
-        let response = respond(setting, stage, is_workspace);
-        log::debug!(
-            "'{name}': {stage:?} under {setting:?}, Orca's: {is_workspace}, so {response:?}"
-        );
+        let stage = CreationStage::of(self.caller.as_ref(), start_point(self.repo, creation)?);
+        let rule = self.repo.rule();
+        // Until the rule file is mended, nobody knows which names it would let by.
+        let setting = rule.map_or(OnCreate::Refuse, |rule| rule.file().on_create);
+        let response = respond(setting, stage, self.is_by_an_app());
+        log::debug!("'{name}': {stage:?} under {setting:?}, so {response:?}");
 
-        if let (Response::Rename, Some(caller)) = (response, &self.caller) {
-            let treatment = if is_workspace {
-                orca::treatment(&caller.command, self.repo)
-            } else {
-                Treatment::RenameOnce
-            };
-            Notes::lock(self.repo)?.admit(&Admitted {
-                branch: name.clone(),
-                treatment,
-                creator: caller.pid,
-            })?;
-            if self.call.post_checkout_will_run {
-                return Ok(());
+        let mut suggestion = None;
+        if message.has_room() && rule.is_ok() {
+            suggestion = Some(self.repo.suggestion(&name.to_str_lossy(), Some(name))?);
+        }
+        match (response, suggestion) {
+            (CreationResponse::Warn, None) => message.warn(name, &verdict),
+            (CreationResponse::Warn, Some(suggestion)) => {
+                if suggestion.name().is_some() {
+                    message.offer(&rename_command(name, &[]));
+                }
+                message.warn(name, &verdict.suggesting(suggestion));
+            }
+            (CreationResponse::Refuse, None) => message.refuse(name, &verdict),
+            (CreationResponse::Refuse, Some(Suggestion::Name(new))) => {
+                message.refuse(name, &verdict);
+                message.offer(&self.command_for(creation, &new));
+            }
+            (CreationResponse::Refuse, Some(no_whole_name)) => {
+                message.refuse(name, &verdict.suggesting(no_whole_name));
             }
         }
-        if report.has_room() {
-            verdict = judge(name, Gate::Created, self.repo)?;
+        let may_be_orca = self.is_by_an_app()
+            && self
+                .caller
+                .as_ref()
+                .is_some_and(Caller::has_no_track_before_the_name);
+        if let (CreationResponse::Refuse, true, Ok(rule)) = (response, may_be_orca, rule) {
+            message.add_line(format!("In Orca, set {}.", orca_setting(rule)));
         }
-        if response != Response::Refuse {
-            report.hold(name, &verdict.to_string());
-            return Ok(());
-        }
-        if is_workspace && self.repo.rule().is_ok() {
-            report.mention_orca();
-        }
-        let command = verdict
-            .suggestion()
-            .map(|new| self.command_for(creation, new));
-        report.refuse(name, &verdict, command);
         Ok(())
     }
 
     /// The command that creates the branch under another name.
     fn command_for(&self, creation: &Creation, new: &BranchName) -> String {
-        match self
-            .caller
-            .as_ref()
-            .and_then(|caller| caller.with_other_name(&creation.name, new))
-        {
+        let caller = self.caller.as_ref();
+        match caller.and_then(|caller| caller.with_other_name(&creation.name, new)) {
             Some(argv) => command_line(argv),
             None => command_line(["git", "branch", &new.to_string(), &creation.tip.to_string()]),
         }
@@ -153,12 +157,7 @@ impl Transaction<'_> {
 
 fn start_point(repo: &Repo, creation: &Creation) -> Result<StartPoint> {
     let Some(head) = repo.head_commit()? else {
-        let is_current = repo.current_branch()?.as_ref() == Some(&creation.name);
-        return Ok(if is_current {
-            StartPoint::Unborn
-        } else {
-            StartPoint::Elsewhere
-        });
+        return Ok(StartPoint::Elsewhere);
     };
     if head == creation.tip {
         return Ok(StartPoint::Head);

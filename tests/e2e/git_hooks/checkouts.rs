@@ -1,6 +1,6 @@
 //! A bad name in a command that has already changed something, and each setting of `on-create`.
 
-use branchrule_tests::{Home, assert_has, names};
+use branchrule_tests::{Home, names, offered, str};
 
 /// `feat/other` differs from `main` by an added, a removed and a changed file. `.env` is tracked
 /// there, and ignored on `main`.
@@ -17,7 +17,7 @@ fn with_setting(setting: &str) -> Home {
 }
 
 #[test]
-fn a_checkout_that_has_moved_files_ends_as_git_alone_would_under_a_good_name() {
+fn a_checkout_that_has_moved_files_ends_as_git_alone_would_and_warns() {
     let template = Home::after(OTHER_BRANCH);
     for (before, command) in [
         ("echo mine > .env", "checkout -b Nope feat/other"),
@@ -53,10 +53,8 @@ fn a_checkout_that_has_moved_files_ends_as_git_alone_would_under_a_good_name() {
             alone.index_and_files(),
             "{command}"
         );
-        let name = hooked.ok("branchrule check > /dev/null; git branch --show-current");
-        assert_has(&run.err, &[&format!("renamed 'Nope' to {name}\n")]);
-        assert!(!hooked.branches("app").contains("Nope"), "{command}");
-        hooked.ok("test ! -e .git/branchrule/auto-rename");
+        assert!(run.err.contains("warning: branch 'Nope'"), "{command}");
+        assert_eq!(hooked.ok("git branch --show-current"), "Nope");
     }
 }
 
@@ -78,15 +76,18 @@ fn an_editors_git_status_never_finds_another_commit_staged() {
              until git checkout -q main 2> /dev/null; do :; done
          done",
     );
-    assert!(
-        home.branches("app")
-            .iter()
-            .all(|name| !name.starts_with("Nope"))
-    );
 }
 
 #[test]
-fn what_can_be_neither_refused_nor_renamed_is_held_at_the_push() {
+fn a_script_finds_the_name_that_it_asked_for_and_hears_that_its_push_failed() {
+    let home = Home::after("git tag v1.0 HEAD~; branchrule install");
+    home.run("git checkout -qb Hotfix_1 v1.0").shows(str![]);
+    home.ok("git commit -q --allow-empty -m 'fix: it'; git switch -q main; git switch -q Hotfix_1");
+    home.unchanged_by("git push origin Hotfix_1").shows(str![]);
+}
+
+#[test]
+fn what_cannot_be_refused_cleanly_is_refused_at_the_push() {
     let template = with_setting("refuse");
     for command in [
         "git checkout -b Nope HEAD~",
@@ -97,47 +98,30 @@ fn what_can_be_neither_refused_nor_renamed_is_held_at_the_push() {
         let home = template.copy();
         let run = home.run(command);
         assert_eq!(run.code, 0, "{command}: {}", run.err);
-        assert_has(&run.err, &["is let in", "branchrule rename Nope"]);
+        assert!(run.err.contains("\n  branchrule rename Nope\n"), "{run}");
         home.ok("git commit -q --allow-empty -m later");
         home.refused("git push origin Nope");
     }
 }
 
 #[test]
-fn a_rename_that_cannot_be_made_is_a_hold() {
-    let home = Home::after(
-        "branchrule install; mkdir -p .git/refs/heads/feat; touch .git/refs/heads/feat/nope.lock",
-    );
-    let run = home.run("git switch -c Nope HEAD~");
-    assert_eq!(run.code, 0);
-    assert_has(
-        &run.err,
-        &["is let in", "nope.lock", "branchrule rename Nope"],
-    );
-    home.refused("git push origin HEAD");
-}
-
-#[test]
-fn on_request_every_checkout_is_renamed_and_no_other_branch_is() {
+fn on_request_the_checked_out_branch_is_renamed_at_its_first_push_and_no_other_is() {
     let home = with_setting("rename");
     home.refused("git branch Nope");
-    home.ok("BRANCHRULE_SKIP=1 git branch Older
-         git switch -qc One --track origin/main; git worktree add -q ../Two; git worktree add -q ../older Older
-         git -C ../older commit -q --allow-empty -m x; git switch -q Kim/Spike; git commit -q --allow-empty -m x");
-    let expected = names("main feat/shared sam/old-way Kim/Spike Older feat/one feat/two");
-    assert_eq!(home.branches("app"), expected);
-    assert_eq!(
-        home.ok("git rev-parse --abbrev-ref feat/one@{upstream}"),
-        "origin/main"
-    );
-}
+    home.ok("git switch -qc Other; git switch -qc develop");
+    home.refused("git push origin HEAD");
+    home.ok("git switch -qc backup");
+    home.refused("git push origin HEAD");
 
-#[test]
-fn an_automatic_rename_is_no_batch_to_undo() {
-    let home = Home::after("git branch Older; branchrule install; branchrule rename Older");
-    home.ok("git switch -qc Newer HEAD~; branchrule rename --undo --yes");
+    home.ok(
+        "git switch -qc Login_Crash --track origin/main; git commit -q --allow-empty -m 'fix: it'",
+    );
+    home.refused("git push origin Other");
+    let run = home.run("git push origin Login_Crash");
+    run.shows(str![]);
+    home.ok(offered(&run.err));
     assert_eq!(
-        home.branches("app"),
-        names("main feat/shared sam/old-way Older feat/newer")
+        home.branches("hub.git"),
+        names("main feat/shared sam/old-way Kim/Spike fix/login-crash")
     );
 }

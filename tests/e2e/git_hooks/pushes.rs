@@ -1,6 +1,8 @@
 //! `pre-push` and `pre-receive`.
 
-use branchrule_tests::{Home, assert_has, offered};
+use branchrule_tests::{Home, assert_snapshot, offered, str};
+
+use super::refusal;
 
 #[test]
 fn the_remotes_word_counts_over_a_stale_tracking_ref() {
@@ -20,13 +22,33 @@ fn a_hint_keeps_a_name_with_shell_characters_as_text() {
 }
 
 #[test]
+fn an_offered_command_touches_only_its_branch_whatever_the_name_looks_like() {
+    let template = Home::after("git branch sam/other; git branch y; branchrule install");
+    for name in ["-y", "--prune", "+y", "refs/heads/y"] {
+        let home = template.copy();
+        home.ok(&format!(
+            "BRANCHRULE_SKIP=1 git update-ref refs/heads/{name} HEAD"
+        ));
+        home.ok(offered(&home.refused(&format!(
+            "git push origin refs/heads/{name}:refs/heads/{name}"
+        ))));
+        let branches = home.branches("app");
+        assert!(!branches.contains(name), "{name}");
+        assert!(branches.is_superset(&template.branches("app")), "{name}");
+    }
+}
+
+#[test]
 fn a_server_sees_what_the_client_skips() {
     let home = Home::after(
         "echo 'types = [\"epic\"]' > .branchrule.toml; git add -A; git commit -qm rule; git push -q; cd ../hub.git; branchrule install",
     );
-    assert_has(
-        &home.refused("BRANCHRULE_SKIP=1 git push --no-verify origin main:feat/x"),
-        &["pre-receive", "epic/x"],
+    assert_snapshot(
+        refusal(
+            &home,
+            "BRANCHRULE_SKIP=1 git push --no-verify origin main:feat/x",
+        ),
+        str![],
     );
     home.ok("git push origin main:epic/x main:renovate/Any main:sam/old-way :Kim/Spike");
 }
@@ -58,5 +80,5 @@ fn many_refusals_are_counted_and_not_spelt_out() {
     home.add_branches("sam/task-", 25);
     let message = home.refused("git push --all origin");
     assert_eq!(message.matches("is refused").count(), 20);
-    assert_has(&message, &["5 more names"]);
+    assert!(message.contains("\nbranchrule: 5 more names break the rule.\n"));
 }

@@ -1,13 +1,13 @@
 //! What the git hooks refuse, and what they let by.
 
-use branchrule_tests::{Home, assert_has, offered};
+use branchrule_tests::{Home, assert_snapshot, offered, str};
+
+use super::refusal;
 
 #[test]
 fn a_refusal_says_what_is_wrong_and_what_to_run() {
-    let message = Home::installed().refused("git switch -c feature/DarkMode");
-    let expected = "branchrule (reference-transaction): branch 'feature/DarkMode' is refused: 'feature' is not a type. Use feat/dark-mode.\n\
-        Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.\nRun:\n  git switch -c feat/dark-mode\n";
-    assert!(message.starts_with(expected), "{message}");
+    let home = Home::installed();
+    assert_snapshot(refusal(&home, "git switch -c feature/DarkMode"), str![]);
 }
 
 #[test]
@@ -22,8 +22,7 @@ fn each_way_to_a_bad_branch_is_refused_and_the_offered_command_works() {
         "git checkout -B Nope",
         "git switch --create=Nope",
         "git start Nope",
-        "git worktree add ../Nope",
-        "git worktree add -b Nope ../tree HEAD~",
+        "git update-ref refs/heads/Nope HEAD ''",
         "git stash branch Nope",
         "git update-ref refs/heads/Nope HEAD",
         "echo create refs/heads/Nope HEAD | git update-ref --stdin",
@@ -69,6 +68,23 @@ fn names_that_nobody_here_chose_pass_in_silence() {
 }
 
 #[test]
+fn a_branch_at_a_pull_requests_head_passes_only_straight_after_it_was_asked_for() {
+    let home = Home::after(
+        "git push -q origin main~:refs/pull/3/head main~:refs/merge-requests/3/head; branchrule install",
+    );
+    for request in ["pull/3/head", "refs/merge-requests/3/head"] {
+        home.ok(&format!(
+            "git fetch -q origin {request}; git branch Theirs FETCH_HEAD; git branch -qD Theirs"
+        ));
+        home.refused("git branch Mine main");
+    }
+    home.ok(
+        "git config --add remote.origin.fetch 'refs/pull/*/head:refs/remotes/pr/*'; git fetch -q",
+    );
+    home.refused("git branch Mine pr/3");
+}
+
+#[test]
 fn a_person_can_skip_once_or_turn_a_repository_off() {
     let home = Home::installed();
     home.ok("export BRANCHRULE_SKIP=1; git branch Once; git push origin Once");
@@ -106,12 +122,7 @@ fn the_rule_comes_from_the_first_place_that_has_one() {
 #[test]
 fn only_a_person_at_a_terminal_is_told_the_ways_past() {
     let home = Home::installed();
-    let shown = home.on_terminal("git branch Nope", "");
-    let last_line = shown
-        .lines()
-        .rfind(|line| !line.starts_with("fatal: "))
-        .unwrap();
-    assert_has(last_line, &["BRANCHRULE_SKIP=1", "`allow`", "`local-only`"]);
+    assert_snapshot(home.on_terminal("git worktree add -q ../Nope", ""), str![]);
     assert!(!home.refused("git branch Nope").contains("SKIP"));
     assert!(
         !home
@@ -127,12 +138,14 @@ fn a_suggestion_differs_from_each_loose_packed_and_remote_branch_by_more_than_ca
          git branch feat/Loose; git push -q origin main:refs/heads/feat/Far; branchrule install",
     );
     for slug in ["packed", "folder", "loose", "far"] {
-        assert_has(
-            &home.refused(&format!("git branch sam/{slug}")),
-            &[&format!("Use feat/{slug}-2.")],
-        );
+        let message = home.refused(&format!("git branch sam/{slug}"));
+        assert_eq!(offered(&message), format!("git branch feat/{slug}-2"));
     }
-    assert!(!home.refused("git branch doc/guide").contains("Use docs/"));
+    assert!(
+        !home
+            .refused("git branch doc/guide")
+            .contains("git branch docs/")
+    );
 }
 
 #[test]
@@ -146,13 +159,6 @@ fn safety_copies_stay_local_and_git_annex_keeps_its_branches() {
 #[test]
 fn on_request_a_hook_says_what_it_saw_and_why_it_decided() {
     let home = Home::installed();
-    let seen = home.run("BRANCHRULE_DEBUG=1 git branch claude/tool; BRANCHRULE_DEBUG=1 git switch -qc Nope HEAD~").err;
-    assert_has(
-        &seen,
-        &[
-            "'claude/tool' at Created: it is in `local-only`",
-            "called by `git switch",
-            "so Rename",
-        ],
-    );
+    home.run("BRANCHRULE_DEBUG=1 git branch claude/tool")
+        .shows(str![]);
 }

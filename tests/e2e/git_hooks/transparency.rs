@@ -90,10 +90,6 @@ fn take_bad_step(hooked: &Home, plain: &Home, command: &str) {
         return;
     }
     assert_eq!(plain.run(command).code, run.code, "{command}: {}", run.err);
-    if run.code == 0 {
-        let name = hooked.ok("branchrule check > /dev/null; git branch --show-current");
-        plain.ok(&format!("git branch -m {name}"));
-    }
     assert_eq!(
         hooked.index_and_files(),
         plain.index_and_files(),

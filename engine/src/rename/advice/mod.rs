@@ -1,29 +1,32 @@
 //! What to do about a local branch whose push is refused. Every gate gives the same advice.
 
+mod commands;
 mod published_name;
 
 use anyhow::Result;
 
+pub use self::commands::{git_rename_command, push_command, rename_command};
 use self::published_name::published_name;
-use crate::name::{BranchName, Remote};
+use crate::name::{BranchName, RefName, Remote};
 use crate::rename::observe::history;
 use crate::rename::observe::successor::{Successor, Successors};
 use crate::repo::Repo;
+use crate::suggest::Suggestion;
 use crate::text::command_line;
 use crate::verdict::Facts;
 
 /// The way to a push that passes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Advice {
+pub struct PushAdvice {
     branch: BranchName,
     name: BranchName,
-    way: Way,
+    step: NextStep,
     /// The remote lacks the branch, so the rename has to ask it and not believe the tracking ref.
     has_stale_tracking_ref: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Way {
+enum NextStep {
     Rename,
     /// The remote has the branch under the new name already.
     Follow(Remote),
@@ -43,34 +46,40 @@ pub enum Audience {
 }
 
 /// The advice for a local branch whose name may not be pushed. `None` if no name is free.
-pub fn for_push(repo: &Repo, branch: &BranchName) -> Result<Option<Advice>> {
+pub fn for_push(repo: &Repo, branch: &BranchName) -> Result<Option<PushAdvice>> {
+    Ok(for_refused_push(repo, branch)?.into_name())
+}
+
+/// The advice for a local branch whose name may not be pushed, if there is a whole name for it.
+pub fn for_refused_push(repo: &Repo, branch: &BranchName) -> Result<Suggestion<PushAdvice>> {
     let successors = Successors::for_refused_push(repo, branch)?;
-    let fresh_name = || history::name_for(repo, branch, &branch.to_str_lossy());
-    let (name, way) = if repo.required_rule()?.is_local_only(branch) {
-        let name = match published_name(repo, branch, &successors)? {
-            Some(name) => Some(name),
-            None => fresh_name()?,
-        };
-        (name, Way::PushUnderAnotherName)
+    let (known_name, step) = if repo.required_rule()?.is_local_only(branch) {
+        let name = published_name(repo, branch, &successors)?;
+        (name, NextStep::PushUnderAnotherName)
     } else {
         match successors.of(branch)? {
-            Some(Successor::Follows { remote, name }) => (Some(name), Way::Follow(remote)),
-            Some(Successor::HistoryFits { remote, candidates }) => {
-                (candidates.into_iter().next(), Way::FollowIfSame(remote))
-            }
-            None => (fresh_name()?, Way::Rename),
+            Some(Successor::Follows { remote, name }) => (Some(name), NextStep::Follow(remote)),
+            Some(Successor::HistoryFits { remote, candidates }) => (
+                candidates.into_iter().next(),
+                NextStep::FollowIfSame(remote),
+            ),
+            None => (None, NextStep::Rename),
         }
     };
+    let suggestion = match known_name {
+        Some(name) => Suggestion::Name(name),
+        None => history::name_for(repo, branch, &branch.to_str_lossy())?.into(),
+    };
     let has_stale_tracking_ref = repo.is_on_remote(branch, None)?;
-    Ok(name.map(|name| Advice {
+    Ok(suggestion.map(|name| PushAdvice {
         branch: branch.clone(),
         name,
-        way,
+        step,
         has_stale_tracking_ref,
     }))
 }
 
-impl Advice {
+impl PushAdvice {
     /// The name that the branch is to have on the remote.
     pub fn name(&self) -> &BranchName {
         &self.name
@@ -78,45 +87,59 @@ impl Advice {
 
     /// Whether [`Self::command`] is itself the push, rather than a step before it.
     pub fn is_a_push(&self) -> bool {
-        self.way == Way::PushUnderAnotherName
+        self.step == NextStep::PushUnderAnotherName
+    }
+
+    /// Whether the branch is to get a name that no remote has yet.
+    pub fn is_a_fresh_rename(&self) -> bool {
+        self.step == NextStep::Rename
     }
 
     /// What to know before running [`Self::command`], where the name comes from the remote.
     pub fn note(&self) -> Option<String> {
         let Self { branch, name, .. } = self;
-        match &self.way {
-            Way::Follow(remote) => Some(format!("On '{remote}', '{branch}' is now {name}.")),
-            Way::FollowIfSame(remote) => Some(format!(
-                "'{remote}' has no '{branch}', but {name} there has some of its commits. \
-                 If that is another branch, give --to a new name instead."
+        match &self.step {
+            NextStep::Follow(remote) => Some(format!("On '{remote}', '{branch}' is now {name}.")),
+            NextStep::FollowIfSame(remote) => Some(format!(
+                "'{remote}' has no '{branch}', but the branch after --to has some of its commits. \
+                 If that is other work, give --to a new name instead."
             )),
-            Way::Rename | Way::PushUnderAnotherName => None,
+            NextStep::Rename | NextStep::PushUnderAnotherName => None,
         }
     }
 
     /// The command to paste. `is_current` says that the branch is checked out where it will run.
     pub fn command(&self, remote: &Remote, is_current: bool, audience: Audience) -> String {
-        let (old, new) = (self.branch.to_string(), self.name.to_string());
-        let mut rename = vec!["branchrule", "rename"];
+        let new = self.name.to_string();
+        let mut options = Vec::new();
         if self.has_stale_tracking_ref {
-            rename.push("--remote");
+            options.push("--remote");
         }
-        rename.push(&old);
-        let git_rename = command_line(["git", "branch", "-m", &old, &new]);
-        match (&self.way, audience) {
-            (Way::PushUnderAnotherName, _) => {
-                let source = if is_current { "HEAD" } else { &old };
-                let refspec = format!("{source}:{new}");
-                command_line(["git", "push", "-u", &remote.to_string(), &refspec])
+        let git_rename = git_rename_command(&self.branch, &self.name);
+        match (&self.step, audience) {
+            (NextStep::PushUnderAnotherName, _) => self.push_under_new_name(remote, is_current),
+            (NextStep::FollowIfSame(_), _) => {
+                options.extend(["--to", &new]);
+                rename_command(&self.branch, &options)
             }
-            (Way::FollowIfSame(_), _) => command_line(rename.into_iter().chain(["--to", &new])),
-            (Way::Rename | Way::Follow(_), Audience::Person) => command_line(rename),
-            (Way::Rename, Audience::Agent) => git_rename,
-            (Way::Follow(remote), Audience::Agent) => {
+            (_, Audience::Person) => rename_command(&self.branch, &options),
+            (NextStep::Rename, Audience::Agent) => git_rename,
+            (NextStep::Follow(remote), Audience::Agent) => {
                 let upstream = format!("{remote}/{new}");
                 let follow = command_line(["git", "branch", "-u", &upstream, &new]);
                 format!("{git_rename} && {follow}")
             }
         }
+    }
+
+    /// The push that gives only the remote's copy the new name.
+    pub fn push_under_new_name(&self, remote: &Remote, is_current: bool) -> String {
+        // A short name could be taken for an option, for a tag, or with a `+` for a forced push.
+        let source = if is_current {
+            "HEAD".into()
+        } else {
+            RefName::local(&self.branch).to_string()
+        };
+        push_command(remote, &["-u"], &format!("{source}:{}", self.name))
     }
 }

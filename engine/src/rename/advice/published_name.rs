@@ -15,7 +15,7 @@ use crate::verdict::Facts;
 
 /// What this clone has pushed of a branch to one name on a remote.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Pushed {
+enum SentPart {
     Nothing,
     /// The commit at which it began, as other branches may have.
     ItsStart,
@@ -41,11 +41,11 @@ pub(super) fn published_name(
     let mut pushed_with_no_work = None;
     for (remote, name) in successors.namesakes_of(branch)? {
         match pushed(repo, &reflog, remote, &name)? {
-            Pushed::ItsWork => return Ok(Some(name)),
-            Pushed::ItsStart if !is_claimed(repo, remote, &name)? => {
+            SentPart::ItsWork => return Ok(Some(name)),
+            SentPart::ItsStart if !is_claimed(repo, remote, &name)? => {
                 pushed_with_no_work = Some(name)
             }
-            Pushed::ItsStart | Pushed::Nothing => {}
+            SentPart::ItsStart | SentPart::Nothing => {}
         }
     }
     if pushed_with_no_work.is_some() {
@@ -73,9 +73,9 @@ fn was_set_by_a_push(
         return Ok(true);
     }
     Ok(match pushed(repo, reflog, remote, upstream)? {
-        Pushed::ItsWork => true,
-        Pushed::ItsStart => !started_from_it && !repo.is_local(upstream)?,
-        Pushed::Nothing => reflog.is_empty(),
+        SentPart::ItsWork => true,
+        SentPart::ItsStart => !started_from_it && !repo.is_local(upstream)?,
+        SentPart::Nothing => reflog.is_empty(),
     })
 }
 
@@ -84,18 +84,18 @@ fn pushed(
     reflog: &[ReflogEntry],
     remote: &Remote,
     name: &BranchName,
-) -> Result<Pushed> {
+) -> Result<SentPart> {
     let start = reflog.first().map(|entry| entry.id);
     let tips: HashSet<ObjectId> = reflog.iter().map(|entry| entry.id).collect();
-    let mut pushed = Pushed::Nothing;
+    let mut pushed = SentPart::Nothing;
     for entry in repo.reflog(&RefName::tracking(remote, name))? {
         if entry.message != "update by push" || !tips.contains(&entry.id) {
             continue;
         }
         if Some(entry.id) != start {
-            return Ok(Pushed::ItsWork);
+            return Ok(SentPart::ItsWork);
         }
-        pushed = Pushed::ItsStart;
+        pushed = SentPart::ItsStart;
     }
     Ok(pushed)
 }

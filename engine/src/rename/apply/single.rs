@@ -17,7 +17,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 /// Renames the branch that this worktree is on, and returns its new name. `--undo` does not take it back.
 ///
 /// The name is chosen once it is this process's turn, so that two workspaces never choose the same.
-pub fn rename_checked_out(
+pub(in crate::rename) fn rename_checked_out(
     repo: &Repo,
     from: &BranchName,
     choose_name: impl FnOnce() -> Result<Option<BranchName>>,
@@ -32,18 +32,6 @@ pub fn rename_checked_out(
     journal.write(repo)?;
     apply(repo, &journal)?;
     Ok(Some(to))
-}
-
-/// Moves config that was written under an old name after its branch was renamed.
-pub fn move_config(repo: &Repo, from: &BranchName, to: &BranchName) -> Result<()> {
-    let _turn = Turn::take(repo, PATIENCE)?;
-    finish_interrupted(repo)?;
-    // No branch moves, so the journal only says whose the locks are.
-    let journal = Journal::new(Kind::Automatic, Batch::default());
-    journal.write(repo)?;
-    let outcome = store::record_files::rewrite(repo, &one_move(from, to), &journal.token);
-    journal.complete(repo)?;
-    outcome
 }
 
 /// Finishes the rename of a hook that was killed, if there was one. The caller has the turn.
