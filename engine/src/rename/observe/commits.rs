@@ -104,7 +104,7 @@ impl Commits<'_> {
             self.progress
                 .count("Looking for finished branches", done, total);
         };
-        finished::find(self.repo, tips, &default_tips, &report)
+        Ok(finished::find(self.repo, tips, &default_tips, &report)?.proofs)
     }
 
     /// The local tip, or else a remote's.

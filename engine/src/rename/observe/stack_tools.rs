@@ -1,45 +1,80 @@
-//! Tools for stacked branches whose records only they can change.
+//! Tools that know branches by name, in records that only they can change.
 
 use std::collections::HashMap;
 use std::fmt;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use gix::bstr::ByteSlice;
+use gix::bstr::{BString, ByteSlice};
+use serde::Deserialize;
 
 use crate::name::{BranchName, RefName};
-use crate::platform;
 use crate::repo::Repo;
 use crate::text::command_line;
+use crate::{files, platform};
+
+const GRAPHITE_DATABASE: &str = ".graphite_metadata.db";
+const GH_STACK_FILE: &str = "gh-stack";
+
+/// The kinds of branch that git-flow finds by a prefix.
+const GIT_FLOW_KINDS: &[&str] = &["feature", "bugfix", "release", "hotfix", "support"];
 
 /// A tool that would lose track of a branch that was renamed behind its back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::rename) enum StackTool {
-    /// `gt`.
     Graphite,
-    /// `git-spice`, or `gs`.
-    GitSpice,
-    /// `stg`.
+    /// Its early versions are called `gs`, and its late ones `git-spice`.
+    GitSpice {
+        program: &'static str,
+    },
     StGit,
+    GhStack,
+    GitFlow,
+    /// A tool that may track any branch, since its records cannot be read.
+    Unreadable {
+        problem: &'static str,
+    },
 }
 
 impl StackTool {
-    /// The tool's own command for a rename.
+    /// Whether a branch moves all the same if the user gives its exact name. git-flow has no
+    /// command that could take a branch out of its prefixes.
+    pub(in crate::rename) fn yields_to_a_name(self) -> bool {
+        matches!(self, Self::GitFlow | Self::Unreadable { .. })
+    }
+
+    /// Why a branch stays, and how to give it its new name.
+    pub(in crate::rename) fn advice(self, old: &BranchName, new: &BranchName) -> String {
+        let command = self.rename_command(old, new);
+        match self {
+            Self::Unreadable { problem } => {
+                format!("{problem}; to rename it anyway, run: {command}")
+            }
+            Self::GitFlow => format!("{self} tracks it; to rename it anyway, run: {command}"),
+            _ => format!("{self} tracks it; run: {command}"),
+        }
+    }
+
     pub(in crate::rename) fn rename_command(self, old: &BranchName, new: &BranchName) -> String {
+        let full_name = RefName::local(old).to_string();
         let (old, new) = (old.to_string(), new.to_string());
         match self {
-            // Graphite renames only the branch that is checked out.
-            Self::Graphite => format!(
-                "{} && {}",
-                command_line(["gt", "checkout", &old]),
-                command_line(["gt", "rename", &new])
-            ),
-            Self::GitSpice => {
-                // Its early versions have only the short name, and its late ones only the long.
-                let program = platform::find_program("git-spice").map_or("gs", |_| "git-spice");
-                command_line([program, "branch", "rename", &old, &new])
+            // These two rename only where the branch is checked out.
+            Self::Graphite => {
+                let checkout = command_line(["gt", "checkout", &old]);
+                format!("{checkout} && {}", command_line(["gt", "rename", &new]))
             }
+            Self::GhStack => format!(
+                "{} && gh stack modify",
+                command_line(["git", "switch", &old])
+            ),
+            Self::GitSpice { program } => command_line([program, "branch", "rename", &old, &new]),
             Self::StGit => command_line(["stg", "branch", "--rename", &old, &new]),
+            Self::GitFlow | Self::Unreadable { .. } => {
+                let name = if old.starts_with('-') { full_name } else { old };
+                command_line(["branchrule", "rename", &name])
+            }
         }
     }
 }
@@ -48,35 +83,109 @@ impl fmt::Display for StackTool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Graphite => "Graphite",
-            Self::GitSpice => "git-spice",
+            Self::GitSpice { .. } => "git-spice",
             Self::StGit => "StGit",
+            Self::GhStack => "gh stack",
+            Self::GitFlow => "git-flow",
+            Self::Unreadable { .. } => "a stack tool",
         })
     }
 }
 
 /// Which tool tracks each branch of a repository.
 #[derive(Debug, Default)]
-pub(in crate::rename) struct StackTools(HashMap<BranchName, StackTool>);
+pub(in crate::rename) struct StackTools {
+    tracked: HashMap<BranchName, StackTool>,
+    git_flow_prefixes: Vec<BString>,
+    unreadable: Option<StackTool>,
+}
 
 impl StackTools {
-    /// Reads the records of all three tools.
+    /// Reads the records of all the tools.
     pub(in crate::rename) fn read(repo: &Repo) -> Result<Self> {
-        let mut tools = HashMap::new();
-        for branch in graphite_branches(repo)? {
-            tools.insert(branch, StackTool::Graphite);
+        let mut tools = Self::default();
+        tools.read_git_flow(repo)?;
+        tools.add(StackTool::StGit, names_in(repo, "refs/stacks/")?);
+        let spiced = git_spice_branches(repo)?;
+        if !spiced.is_empty() {
+            let program = platform::find_program("git-spice").map_or("gs", |_| "git-spice");
+            tools.add(StackTool::GitSpice { program }, spiced);
         }
-        for branch in git_spice_branches(repo)? {
-            tools.insert(branch, StackTool::GitSpice);
+        // Graphite's early versions keep a ref for each branch, and its later ones a database.
+        tools.add(
+            StackTool::Graphite,
+            names_in(repo, "refs/branch-metadata/")?,
+        );
+        tools.add_if_readable(
+            StackTool::Graphite,
+            graphite_branches(&repo.common_dir().join(GRAPHITE_DATABASE)),
+            "Graphite may track it: `sqlite3` is missing, or cannot read Graphite's database",
+        );
+        for worktree in repo.worktrees()? {
+            tools.add_if_readable(
+                StackTool::GhStack,
+                gh_stack_branches(&worktree.git_dir.join(GH_STACK_FILE)),
+                "gh stack may track it: its file `gh-stack` in the git folder cannot be read",
+            );
         }
-        for branch in names_in(repo, "refs/stacks/")? {
-            tools.insert(branch, StackTool::StGit);
-        }
-        Ok(Self(tools))
+        Ok(tools)
     }
 
-    /// The tool that tracks a branch.
+    /// The tool that tracks a branch, or may.
     pub(in crate::rename) fn of(&self, branch: &BranchName) -> Option<StackTool> {
-        self.0.get(branch).copied()
+        if let Some(&tool) = self.tracked.get(branch) {
+            return Some(tool);
+        }
+        let mut prefixes = self.git_flow_prefixes.iter();
+        if prefixes.any(|prefix| branch.as_bstr().starts_with(prefix)) {
+            return Some(StackTool::GitFlow);
+        }
+        self.unreadable
+    }
+
+    fn add(&mut self, tool: StackTool, branches: impl IntoIterator<Item = BranchName>) {
+        for branch in branches {
+            self.tracked.insert(branch, tool);
+        }
+    }
+
+    fn add_if_readable(
+        &mut self,
+        tool: StackTool,
+        branches: Result<Vec<BranchName>>,
+        problem: &'static str,
+    ) {
+        match branches {
+            Ok(branches) => self.add(tool, branches),
+            Err(error) => {
+                log::debug!("{error:#}");
+                self.unreadable = Some(StackTool::Unreadable { problem });
+            }
+        }
+    }
+
+    fn read_git_flow(&mut self, repo: &Repo) -> Result<()> {
+        if !repo.has_config_section("gitflow") {
+            return Ok(());
+        }
+        for kind in GIT_FLOW_KINDS {
+            // The second key is that of git-flow-next.
+            let keys = [format!("prefix.{kind}"), format!("branch.{kind}.prefix")];
+            let prefixes = keys.map(|key| repo.config(&format!("gitflow.{key}")));
+            let prefixes = prefixes.into_iter().flatten();
+            self.git_flow_prefixes
+                .extend(prefixes.filter(|prefix| !prefix.is_empty()));
+        }
+        let trunks = ["gitflow.branch.master", "gitflow.branch.develop"];
+        let trunks = trunks.iter().filter_map(|key| repo.config(key));
+        self.add(StackTool::GitFlow, trunks.map(BranchName::new));
+        let mut started = repo.branch_names()?;
+        started.retain(|name| {
+            repo.config(&format!("gitflow.branch.{name}.base"))
+                .is_some()
+        });
+        self.add(StackTool::GitFlow, started);
+        Ok(())
     }
 }
 
@@ -85,28 +194,53 @@ fn names_in(repo: &Repo, folder: &str) -> Result<Vec<BranchName>> {
     Ok(refs.into_iter().map(|(name, _)| name).collect())
 }
 
-/// Graphite's early versions keep a ref for each branch, and its later ones a SQLite database.
-fn graphite_branches(repo: &Repo) -> Result<Vec<BranchName>> {
+fn graphite_branches(database: &Path) -> Result<Vec<BranchName>> {
     const QUERY: &str = "SELECT branch_name FROM branch_metadata WHERE parent_branch_name <> ''";
-    let mut branches = names_in(repo, "refs/branch-metadata/")?;
-    let database = repo.common_dir().join(".graphite_metadata.db");
-    if !database.exists() {
-        return Ok(branches);
+    if !database.try_exists()? || database.metadata()?.len() == 0 {
+        return Ok(Vec::new());
     }
-    let problem = format!("cannot read Graphite's branches in {}", database.display());
     let output = Command::new("sqlite3")
         .args(["-readonly", "-batch", "-list", "-noheader"])
-        .arg(&database)
+        .arg(database)
         .arg(QUERY)
         .stdin(Stdio::null())
         .output()
-        .with_context(|| format!("{problem}: install `sqlite3`"))?;
+        .context("cannot run sqlite3")?;
     ensure!(
-        output.status.success(),
-        "{problem}: {}",
+        output.status.success() || output.stderr.contains_str("no such table"),
+        "cannot read {}: {}",
+        database.display(),
         output.stderr.trim().as_bstr()
     );
-    branches.extend(output.stdout.lines().map(BranchName::new));
+    Ok(output.stdout.lines().map(BranchName::new).collect())
+}
+
+fn gh_stack_branches(path: &Path) -> Result<Vec<BranchName>> {
+    // Go writes an empty list as `null`.
+    #[derive(Deserialize)]
+    struct GhStackFile {
+        stacks: Option<Vec<GhStack>>,
+    }
+    #[derive(Deserialize)]
+    struct GhStack {
+        trunk: Option<GhStackBranch>,
+        branches: Option<Vec<GhStackBranch>>,
+    }
+    #[derive(Deserialize)]
+    struct GhStackBranch {
+        branch: BranchName,
+    }
+
+    let content = files::read(path)?.unwrap_or_default();
+    if content.trim_ascii().is_empty() {
+        return Ok(Vec::new());
+    }
+    let file: GhStackFile = serde_json::from_slice(&content)?;
+    let mut branches = Vec::new();
+    for stack in file.stacks.unwrap_or_default() {
+        let members = stack.branches.into_iter().flatten().chain(stack.trunk);
+        branches.extend(members.map(|member| member.branch));
+    }
     Ok(branches)
 }
 

@@ -1,33 +1,33 @@
-//! What becomes of each name in one batch.
+//! Which names one batch changes, here and on each remote.
 
 use std::collections::BTreeMap;
 
 use crate::name::{BranchName, Remote};
 use crate::rename::plan::record::{Bytes, Part, Record};
 
-/// What becomes of a name.
+/// What happens to a branch.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Fate {
+pub(super) enum BranchChange {
     Renamed(BranchName),
     Deleted,
 }
 
 /// The changes to the branches of one repository: this one, or a remote.
 #[derive(Debug, Default)]
-pub(super) struct Fates(BTreeMap<BranchName, Fate>);
+pub(super) struct BranchChanges(BTreeMap<BranchName, BranchChange>);
 
-static NO_FATES: Fates = Fates(BTreeMap::new());
+static UNCHANGED: BranchChanges = BranchChanges(BTreeMap::new());
 
-impl Fates {
+impl BranchChanges {
     pub(super) fn new_name(&self, name: &BranchName) -> Option<&BranchName> {
         match self.0.get(name)? {
-            Fate::Renamed(new) => Some(new),
-            Fate::Deleted => None,
+            BranchChange::Renamed(new) => Some(new),
+            BranchChange::Deleted => None,
         }
     }
 
     pub(super) fn is_deleted(&self, name: &BranchName) -> bool {
-        self.0.get(name) == Some(&Fate::Deleted)
+        self.0.get(name) == Some(&BranchChange::Deleted)
     }
 
     /// Each old name with its new one, sorted.
@@ -41,8 +41,8 @@ impl Fates {
 /// The changes that the records are to follow. A branch that changes here and on a remote is told twice.
 #[derive(Debug, Default)]
 pub(in crate::rename) struct NameChanges {
-    local: Fates,
-    remotes: BTreeMap<Remote, Fates>,
+    local: BranchChanges,
+    remotes: BTreeMap<Remote, BranchChanges>,
     new_upstreams: BTreeMap<BranchName, Remote>,
     returning: Vec<Record>,
 }
@@ -50,7 +50,9 @@ pub(in crate::rename) struct NameChanges {
 impl NameChanges {
     /// A local branch gets a new name.
     pub(in crate::rename) fn rename_local(&mut self, from: &BranchName, to: &BranchName) {
-        self.local.0.insert(from.clone(), Fate::Renamed(to.clone()));
+        self.local
+            .0
+            .insert(from.clone(), BranchChange::Renamed(to.clone()));
     }
 
     /// A remote's branch gets a new name, or has got one from a teammate.
@@ -60,8 +62,9 @@ impl NameChanges {
         from: &BranchName,
         to: &BranchName,
     ) {
-        let fates = self.remotes.entry(remote.clone()).or_default();
-        fates.0.insert(from.clone(), Fate::Renamed(to.clone()));
+        let side = self.remotes.entry(remote.clone()).or_default();
+        side.0
+            .insert(from.clone(), BranchChange::Renamed(to.clone()));
     }
 
     /// A local branch that has no upstream gets the remote's branch of its own name, the new one.
@@ -71,13 +74,13 @@ impl NameChanges {
 
     /// A local branch is deleted.
     pub(in crate::rename) fn delete_local(&mut self, branch: &BranchName) {
-        self.local.0.insert(branch.clone(), Fate::Deleted);
+        self.local.0.insert(branch.clone(), BranchChange::Deleted);
     }
 
     /// A remote's branch is deleted.
     pub(in crate::rename) fn delete_on(&mut self, remote: &Remote, branch: &BranchName) {
-        let fates = self.remotes.entry(remote.clone()).or_default();
-        fates.0.insert(branch.clone(), Fate::Deleted);
+        let side = self.remotes.entry(remote.clone()).or_default();
+        side.0.insert(branch.clone(), BranchChange::Deleted);
     }
 
     /// A deleted branch comes back, and so do its records.
@@ -85,18 +88,18 @@ impl NameChanges {
         self.returning.extend_from_slice(records);
     }
 
-    pub(super) fn local(&self) -> &Fates {
+    pub(super) fn local(&self) -> &BranchChanges {
         &self.local
     }
 
-    pub(super) fn on(&self, remote: &Remote) -> &Fates {
+    pub(super) fn on(&self, remote: &Remote) -> &BranchChanges {
         if remote.is_this_repository() {
             return &self.local;
         }
-        self.remotes.get(remote).unwrap_or(&NO_FATES)
+        self.remotes.get(remote).unwrap_or(&UNCHANGED)
     }
 
-    pub(super) fn remotes(&self) -> impl Iterator<Item = (&Remote, &Fates)> {
+    pub(super) fn remotes(&self) -> impl Iterator<Item = (&Remote, &BranchChanges)> {
         self.remotes.iter()
     }
 

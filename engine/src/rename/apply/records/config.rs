@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Context, Result};
 use gix::bstr::{BString, ByteSlice};
 
-use super::changes::{Fates, NameChanges};
-use super::config_file::{ConfigFile, Line, Section};
+use super::changes::{BranchChanges, NameChanges};
+use super::config_file::{ConfigLine, ConfigSection, ConfigText};
 use super::refspecs;
 use crate::name::{BranchName, HEADS, REMOTES, RefName, Remote};
 use crate::rename::plan::record::{Bytes, Part, TakenOut};
@@ -15,7 +15,9 @@ use crate::rename::plan::record::{Bytes, Part, TakenOut};
 const OWN_SECTIONS: &[(&str, &str)] = &[
     ("branch", ""),
     ("git-town-branch", ""),
+    ("gitflow", "branch."),
     ("machete", "overrideForkPoint."),
+    ("worktrunk", "state."),
 ];
 
 /// Keys of `git-town` that hold local branches with spaces between them, in any of its versions.
@@ -31,7 +33,7 @@ const GIT_TOWN_LISTS: &[&str] = &[
 ];
 
 /// Gives every section and value its new name.
-pub(super) fn rename(file: &mut ConfigFile, changes: &NameChanges) {
+pub(super) fn rename(file: &mut ConfigText, changes: &NameChanges) {
     let upstream_remotes = last_values(file, "branch", "remote");
     for section in &mut file.sections {
         if section.name == "remote" {
@@ -51,9 +53,11 @@ pub(super) fn rename(file: &mut ConfigFile, changes: &NameChanges) {
                 // This names a branch on the forge, perhaps before it has been pushed.
                 ("branch", "gh-merge-base") => renamed_ref(&value, changes.local()).or_else(|| {
                     let mut remotes = changes.remotes();
-                    remotes.find_map(|(_, fates)| renamed_ref(&value, fates))
+                    remotes.find_map(|(_, side)| renamed_ref(&value, side))
                 }),
-                ("git-town-branch", "parent") => renamed(&value, "", changes.local()),
+                ("git-town-branch", "parent") | ("gitflow", "base") => {
+                    renamed(&value, "", changes.local())
+                }
                 ("git-town", key) if GIT_TOWN_LISTS.contains(&key) => {
                     renamed_list(&value, changes.local())
                 }
@@ -75,22 +79,26 @@ pub(super) fn rename(file: &mut ConfigFile, changes: &NameChanges) {
     }
 }
 
-pub(super) fn add_upstreams(file: &mut ConfigFile, changes: &NameChanges) {
+pub(super) fn add_upstreams(file: &mut ConfigText, changes: &NameChanges) {
     let present = last_values(file, "branch", "merge");
     for (branch, remote) in changes.new_upstreams() {
         if !present.contains_key(branch.as_bstr()) {
             let lines = [
-                Line::new("remote", remote.as_ref()),
-                Line::new("merge", RefName::local(branch).as_ref()),
+                ConfigLine::new("remote", remote.as_ref()),
+                ConfigLine::new("merge", RefName::local(branch).as_ref()),
             ];
-            file.insert(usize::MAX, Section::new("branch", branch.as_ref(), lines));
+            file.insert(
+                usize::MAX,
+                ConfigSection::new("branch", branch.as_ref(), lines),
+            );
         }
     }
 }
 
-/// Removes the deleted branches' own sections, and the lines that would make a tool fail without them.
-pub(super) fn take_out(file: &mut ConfigFile, changes: &NameChanges) -> TakenOut {
+/// Removes the deleted branches' own sections, and the lines that would make git or a tool fail without them.
+pub(super) fn take_out(file: &mut ConfigText, changes: &NameChanges) -> TakenOut {
     let git_town_parents = last_values(file, "git-town-branch", "parent");
+    let lost_upstreams = lost_upstreams(file, changes);
     let mut parts = Vec::new();
     for (position, mut section) in std::mem::take(&mut file.sections).into_iter().enumerate() {
         if let Some(owner) = owner(&section)
@@ -102,7 +110,11 @@ pub(super) fn take_out(file: &mut ConfigFile, changes: &NameChanges) -> TakenOut
         }
         for position in (0..section.lines.len()).rev() {
             let line = &section.lines[position];
-            let Some(deleted) = deleted_branch_in(&section, line, changes) else {
+            let deleted = match (section.name.as_str(), line.key.as_str()) {
+                ("branch", "remote" | "merge") => lost_upstreams.get(&section.subsection).cloned(),
+                _ => deleted_branch_in(&section, line, changes),
+            };
+            let Some(deleted) = deleted else {
                 continue;
             };
             let text = Bytes(section.header_with(std::slice::from_ref(line)).into());
@@ -127,8 +139,8 @@ pub(super) fn take_out(file: &mut ConfigFile, changes: &NameChanges) -> TakenOut
 }
 
 /// Takes back [`take_out`], but overrides nothing that has been set since.
-pub(super) fn put_back(file: &mut ConfigFile, parts: &[&Part]) -> Result<()> {
-    let name_of = |section: &Section| (section.name.clone(), section.subsection.clone());
+pub(super) fn put_back(file: &mut ConfigText, parts: &[&Part]) -> Result<()> {
+    let name_of = |section: &ConfigSection| (section.name.clone(), section.subsection.clone());
     let present: HashSet<_> = file.sections.iter().map(name_of).collect();
     for part in parts {
         match part {
@@ -159,9 +171,9 @@ pub(super) fn put_back(file: &mut ConfigFile, parts: &[&Part]) -> Result<()> {
 }
 
 fn put_back_line(
-    section: &mut Section,
+    section: &mut ConfigSection,
     position: usize,
-    saved: Line,
+    saved: ConfigLine,
     replacement: Option<&BranchName>,
 ) {
     if let Some(replacement) = replacement {
@@ -179,17 +191,38 @@ fn put_back_line(
     }
 }
 
-fn parse_section(text: &Bytes) -> Result<Section> {
-    let section = ConfigFile::parse(&text.0)?.sections.pop();
+fn parse_section(text: &Bytes) -> Result<ConfigSection> {
+    let section = ConfigText::parse(&text.0)?.sections.pop();
     section.context("the journal holds an empty piece of config")
 }
 
+/// For each branch whose upstream is deleted, that upstream.
+fn lost_upstreams(file: &ConfigText, changes: &NameChanges) -> HashMap<BString, BranchName> {
+    let remotes = last_values(file, "branch", "remote");
+    let mut lost = HashMap::new();
+    for (branch, merge) in last_values(file, "branch", "merge") {
+        let upstream = BranchName::from_ref(&merge).unwrap_or_else(|| BranchName::new(merge));
+        if let Some(remote) = remotes.get(&branch)
+            && changes
+                .on(&Remote::new(remote.clone()))
+                .is_deleted(&upstream)
+        {
+            lost.insert(branch, upstream);
+        }
+    }
+    lost
+}
+
 /// The deleted branch without which a line makes no sense.
-fn deleted_branch_in(section: &Section, line: &Line, changes: &NameChanges) -> Option<BranchName> {
+fn deleted_branch_in(
+    section: &ConfigSection,
+    line: &ConfigLine,
+    changes: &NameChanges,
+) -> Option<BranchName> {
     let named = BranchName::new(line.value());
     let is_deleted = match (section.name.as_str(), line.key.as_str()) {
         ("remote", _) => return refspecs::deleted_source(section, line, changes),
-        ("branch", "gh-merge-base") => changes.remotes().any(|(_, fates)| fates.is_deleted(&named)),
+        ("branch", "gh-merge-base") => changes.remotes().any(|(_, side)| side.is_deleted(&named)),
         ("git-town-branch", "parent") => changes.local().is_deleted(&named),
         _ => false,
     };
@@ -199,7 +232,7 @@ fn deleted_branch_in(section: &Section, line: &Line, changes: &NameChanges) -> O
 fn surviving_ancestor(
     branch: &BranchName,
     parents: &HashMap<BString, BString>,
-    local: &Fates,
+    local: &BranchChanges,
 ) -> Option<BranchName> {
     let mut ancestor = branch.clone();
     // The bound ends a lineage that is a circle.
@@ -212,21 +245,21 @@ fn surviving_ancestor(
     None
 }
 
-fn prefix_of_owner(section: &Section) -> Option<&'static str> {
+fn prefix_of_owner(section: &ConfigSection) -> Option<&'static str> {
     let (_, prefix) = OWN_SECTIONS
         .iter()
         .find(|(name, _)| section.name == *name)?;
     Some(prefix)
 }
 
-fn owner(section: &Section) -> Option<BranchName> {
+fn owner(section: &ConfigSection) -> Option<BranchName> {
     let prefix = prefix_of_owner(section)?;
     let name = section.subsection.strip_prefix(prefix.as_bytes())?;
     Some(BranchName::new(name))
 }
 
 /// For each subsection, the value of a key.
-fn last_values(file: &ConfigFile, name: &str, key: &str) -> HashMap<BString, BString> {
+fn last_values(file: &ConfigText, name: &str, key: &str) -> HashMap<BString, BString> {
     let mut values = HashMap::new();
     for section in file.sections.iter().filter(|section| section.name == name) {
         if let Some(value) = section.values(key).pop() {
@@ -237,14 +270,14 @@ fn last_values(file: &ConfigFile, name: &str, key: &str) -> HashMap<BString, BSt
 }
 
 /// The new form of a text that is a prefix and then an old name.
-fn renamed(text: &[u8], prefix: impl AsRef<[u8]>, fates: &Fates) -> Option<Vec<u8>> {
+fn renamed(text: &[u8], prefix: impl AsRef<[u8]>, side: &BranchChanges) -> Option<Vec<u8>> {
     let old = BranchName::new(text.strip_prefix(prefix.as_ref())?);
-    Some([prefix.as_ref(), fates.new_name(&old)?.as_ref()].concat())
+    Some([prefix.as_ref(), side.new_name(&old)?.as_ref()].concat())
 }
 
 /// Like [`renamed`], for a branch's full or short name.
-fn renamed_ref(text: &[u8], fates: &Fates) -> Option<Vec<u8>> {
-    renamed(text, HEADS, fates).or_else(|| renamed(text, "", fates))
+fn renamed_ref(text: &[u8], side: &BranchChanges) -> Option<Vec<u8>> {
+    renamed(text, HEADS, side).or_else(|| renamed(text, "", side))
 }
 
 /// Like [`renamed_ref`], for a name that may also be a tracking ref's.
@@ -252,10 +285,10 @@ fn renamed_revision(text: &[u8], changes: &NameChanges) -> Option<Vec<u8>> {
     if let Some(new) = renamed_ref(text, changes.local()) {
         return Some(new);
     }
-    for (remote, fates) in changes.remotes() {
+    for (remote, side) in changes.remotes() {
         for folder in [REMOTES, "remotes/", ""] {
             let prefix = [folder.as_bytes(), remote.as_ref(), b"/"].concat();
-            if let Some(new) = renamed(text, prefix, fates) {
+            if let Some(new) = renamed(text, prefix, side) {
                 return Some(new);
             }
         }
@@ -263,10 +296,10 @@ fn renamed_revision(text: &[u8], changes: &NameChanges) -> Option<Vec<u8>> {
     None
 }
 
-fn renamed_list(list: &[u8], fates: &Fates) -> Option<Vec<u8>> {
+fn renamed_list(list: &[u8], side: &BranchChanges) -> Option<Vec<u8>> {
     let mut names = Vec::new();
     for name in list.split_str(" ") {
-        names.push(renamed(name, "", fates).unwrap_or_else(|| name.to_vec()));
+        names.push(renamed(name, "", side).unwrap_or_else(|| name.to_vec()));
     }
     Some(names.join(&b' ')).filter(|new| new != list)
 }

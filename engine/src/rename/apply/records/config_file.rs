@@ -5,23 +5,23 @@ use gix::bstr::{BString, ByteSlice};
 use gix::config::parse::{EventRef, Events};
 use gix::config::value::normalize;
 
-pub(super) struct ConfigFile {
+pub(super) struct ConfigText {
     /// The first has no header, and holds what stands before any.
-    pub(super) sections: Vec<Section>,
+    pub(super) sections: Vec<ConfigSection>,
 }
 
 #[derive(Default)]
-pub(super) struct Section {
+pub(super) struct ConfigSection {
     /// In lower case.
     pub(super) name: String,
     pub(super) subsection: BString,
     header: Vec<u8>,
     /// The first is the rest of the header's line. Each other starts with the line break before it.
-    pub(super) lines: Vec<Line>,
+    pub(super) lines: Vec<ConfigLine>,
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Line {
+pub(super) struct ConfigLine {
     /// In lower case; empty on a line that sets nothing.
     pub(super) key: String,
     before_value: Vec<u8>,
@@ -29,17 +29,17 @@ pub(super) struct Line {
     after_value: Vec<u8>,
 }
 
-impl ConfigFile {
+impl ConfigText {
     pub(super) fn parse(content: &[u8]) -> Result<Self> {
         let events = Events::from_bytes(content, None)?;
-        let mut sections = vec![Section {
+        let mut sections = vec![ConfigSection {
             lines: read_lines(events.frontmatter())?,
-            ..Section::default()
+            ..ConfigSection::default()
         }];
         for parsed in events.sections() {
-            let mut section = Section {
+            let mut section = ConfigSection {
                 lines: read_lines(parsed.body())?,
-                ..Section::default()
+                ..ConfigSection::default()
             };
             parsed.header().write_to(&mut section.header)?;
             if let EventRef::SectionHeader {
@@ -61,11 +61,14 @@ impl ConfigFile {
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {
-        self.sections.iter().flat_map(Section::to_bytes).collect()
+        self.sections
+            .iter()
+            .flat_map(ConfigSection::to_bytes)
+            .collect()
     }
 
     /// Adds a section at this position, or else last.
-    pub(super) fn insert(&mut self, position: usize, mut section: Section) {
+    pub(super) fn insert(&mut self, position: usize, mut section: ConfigSection) {
         let position = position.clamp(1, self.sections.len());
         self.sections[position - 1].end_last_line();
         if position < self.sections.len() {
@@ -75,16 +78,16 @@ impl ConfigFile {
     }
 }
 
-impl Section {
+impl ConfigSection {
     pub(super) fn new(
         name: &str,
         subsection: &[u8],
-        lines: impl IntoIterator<Item = Line>,
+        lines: impl IntoIterator<Item = ConfigLine>,
     ) -> Self {
         let mut section = Self {
             name: name.into(),
             header: format!("[{name}]").into(),
-            lines: vec![Line::default()],
+            lines: vec![ConfigLine::default()],
             ..Self::default()
         };
         section.set_subsection(subsection);
@@ -96,7 +99,7 @@ impl Section {
     /// Every value of a key.
     pub(super) fn values(&self, key: &str) -> Vec<BString> {
         let lines = self.lines.iter().filter(|line| line.key == key);
-        lines.map(Line::value).collect()
+        lines.map(ConfigLine::value).collect()
     }
 
     pub(super) fn set_subsection(&mut self, subsection: &[u8]) {
@@ -106,7 +109,7 @@ impl Section {
     }
 
     /// Adds a line at this position, or else after the last that sets a key.
-    pub(super) fn insert(&mut self, position: usize, mut line: Line) {
+    pub(super) fn insert(&mut self, position: usize, mut line: ConfigLine) {
         if !line.before_value.contains(&b'\n') {
             line.before_value.insert(0, b'\n');
         }
@@ -117,7 +120,7 @@ impl Section {
 
     pub(super) fn remove(&mut self, position: usize) {
         if position == 0 {
-            self.lines[0] = Line::default();
+            self.lines[0] = ConfigLine::default();
         } else {
             self.lines.remove(position);
         }
@@ -128,7 +131,7 @@ impl Section {
     }
 
     /// The text of a section of this name that has just these lines.
-    pub(super) fn header_with(&self, lines: &[Line]) -> Vec<u8> {
+    pub(super) fn header_with(&self, lines: &[ConfigLine]) -> Vec<u8> {
         let mut text = self.header.clone();
         for line in lines {
             text.extend(&line.before_value);
@@ -145,15 +148,15 @@ impl Section {
                 .trim_end_with(|c| c == ' ' || c == '\t')
                 .ends_with(b"\n")
         {
-            self.lines.push(Line {
+            self.lines.push(ConfigLine {
                 before_value: b"\n".into(),
-                ..Line::default()
+                ..ConfigLine::default()
             });
         }
     }
 }
 
-impl Line {
+impl ConfigLine {
     /// A line as git would write it.
     pub(super) fn new(key: &str, value: &[u8]) -> Self {
         let mut line = Self {
@@ -189,14 +192,14 @@ impl Line {
     }
 }
 
-fn read_lines<'a>(events: impl Iterator<Item = EventRef<'a>>) -> Result<Vec<Line>> {
+fn read_lines<'a>(events: impl Iterator<Item = EventRef<'a>>) -> Result<Vec<ConfigLine>> {
     enum Reading {
         Key,
         ContinuedValue,
         Rest,
     }
     let mut lines = Vec::new();
-    let mut line = Line::default();
+    let mut line = ConfigLine::default();
     let mut reading = Reading::Key;
     for event in events {
         match (event, &reading) {

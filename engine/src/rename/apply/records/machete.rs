@@ -8,19 +8,19 @@ use super::changes::NameChanges;
 use crate::name::BranchName;
 use crate::rename::plan::record::{Bytes, MacheteBranch, Part, TakenOut};
 
-pub(super) struct Layout {
-    lines: Vec<Line>,
+pub(super) struct MacheteLayout {
+    lines: Vec<LayoutLine>,
     /// One level of indentation. The first indented branch sets it.
     indent: BString,
 }
 
 /// A line without its `\n`.
-struct Line {
+struct LayoutLine {
     indentation: BString,
     text: BString,
 }
 
-impl Line {
+impl LayoutLine {
     /// `None` for a blank line or a comment.
     fn branch(&self) -> Option<BranchName> {
         let word = self.text.split(u8::is_ascii_whitespace).next()?;
@@ -35,12 +35,12 @@ impl Line {
     }
 }
 
-impl Layout {
+impl MacheteLayout {
     pub(super) fn parse(content: &[u8]) -> Self {
         let mut lines = Vec::new();
         for line in content.split_str("\n") {
             let (indentation, text) = line.split_at(line.len() - line.trim_ascii_start().len());
-            lines.push(Line {
+            lines.push(LayoutLine {
                 indentation: indentation.into(),
                 text: text.into(),
             });
@@ -119,7 +119,7 @@ impl Layout {
         let above = self.lines[..position].iter().rev();
         let parent = above
             .filter(|line| line.depth() < depth)
-            .find_map(Line::branch);
+            .find_map(LayoutLine::branch);
         MacheteBranch {
             position,
             text: Bytes(self.lines.remove(position).text),
@@ -131,7 +131,7 @@ impl Layout {
 
     /// Takes back [`Self::slide_out`], as far as later edits of the layout allow.
     fn slide_in(&mut self, saved: &MacheteBranch) {
-        let mut line = Line {
+        let mut line = LayoutLine {
             indentation: BString::default(),
             text: saved.text.0.clone(),
         };

@@ -17,8 +17,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 pub(in crate::rename) use self::changes::NameChanges;
-use self::config_file::ConfigFile;
-use self::machete::Layout;
+use self::config_file::ConfigText;
+use self::machete::MacheteLayout;
 use crate::name::BranchName;
 use crate::rename::plan::record::{Bytes, Record, TakenOut};
 use crate::repo::Repo;
@@ -31,11 +31,11 @@ pub(in crate::rename) struct RecordFile {
     pub path: PathBuf,
     /// Its path from the git folder, by which a [`Record`] finds it even if the repository moves.
     name: Bytes,
-    format: Format,
+    format: RecordFormat,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Format {
+enum RecordFormat {
     GitConfig,
     Machete,
 }
@@ -45,10 +45,13 @@ enum Format {
 /// An included config file counts only if it is in the git folder. Any other is tracked, or serves
 /// other repositories too.
 pub(in crate::rename) fn files(repo: &Repo) -> Result<Vec<RecordFile>> {
-    let mut waiting = vec![(repo.common_dir().join("config"), Format::GitConfig)];
+    let mut waiting = vec![(repo.common_dir().join("config"), RecordFormat::GitConfig)];
     for worktree in repo.worktrees()? {
-        waiting.push((worktree.git_dir.join("config.worktree"), Format::GitConfig));
-        waiting.push((worktree.git_dir.join("machete"), Format::Machete));
+        waiting.push((
+            worktree.git_dir.join("config.worktree"),
+            RecordFormat::GitConfig,
+        ));
+        waiting.push((worktree.git_dir.join("machete"), RecordFormat::Machete));
     }
     let git_folder = files::resolve(repo.common_dir());
     let mut found: Vec<RecordFile> = Vec::new();
@@ -57,10 +60,10 @@ pub(in crate::rename) fn files(repo: &Repo) -> Result<Vec<RecordFile>> {
         if !path.is_file() || found.iter().any(|other| other.path == file.path) {
             continue;
         }
-        if format == Format::GitConfig {
+        if format == RecordFormat::GitConfig {
             for included in includes(&path)? {
                 if let Ok(inside) = included.strip_prefix(&git_folder) {
-                    waiting.push((repo.common_dir().join(inside), Format::GitConfig));
+                    waiting.push((repo.common_dir().join(inside), RecordFormat::GitConfig));
                 }
             }
         }
@@ -91,7 +94,7 @@ pub(in crate::rename) fn to_be_deleted(
 }
 
 impl RecordFile {
-    fn new(repo: &Repo, path: &Path, format: Format) -> Self {
+    fn new(repo: &Repo, path: &Path, format: RecordFormat) -> Self {
         let inside = path.strip_prefix(repo.common_dir()).unwrap_or(path);
         Self {
             path: files::resolve(path),
@@ -124,7 +127,7 @@ impl RecordFile {
         let returning = changes.returning_to(&self.name);
         let taken_out;
         match self.format {
-            Format::GitConfig => {
+            RecordFormat::GitConfig => {
                 let mut file = parse_config(body, &self.path)?;
                 config::put_back(&mut file, &returning)?;
                 config::rename(&mut file, changes);
@@ -134,8 +137,8 @@ impl RecordFile {
                 taken_out = config::take_out(&mut file, changes);
                 new.extend(file.to_bytes());
             }
-            Format::Machete => {
-                let mut layout = Layout::parse(body);
+            RecordFormat::Machete => {
+                let mut layout = MacheteLayout::parse(body);
                 layout.put_back(&returning);
                 layout.rename(changes);
                 taken_out = layout.take_out(changes);
@@ -162,6 +165,6 @@ fn includes(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-fn parse_config(content: &[u8], path: &Path) -> Result<ConfigFile> {
-    ConfigFile::parse(content).with_context(|| format!("cannot read {}", path.display()))
+fn parse_config(content: &[u8], path: &Path) -> Result<ConfigText> {
+    ConfigText::parse(content).with_context(|| format!("cannot read {}", path.display()))
 }

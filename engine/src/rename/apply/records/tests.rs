@@ -13,7 +13,7 @@ enum Side {
 
 use Side::{Both, Local, Origin};
 
-fn file(format: Format) -> RecordFile {
+fn file(format: RecordFormat) -> RecordFile {
     RecordFile {
         path: "file".into(),
         name: Bytes("config".into()),
@@ -43,14 +43,14 @@ fn deleting(branches: &[&str]) -> NameChanges {
 
 /// The new content. A run that resumes a killed one must find nothing left to do.
 #[track_caller]
-fn rewritten(format: Format, content: &str, changes: &NameChanges) -> String {
+fn rewritten(format: RecordFormat, content: &str, changes: &NameChanges) -> String {
     let (new, _) = file(format).edit(content.as_bytes(), changes).unwrap();
     assert_eq!(file(format).rewrite(&new, changes).unwrap(), None);
     String::from_utf8(new).unwrap()
 }
 
 /// The changes that bring back what `changes` takes out, by way of JSON as in the journal.
-fn undoing(format: Format, content: &str, changes: &NameChanges) -> NameChanges {
+fn undoing(format: RecordFormat, content: &str, changes: &NameChanges) -> NameChanges {
     let (_, parts) = file(format).edit(content.as_bytes(), changes).unwrap();
     let mut undo = NameChanges::default();
     for (_, part) in parts {
@@ -96,8 +96,8 @@ fn config_follows_the_side_that_moves_and_moves_back() {
             renaming(side, "me/x", "feat/x"),
             renaming(side, "feat/x", "me/x"),
         );
-        assert_eq!(rewritten(Format::GitConfig, &old, &forth), new);
-        assert_eq!(rewritten(Format::GitConfig, &new, &back), old);
+        assert_eq!(rewritten(RecordFormat::GitConfig, &old, &forth), new);
+        assert_eq!(rewritten(RecordFormat::GitConfig, &new, &back), old);
     }
 }
 
@@ -116,9 +116,9 @@ fn a_refspec_changes_shape_to_keep_its_meaning() {
     ] {
         let [old, new] = [old, new].map(|lines| format!("[remote \"origin\"]\n\t{lines}\n"));
         let forth = renaming(side, "me/x", "feat/x");
-        assert_eq!(rewritten(Format::GitConfig, &old, &forth), new);
+        assert_eq!(rewritten(RecordFormat::GitConfig, &old, &forth), new);
         let back = renaming(side, "feat/x", "me/x");
-        assert_eq!(rewritten(Format::GitConfig, &new, &back), old);
+        assert_eq!(rewritten(RecordFormat::GitConfig, &new, &back), old);
     }
 }
 
@@ -127,7 +127,7 @@ fn a_branch_gets_an_upstream_only_if_it_has_none() {
     let mut changes = NameChanges::default();
     changes.set_upstream(&"feat/x".into(), &Remote::new("origin"));
     assert_eq!(
-        rewritten(Format::GitConfig, "[core] # no line break", &changes),
+        rewritten(RecordFormat::GitConfig, "[core] # no line break", &changes),
         "[core] # no line break\n[branch \"feat/x\"]\n\tremote = origin\n\tmerge = refs/heads/feat/x\n"
     );
 }
@@ -136,7 +136,7 @@ fn a_branch_gets_an_upstream_only_if_it_has_none() {
 fn a_name_with_characters_that_config_reserves_is_quoted() {
     let old = "[branch \"x\"]\n\tremote = .\n\tmerge = refs/heads/\\\nx\n";
     assert_eq!(
-        rewritten(Format::GitConfig, old, &renaming(Local, "x", "a\"#1")),
+        rewritten(RecordFormat::GitConfig, old, &renaming(Local, "x", "a\"#1")),
         "[branch \"a\\\"#1\"]\n\tremote = .\n\tmerge = \"refs/heads/a\\\"#1\"\n"
     );
 }
@@ -157,17 +157,17 @@ fn a_deleted_branch_leaves_the_config_and_comes_back_in_its_place() {
                [branch \"c\"]\n\tremote = origin\n\
                [git-town-branch \"c\"]\n\tparent = main\n";
     let changes = deleting(&["a", "b"]);
-    assert_eq!(rewritten(Format::GitConfig, old, &changes), new);
-    let undo = undoing(Format::GitConfig, old, &changes);
-    assert_eq!(rewritten(Format::GitConfig, new, &undo), old);
+    assert_eq!(rewritten(RecordFormat::GitConfig, old, &changes), new);
+    let undo = undoing(RecordFormat::GitConfig, old, &changes);
+    assert_eq!(rewritten(RecordFormat::GitConfig, new, &undo), old);
 }
 
 #[test]
 fn what_was_set_since_a_deletion_is_kept() {
     let old = "[branch \"a\"]\n\tremote = old\n[branch \"c\"]\n\tgh-merge-base = a\n";
     let since = "[branch \"c\"]\n\tgh-merge-base = main\n[branch \"a\"]\n\tremote = new\n";
-    let undo = undoing(Format::GitConfig, old, &deleting(&["a"]));
-    assert_eq!(rewritten(Format::GitConfig, since, &undo), since);
+    let undo = undoing(RecordFormat::GitConfig, old, &deleting(&["a"]));
+    assert_eq!(rewritten(RecordFormat::GitConfig, since, &undo), since);
 }
 
 #[test]
@@ -184,7 +184,7 @@ fn a_layout_keeps_its_annotations_and_lists_no_branch_twice() {
         ),
     ] {
         let changes = renaming(Local, "me/x", "feat/x");
-        assert_eq!(rewritten(Format::Machete, old, &changes), new);
+        assert_eq!(rewritten(RecordFormat::Machete, old, &changes), new);
     }
 }
 
@@ -193,12 +193,12 @@ fn a_deleted_branch_hands_its_children_to_its_parent() {
     let old = "main\n  a PR #1\n    b\n      c\n  d\n";
     let changes = deleting(&["a"]);
     assert_eq!(
-        rewritten(Format::Machete, old, &changes),
+        rewritten(RecordFormat::Machete, old, &changes),
         "main\n  b\n    c\n  d\n"
     );
-    let undo = undoing(Format::Machete, old, &changes);
+    let undo = undoing(RecordFormat::Machete, old, &changes);
     assert_eq!(
-        rewritten(Format::Machete, "qa\n  e\nmain\n  b\n  d\n", &undo),
+        rewritten(RecordFormat::Machete, "qa\n  e\nmain\n  b\n  d\n", &undo),
         "qa\n  e\nmain\n  a PR #1\n    b\n  d\n"
     );
 }
@@ -218,8 +218,8 @@ proptest! {
                 changes.delete_local(&BranchName::new(format!("b{number}")));
             }
         }
-        let pruned = rewritten(Format::Machete, &layout, &changes);
-        let undo = undoing(Format::Machete, &layout, &changes);
-        prop_assert_eq!(rewritten(Format::Machete, &pruned, &undo), layout);
+        let pruned = rewritten(RecordFormat::Machete, &layout, &changes);
+        let undo = undoing(RecordFormat::Machete, &layout, &changes);
+        prop_assert_eq!(rewritten(RecordFormat::Machete, &pruned, &undo), layout);
     }
 }

@@ -6,6 +6,7 @@
 use anyhow::Result;
 use gix::ObjectId;
 
+use super::drafts::Draft;
 use super::lines::Presence;
 use super::mainline::Mainline;
 use super::work::{ChangedFile, Work};
@@ -16,23 +17,48 @@ const OTHER_CHANGES: usize = 2;
 /// The most changes that are looked at after the first sign, however long the branch is.
 const MOST_CHANGES: usize = 64;
 
-/// Whether one commit since `base` has all of the work, with no revert of it afterwards.
-pub(super) fn has_landed(
+/// The position of a commit from `start` on that has all of the work, with no revert of it afterwards.
+pub(super) fn lasting_landing(
     work: &Work<'_>,
     mainline: &Mainline,
-    base: ObjectId,
+    mut start: usize,
     commit_count: usize,
-) -> Result<bool> {
-    let Some(mut start) = mainline.arrival(base) else {
-        return Ok(false);
-    };
+) -> Result<Option<usize>> {
     while let Some(landing) = find_landing(work, mainline.commits(), start, commit_count)? {
         match first_revert(work, mainline, landing)? {
             Some(revert) => start = revert,
-            None => return Ok(true),
+            None => return Ok(Some(landing)),
         }
     }
-    Ok(false)
+    Ok(None)
+}
+
+/// Whether the default branch took a draft's version of one place, and never the revision after it.
+///
+/// `start` is where the branch left the default branch, and `landing` where its work arrived.
+pub(super) fn lacks_revision(
+    draft: &Draft<'_>,
+    revision: usize,
+    commits: &[ObjectId],
+    start: usize,
+    landing: usize,
+) -> Result<bool> {
+    let presence_in = |commit| draft.presence_in(commit, revision);
+    let mut next = match presence_in(commits[landing])? {
+        Presence::Whole | Presence::Missing => Some(landing),
+        Presence::Overwritten => Some(start),
+    };
+    let mut is_lacking = false;
+    while let Some(position) = next {
+        let presence = presence_in(commits[position])?;
+        if presence != Presence::Overwritten {
+            is_lacking = presence == Presence::Missing;
+        }
+        next = end_of(commits, position, |commit| {
+            Ok(presence_in(commit)? == presence)
+        })?;
+    }
+    Ok(is_lacking)
 }
 
 /// The position of a commit from `start` on that has all of the work.

@@ -16,7 +16,7 @@ pub(super) enum Presence {
 }
 
 /// Some lines of the base version, and the text that takes their place.
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 struct Hunk {
     replaced: Range<u32>,
     text: Vec<u8>,
@@ -39,15 +39,11 @@ impl LineChanges {
         let theirs = hunks(&self.base, later);
         let mut presence = Presence::Whole;
         for ours in &self.hunks {
-            let first = theirs.partition_point(|hunk| hunk.replaced.end < ours.replaced.start);
-            let mut touching = theirs[first..]
-                .iter()
-                .take_while(|hunk| hunk.replaced.start <= ours.replaced.end)
-                .peekable();
-            if touching.peek() == Some(&ours) {
+            let touching = ours.touching_in(&theirs);
+            if touching.first() == Some(ours) {
                 continue;
             }
-            if !touching.any(|hunk| hunk.overwrites(ours)) {
+            if !touching.iter().any(|hunk| hunk.overwrites(ours)) {
                 return Presence::Missing;
             }
             presence = Presence::Overwritten;
@@ -56,7 +52,53 @@ impl LineChanges {
     }
 }
 
+/// The changes in a draft of a text file that its last version does not have.
+pub(super) struct RevisedLines {
+    base: Vec<u8>,
+    /// Each with the changes, if any, that the last version has in its place.
+    drafted: Vec<(Hunk, Vec<Hunk>)>,
+}
+
+impl RevisedLines {
+    pub(super) fn new(base: Vec<u8>, draft: &[u8], last: &[u8]) -> Self {
+        let kept = hunks(&base, last);
+        let mut drafted = Vec::new();
+        for hunk in hunks(&base, draft) {
+            let instead = hunk.touching_in(&kept).to_vec();
+            if instead.first() != Some(&hunk) {
+                drafted.push((hunk, instead));
+            }
+        }
+        Self { base, drafted }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.drafted.len()
+    }
+
+    /// For each place, whether a later version is as the last version or as the draft.
+    pub(super) fn presences_in(&self, later: &[u8]) -> Vec<Presence> {
+        let theirs = hunks(&self.base, later);
+        let mut presences = Vec::new();
+        for (hunk, instead) in &self.drafted {
+            presences.push(match hunk.touching_in(&theirs) {
+                there if there == instead => Presence::Whole,
+                there if there.contains(hunk) => Presence::Missing,
+                _ => Presence::Overwritten,
+            });
+        }
+        presences
+    }
+}
+
 impl Hunk {
+    /// Those of some hunks, in order and of the same base, that overlap this one or lie next to it.
+    fn touching_in<'a>(&self, others: &'a [Self]) -> &'a [Self] {
+        let start = others.partition_point(|other| other.replaced.end < self.replaced.start);
+        let end = others.partition_point(|other| other.replaced.start <= self.replaced.end);
+        &others[start..end]
+    }
+
     /// For a hunk that touches `other`. One that lies only next to replaced lines has left them be.
     fn overwrites(&self, other: &Self) -> bool {
         let (own, other) = (&self.replaced, &other.replaced);

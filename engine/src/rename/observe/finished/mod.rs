@@ -1,27 +1,41 @@
 //! Finding the branches whose work the default branch already has.
 //!
-//! A merge shows in the ancestry. A squash or a rebase makes new commits, so there the proof is one
+//! A merge shows in the ancestry. A squash or a rebase makes new commits, so there the proof is a
 //! commit of the default branch that holds every line which the branch changed, byte for byte. What
-//! came later may edit those lines, but must not have put any of them back as they were.
+//! came later may edit those lines, but must not have put any of them back as they were. Nor may the
+//! default branch have kept anything that the branch's later commits took back.
 
+mod drafts;
 mod landing;
 mod lines;
 mod mainline;
 mod objects;
 mod target;
+pub(super) mod trees;
 mod work;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::Result;
 use gix::ObjectId;
+use gix::bstr::ByteSlice;
 
 use self::objects::Objects;
 use self::target::Target;
 use crate::rename::plan::proof::Proof;
 use crate::repo::Repo;
 
-/// The tips whose work one of `default_tips` has. `progress` is told how many of how many are judged.
+/// How some tips stand to the default branch.
+#[derive(Clone, Default)]
+pub(in crate::rename) struct Findings {
+    /// The tips whose work it has.
+    pub(in crate::rename) proofs: HashMap<ObjectId, Proof>,
+    /// The tips that have no history in common with it.
+    pub(in crate::rename) unrelated: HashSet<ObjectId>,
+}
+
+/// Compares `tips` with the default branch, which is at `default_tips` here and on remotes.
+/// `progress` is told how many of how many are judged.
 ///
 /// Nothing is fetched. Where a partial or shallow clone lacks the proof, a tip is not finished.
 pub(in crate::rename) fn find(
@@ -29,39 +43,64 @@ pub(in crate::rename) fn find(
     tips: &HashSet<ObjectId>,
     default_tips: &[ObjectId],
     progress: &dyn Fn(usize, usize),
-) -> Result<HashMap<ObjectId, Proof>> {
+) -> Result<Findings> {
     let objects = Objects::new(repo);
-    let mut proofs = HashMap::new();
-    let mut open = objects.commits_among(tips)?;
-    if open.is_empty() {
-        return Ok(proofs);
+    let tips = objects.commits_among(tips)?;
+    let mut newest = objects.commits_among(default_tips)?;
+    if tips.is_empty() || newest.is_empty() {
+        return Ok(Findings::default());
     }
-    for default_tip in newest_of(repo, &objects, default_tips)? {
-        let target = Target::read(repo, &objects, default_tip, &open)?;
-        for (done, &tip) in open.iter().enumerate() {
-            progress(done, open.len());
+    // A `main` that is behind `origin/main` knows of no later revert.
+    if newest.len() > 1 {
+        newest = merge_base(repo, "--independent", &newest)?;
+    }
+    let mut findings = Findings {
+        proofs: HashMap::new(),
+        unrelated: tips.iter().copied().collect(),
+    };
+    let mut lacking_in_one = BTreeSet::new();
+    for &default_tip in &newest {
+        let target = Target::read(repo, &objects, default_tip, &tips)?;
+        for (done, &tip) in tips.iter().enumerate() {
+            progress(done, tips.len());
+            if target.shares_history_with(tip) {
+                findings.unrelated.remove(&tip);
+            }
             if target.has_commit(tip) {
-                proofs.insert(tip, Proof::Ancestry);
+                findings.proofs.insert(tip, Proof::Ancestry);
             } else if target.has_changes_of(tip)? {
-                proofs.insert(tip, Proof::Content);
+                findings.proofs.entry(tip).or_insert(Proof::Content);
+            } else {
+                lacking_in_one.insert(tip);
             }
         }
-        open.retain(|tip| !proofs.contains_key(tip));
     }
-    Ok(proofs)
+
+    // Work that was there before the default tips parted, and that one of them lacks, was reverted.
+    lacking_in_one.retain(|tip| findings.proofs.get(tip) == Some(&Proof::Content));
+    if !lacking_in_one.is_empty() {
+        for parting in merge_base(repo, "--octopus", &newest)? {
+            let target = Target::read(repo, &objects, parting, &lacking_in_one)?;
+            for tip in &lacking_in_one {
+                if target.has_changes_of(*tip)? {
+                    findings.proofs.remove(tip);
+                }
+            }
+        }
+    }
+    Ok(findings)
 }
 
-/// The tips that no other has passed. A `main` that is behind `origin/main` knows of no later revert.
-fn newest_of(repo: &Repo, objects: &Objects, tips: &[ObjectId]) -> Result<BTreeSet<ObjectId>> {
-    let tips = objects.commits_among(tips)?;
-    if tips.len() < 2 {
-        return Ok(tips);
+fn merge_base(
+    repo: &Repo,
+    option: &str,
+    commits: &BTreeSet<ObjectId>,
+) -> Result<BTreeSet<ObjectId>> {
+    let git = repo.git(["--no-replace-objects", "merge-base", option]);
+    let git = git.args(commits.iter().map(ObjectId::to_string));
+    let mut found = BTreeSet::new();
+    for line in git.offline().bytes_if_found()?.unwrap_or_default().lines() {
+        found.insert(ObjectId::from_hex(line)?);
     }
-    let git = repo.git(["--no-replace-objects", "merge-base", "--independent"]);
-    let listing = git.args(tips.iter().map(ObjectId::to_string));
-    let mut newest = BTreeSet::new();
-    for line in listing.offline().text()?.lines() {
-        newest.insert(ObjectId::from_hex(line.as_bytes())?);
-    }
-    Ok(newest)
+    Ok(found)
 }

@@ -4,13 +4,11 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use gix::ObjectId;
-use gix::bstr::{BStr, BString, ByteSlice};
-use gix::diff::tree::recorder::Change;
-use gix::diff::tree::{Recorder, State};
-use gix::objs::tree::EntryMode;
-use gix::objs::{Kind, TreeRefIter};
+use gix::bstr::{BStr, ByteSlice};
+use gix::objs::Kind;
 use gix::odb::pack::cache::lru::MemoryCappedHashmap;
 
+use super::trees::{self, Difference, FileVersion};
 use crate::repo::Repo;
 
 /// Room for the trees that every branch looks into, and as much for the bases of packed deltas.
@@ -18,22 +16,6 @@ const CACHE_BYTES: usize = 32 << 20;
 
 /// A larger file is compared only as a whole.
 const LARGEST_TEXT: u64 = 4 << 20;
-
-/// What a path holds in one tree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Version {
-    Absent,
-    /// A file, a symbolic link or a submodule.
-    File(EntryMode, ObjectId),
-    /// A tree on the way to it has not been fetched.
-    Unknown,
-}
-
-pub(super) struct Difference {
-    pub(super) path: BString,
-    pub(super) before: Version,
-    pub(super) after: Version,
-}
 
 pub(super) struct Objects(gix::Repository);
 
@@ -67,8 +49,8 @@ impl Objects {
     }
 
     /// A file's content, if it is here and can be compared line by line.
-    pub(super) fn text(&self, version: Version) -> Result<Option<Vec<u8>>> {
-        let Version::File(mode, id) = version else {
+    pub(super) fn text(&self, version: FileVersion) -> Result<Option<Vec<u8>>> {
+        let FileVersion::File(mode, id) = version else {
             return Ok(None);
         };
         let header = self.0.try_find_header(id)?;
@@ -79,12 +61,12 @@ impl Objects {
         Ok(Some(content).filter(|content| !content.contains(&0)))
     }
 
-    pub(super) fn version(&self, root: ObjectId, path: &BStr) -> Result<Version> {
-        let mut folder = root;
+    pub(super) fn version(&self, commit: ObjectId, path: &BStr) -> Result<FileVersion> {
+        let mut folder = self.tree_of(commit)?;
         let mut names = path.split_str("/").peekable();
         while let Some(name) = names.next() {
             let Some(tree) = self.0.try_find_object(folder)? else {
-                return Ok(Version::Unknown);
+                return Ok(FileVersion::Unknown);
             };
             let tree = tree.try_into_tree()?;
             let is_folder = names.peek().is_some();
@@ -93,11 +75,11 @@ impl Objects {
                 break;
             };
             if !is_folder {
-                return Ok(Version::File(entry.mode, entry.oid.into()));
+                return Ok(FileVersion::File(entry.mode, entry.oid.into()));
             }
             folder = entry.oid.into();
         }
-        Ok(Version::Absent)
+        Ok(FileVersion::Absent)
     }
 
     /// The files that differ between two commits. `None` if a tree has not been fetched.
@@ -106,61 +88,6 @@ impl Objects {
         before: ObjectId,
         after: ObjectId,
     ) -> Result<Option<Vec<Difference>>> {
-        let (Some(old), Some(new)) = (
-            self.0.try_find_object(self.tree_of(before)?)?,
-            self.0.try_find_object(self.tree_of(after)?)?,
-        ) else {
-            return Ok(None);
-        };
-        let [old, new] =
-            [&old, &new].map(|tree| TreeRefIter::from_bytes(&tree.data, tree.id.kind()));
-        let mut recorder = Recorder::default();
-        match gix::diff::tree(old, new, State::default(), &self.0.objects, &mut recorder) {
-            Err(gix::diff::tree::Error::Failure(error)) if error.is_not_found() => return Ok(None),
-            outcome => outcome?,
-        }
-        let file = |mode: EntryMode, id| {
-            if mode.is_tree() {
-                Version::Absent
-            } else {
-                Version::File(mode, id)
-            }
-        };
-        let mut differences = Vec::new();
-        for change in recorder.records {
-            let (path, before, after) = match change {
-                Change::Addition {
-                    path,
-                    entry_mode,
-                    oid,
-                    ..
-                } => (path, Version::Absent, file(entry_mode, oid)),
-                Change::Deletion {
-                    path,
-                    entry_mode,
-                    oid,
-                    ..
-                } => (path, file(entry_mode, oid), Version::Absent),
-                Change::Modification {
-                    path,
-                    previous_entry_mode,
-                    previous_oid,
-                    entry_mode,
-                    oid,
-                } => (
-                    path,
-                    file(previous_entry_mode, previous_oid),
-                    file(entry_mode, oid),
-                ),
-            };
-            if before != after {
-                differences.push(Difference {
-                    path,
-                    before,
-                    after,
-                });
-            }
-        }
-        Ok(Some(differences))
+        trees::differences(&self.0, Some(before), after, usize::MAX)
     }
 }

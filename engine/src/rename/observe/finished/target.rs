@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::Result;
 use gix::ObjectId;
 
+use super::drafts::{self, OwnCommit};
 use super::landing;
 use super::lines::Presence;
 use super::mainline::Mainline;
@@ -13,6 +14,9 @@ use super::objects::Objects;
 use super::work::Work;
 use crate::rename::observe::unmerged::Unmerged;
 use crate::repo::Repo;
+
+/// A longer branch is not tried in parts, since that costs a search for each of its commits.
+const MOST_COMMITS_IN_PARTS: usize = 32;
 
 pub(super) struct Target<'a> {
     repo: &'a Repo,
@@ -62,9 +66,14 @@ impl<'a> Target<'a> {
         !self.unmerged.contains(tip)
     }
 
+    /// For one of the `branch_tips`.
+    pub(super) fn shares_history_with(&self, tip: ObjectId) -> bool {
+        self.has_commit(tip) || self.forks.contains_key(&tip)
+    }
+
     pub(super) fn has_changes_of(&self, tip: ObjectId) -> Result<bool> {
         let tip = self.before_catching_up(tip)?;
-        let Some(fork) = self.forks.get(&tip).filter(|fork| fork.is_merge_base) else {
+        let Some(&fork) = self.forks.get(&tip).filter(|fork| fork.is_merge_base) else {
             return Ok(false);
         };
         // The last commit settles most branches, however much the ones below it have changed.
@@ -79,13 +88,96 @@ impl<'a> Target<'a> {
         let Some(work) = Work::between(self.objects, fork.base, tip)? else {
             return Ok(false);
         };
-        match work.presence_in(self.tip)? {
-            Presence::Whole => Ok(true),
-            Presence::Missing => Ok(false),
-            Presence::Overwritten => {
-                landing::has_landed(&work, self.mainline()?, fork.base, fork.length)
+        let landing = match work.presence_in(self.tip)? {
+            Presence::Missing => return Ok(false),
+            Presence::Whole => None,
+            Presence::Overwritten => match self.last_landing(&work, tip, fork)? {
+                None => return Ok(false),
+                landing => landing,
+            },
+        };
+        self.has_revisions_of(tip, fork, &work, landing)
+    }
+
+    /// Where a branch's work landed, in one piece or else in parts, one after the other.
+    fn last_landing(&self, work: &Work<'_>, tip: ObjectId, fork: Fork) -> Result<Option<usize>> {
+        let mainline = self.mainline()?;
+        let mut position = mainline.arrival(fork.base).unwrap_or_default();
+        let whole = landing::lasting_landing(work, mainline, position, fork.length)?;
+        if whole.is_some() || fork.length > MOST_COMMITS_IN_PARTS {
+            return Ok(whole);
+        }
+        // The commits since the branch last met the default branch, newest first.
+        let builds_on_base =
+            |commit: &ObjectId| (self.forks.get(commit)).is_some_and(|its| its.base == fork.base);
+        let parent = |commit: &ObjectId| self.unmerged.parents(*commit).first().copied();
+        let line = std::iter::successors(Some(tip), parent).take_while(builds_on_base);
+        let mut waiting: Vec<ObjectId> = line.collect();
+        let mut landed = fork.base;
+        'parts: while !waiting.is_empty() {
+            for (index, &end) in waiting.iter().enumerate() {
+                if let Some(part) = Work::between(self.objects, landed, end)?
+                    && part.presence_in(self.tip)? != Presence::Missing
+                    && let Some(landing) =
+                        landing::lasting_landing(&part, mainline, position, fork.length)?
+                {
+                    (landed, position) = (end, landing);
+                    waiting.truncate(index);
+                    continue 'parts;
+                }
+            }
+            return Ok(None);
+        }
+        Ok((landed == tip).then_some(position))
+    }
+
+    /// Whether the default branch has kept nothing that the branch's later commits took back.
+    fn has_revisions_of(
+        &self,
+        tip: ObjectId,
+        fork: Fork,
+        work: &Work<'_>,
+        mut landing: Option<usize>,
+    ) -> Result<bool> {
+        if fork.length == 1 {
+            return Ok(true);
+        }
+        let Some(drafts) = drafts::find(self.objects, &self.own_commits(tip), tip, self.tip)?
+        else {
+            return Ok(false);
+        };
+        for draft in &drafts {
+            for revision in 0..draft.revision_count() {
+                match draft.presence_in(self.tip, revision)? {
+                    Presence::Whole => continue,
+                    Presence::Missing => return Ok(false),
+                    Presence::Overwritten => {}
+                }
+                let mainline = self.mainline()?;
+                let start = mainline.arrival(fork.base).unwrap_or_default();
+                if landing.is_none() {
+                    landing = landing::lasting_landing(work, mainline, start, fork.length)?;
+                }
+                let landing = *landing.get_or_insert(start);
+                if landing::lacks_revision(draft, revision, mainline.commits(), start, landing)? {
+                    return Ok(false);
+                }
             }
         }
+        Ok(true)
+    }
+
+    /// Oldest first.
+    fn own_commits(&self, tip: ObjectId) -> Vec<OwnCommit> {
+        let mut commits = Vec::new();
+        for id in self.unmerged.ancestors([tip]) {
+            if let (&[parent], Some(fork)) = (self.unmerged.parents(id), self.forks.get(&id)) {
+                let base = fork.base;
+                commits.push(OwnCommit { id, parent, base });
+            }
+        }
+        commits.sort_by_key(|commit| (self.forks[&commit.id].length, commit.id));
+        commits
     }
 
     /// Merging the default branch back in after a squash leaves no difference to look for. So a merge

@@ -8,7 +8,8 @@ use gix::ObjectId;
 use gix::bstr::{BStr, ByteSlice};
 
 use super::lines::{LineChanges, Presence};
-use super::objects::{Difference, Objects, Version};
+use super::objects::Objects;
+use super::trees::{Difference, FileVersion};
 
 pub(super) struct Work<'a> {
     /// Never empty.
@@ -20,7 +21,7 @@ pub(super) struct ChangedFile<'a> {
     difference: Difference,
     /// `None` inside if the two versions cannot be compared line by line.
     lines: OnceCell<Option<LineChanges>>,
-    judged: RefCell<HashMap<Version, Presence>>,
+    judged: RefCell<HashMap<FileVersion, Presence>>,
 }
 
 impl<'a> Work<'a> {
@@ -41,10 +42,9 @@ impl<'a> Work<'a> {
         tip: ObjectId,
         recent: ObjectId,
     ) -> Result<Option<Self>> {
-        let base_tree = objects.tree_of(base)?;
         let mut differences = objects.differences(recent, tip)?.unwrap_or_default();
         for difference in &mut differences {
-            difference.before = objects.version(base_tree, difference.path.as_bstr())?;
+            difference.before = objects.version(base, difference.path.as_bstr())?;
         }
         differences.retain(|difference| difference.before != difference.after);
         Ok(Self::of(objects, differences))
@@ -97,9 +97,8 @@ impl ChangedFile<'_> {
         self.difference.path.as_bstr()
     }
 
-    pub(super) fn version_in(&self, commit: ObjectId) -> Result<Version> {
-        self.objects
-            .version(self.objects.tree_of(commit)?, self.path())
+    pub(super) fn version_in(&self, commit: ObjectId) -> Result<FileVersion> {
+        self.objects.version(commit, self.path())
     }
 
     pub(super) fn presence_in(&self, commit: ObjectId) -> Result<Presence> {
@@ -112,16 +111,19 @@ impl ChangedFile<'_> {
         Ok(presence)
     }
 
-    fn judge(&self, later: Version) -> Result<Presence> {
+    fn judge(&self, later: FileVersion) -> Result<Presence> {
         let Difference { before, after, .. } = self.difference;
         if later == after {
             return Ok(Presence::Whole);
         }
-        if later == before || later == Version::Unknown || after == Version::Absent {
+        if later == before || later == FileVersion::Unknown || after == FileVersion::Absent {
             return Ok(Presence::Missing);
         }
-        let (Version::File(old_mode, old), Version::File(new_mode, new), Version::File(mode, id)) =
-            (before, after, later)
+        let (
+            FileVersion::File(old_mode, old),
+            FileVersion::File(new_mode, new),
+            FileVersion::File(mode, id),
+        ) = (before, after, later)
         else {
             // It was added and then edited, or edited and then deleted.
             return Ok(Presence::Overwritten);

@@ -1,0 +1,150 @@
+//! What a branch's earlier commits changed, and its later ones changed again or took back.
+//!
+//! The difference between a branch's two ends does not show a file that one commit added and the
+//! next removed. If the first commit landed and the second did not, the branch is not finished.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+use gix::ObjectId;
+use gix::bstr::{BString, ByteSlice};
+use gix::objs::tree::EntryMode;
+
+use super::lines::{Presence, RevisedLines};
+use super::objects::Objects;
+use super::trees::{Difference, FileVersion};
+
+/// One of a branch's own commits that is no merge.
+pub(super) struct OwnCommit {
+    pub(super) id: ObjectId,
+    pub(super) parent: ObjectId,
+    /// The commit of the default branch that it builds on.
+    pub(super) base: ObjectId,
+}
+
+/// A version of a file that the branch has moved on from. Each place in which it did so is a
+/// *revision*, which another commit has `Whole`, or is `Missing` because it has the draft there.
+pub(super) struct Draft<'a> {
+    objects: &'a Objects,
+    path: BString,
+    draft: FileVersion,
+    /// The version at the branch's tip.
+    last: FileVersion,
+    revised: Revised,
+    judged: RefCell<HashMap<FileVersion, Vec<Presence>>>,
+}
+
+enum Revised {
+    Mode(EntryMode),
+    /// The content as a whole, where it cannot be compared line by line.
+    Content,
+    Lines(RevisedLines),
+}
+
+/// The drafts in `commits`, which are oldest first, of the files that differ between the branch's
+/// tip and `other`. `None` if a tree has not been fetched.
+pub(super) fn find<'a>(
+    objects: &'a Objects,
+    commits: &[OwnCommit],
+    tip: ObjectId,
+    other: ObjectId,
+) -> Result<Option<Vec<Draft<'a>>>> {
+    let mut drafts = Vec::new();
+    let mut first_versions = HashMap::new();
+    let mut seen = HashSet::new();
+    for commit in commits {
+        let Some(differences) = objects.differences(commit.parent, commit.id)? else {
+            return Ok(None);
+        };
+        for Difference { path, after, .. } in differences {
+            let version_in = |commit| objects.version(commit, path.as_bstr());
+            let (mut base, last) = (version_in(commit.base)?, version_in(tip)?);
+            // A file that the branch adds is compared with its first version.
+            if base == FileVersion::Absent {
+                base = *first_versions.get(&path).unwrap_or(&base);
+                first_versions.entry(path.clone()).or_insert(after);
+            }
+            if after == last || last == version_in(other)? || !seen.insert((path.clone(), after)) {
+                continue;
+            }
+            for revised in revisions(objects, base, after, last)? {
+                drafts.push(Draft {
+                    objects,
+                    path: path.clone(),
+                    draft: after,
+                    last,
+                    revised,
+                    judged: RefCell::default(),
+                });
+            }
+        }
+    }
+    Ok(Some(drafts))
+}
+
+fn revisions(
+    objects: &Objects,
+    base: FileVersion,
+    draft: FileVersion,
+    last: FileVersion,
+) -> Result<Vec<Revised>> {
+    let mut revisions = Vec::new();
+    if let (Some(mode), Some(last_mode)) = (draft.mode(), last.mode())
+        && mode != last_mode
+        && base.mode() != Some(mode)
+    {
+        revisions.push(Revised::Mode(mode));
+    }
+    if draft.content() == base.content() || draft.content() == last.content() {
+        return Ok(revisions);
+    }
+    let texts = (
+        objects.text(base)?,
+        objects.text(draft)?,
+        objects.text(last)?,
+    );
+    revisions.push(match texts {
+        (Some(base), Some(draft), Some(last)) => {
+            Revised::Lines(RevisedLines::new(base, &draft, &last))
+        }
+        _ => Revised::Content,
+    });
+    Ok(revisions)
+}
+
+impl Draft<'_> {
+    pub(super) fn revision_count(&self) -> usize {
+        match &self.revised {
+            Revised::Lines(lines) => lines.len(),
+            Revised::Mode(_) | Revised::Content => 1,
+        }
+    }
+
+    /// How much a commit has of the revision with this number.
+    pub(super) fn presence_in(&self, commit: ObjectId, revision: usize) -> Result<Presence> {
+        let version = self.objects.version(commit, self.path.as_bstr())?;
+        if !self.judged.borrow().contains_key(&version) {
+            let presences = self.judge(version)?;
+            self.judged.borrow_mut().insert(version, presences);
+        }
+        Ok(self.judged.borrow()[&version][revision])
+    }
+
+    fn judge(&self, later: FileVersion) -> Result<Vec<Presence>> {
+        if let Revised::Lines(lines) = &self.revised
+            && let Some(text) = self.objects.text(later)?
+        {
+            return Ok(lines.presences_in(&text));
+        }
+        let presence = match self.revised {
+            _ if later == FileVersion::Unknown => Presence::Missing,
+            Revised::Mode(mode) if later.mode() == Some(mode) => Presence::Missing,
+            Revised::Mode(_) => Presence::Whole,
+            _ if later.content() == self.draft.content() => Presence::Missing,
+            _ if later.content() == self.last.content() => Presence::Whole,
+            _ => Presence::Overwritten,
+        };
+        Ok(vec![presence; self.revision_count()])
+    }
+}
