@@ -13,6 +13,7 @@ pub(super) mod snapshot;
 pub(super) mod stack_tools;
 pub(super) mod successor;
 pub(super) mod tracking;
+mod trees;
 pub(super) mod unmerged;
 
 use std::collections::{BTreeSet, HashMap, HashSet};

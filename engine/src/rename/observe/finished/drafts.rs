@@ -13,7 +13,7 @@ use gix::objs::tree::EntryMode;
 
 use super::lines::{Presence, RevisedLines};
 use super::objects::Objects;
-use super::trees::{Difference, FileVersion};
+use crate::rename::observe::trees::{Difference, FileVersion};
 
 /// One of a branch's own commits that is no merge.
 pub(super) struct OwnCommit {

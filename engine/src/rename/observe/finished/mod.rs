@@ -11,7 +11,6 @@ mod lines;
 mod mainline;
 mod objects;
 mod target;
-pub(super) mod trees;
 mod work;
 
 use std::collections::{BTreeSet, HashMap, HashSet};

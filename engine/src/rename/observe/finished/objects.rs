@@ -8,7 +8,7 @@ use gix::bstr::{BStr, ByteSlice};
 use gix::objs::Kind;
 use gix::odb::pack::cache::lru::MemoryCappedHashmap;
 
-use super::trees::{self, Difference, FileVersion};
+use crate::rename::observe::trees::{self, Difference, FileVersion};
 use crate::repo::Repo;
 
 /// Room for the trees that every branch looks into, and as much for the bases of packed deltas.

@@ -9,7 +9,7 @@ use gix::bstr::{BStr, ByteSlice};
 
 use super::lines::{LineChanges, Presence};
 use super::objects::Objects;
-use super::trees::{Difference, FileVersion};
+use crate::rename::observe::trees::{Difference, FileVersion};
 
 pub(super) struct Work<'a> {
     /// Never empty.

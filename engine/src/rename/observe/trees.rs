@@ -12,7 +12,7 @@ use gix::objs::tree::EntryMode;
 
 /// What a path holds in one commit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::rename) enum FileVersion {
+pub(super) enum FileVersion {
     Absent,
     /// A file, a symbolic link or a submodule.
     File(EntryMode, ObjectId),
@@ -21,14 +21,14 @@ pub(in crate::rename) enum FileVersion {
 }
 
 impl FileVersion {
-    pub(in crate::rename) fn mode(self) -> Option<EntryMode> {
+    pub(super) fn mode(self) -> Option<EntryMode> {
         match self {
             Self::File(mode, _) => Some(mode),
             Self::Absent | Self::Unknown => None,
         }
     }
 
-    pub(in crate::rename) fn content(self) -> Option<ObjectId> {
+    pub(super) fn content(self) -> Option<ObjectId> {
         match self {
             Self::File(_, id) => Some(id),
             Self::Absent | Self::Unknown => None,
@@ -37,15 +37,15 @@ impl FileVersion {
 }
 
 /// A file that differs between two commits.
-pub(in crate::rename) struct Difference {
-    pub(in crate::rename) path: BString,
-    pub(in crate::rename) before: FileVersion,
-    pub(in crate::rename) after: FileVersion,
+pub(super) struct Difference {
+    pub(super) path: BString,
+    pub(super) before: FileVersion,
+    pub(super) after: FileVersion,
 }
 
 /// The first `limit` files that differ between two commits, or between nothing and a commit.
 /// `None` if the repository lacks one of their trees.
-pub(in crate::rename) fn differences(
+pub(super) fn differences(
     objects: &gix::Repository,
     before: Option<ObjectId>,
     after: ObjectId,
