@@ -11,4 +11,6 @@ pub(crate) enum Decision {
     KeepGoing(String),
     /// Show the user, and stop nothing.
     Warn(String),
+    /// Tell the user and the agent of something that the hook has done, and stop nothing.
+    Announce(String),
 }

@@ -18,11 +18,18 @@ pub(crate) enum Event {
         session: String,
     },
     SubagentStart,
-    /// The agent is about to end its turn, and no hook has kept it going yet.
-    Stop {
-        session: String,
-    },
+    Stop(TurnEnd),
     Other,
+}
+
+/// The agent is about to end its turn.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct TurnEnd {
+    pub(crate) session: String,
+    /// Whether a hook has stopped it from doing so already.
+    pub(crate) was_kept_going: bool,
+    pub(crate) is_planning: bool,
+    pub(crate) has_background_tasks: bool,
 }
 
 /// What a tool does.
@@ -101,7 +108,7 @@ impl fmt::Display for Event {
             Self::EnteredWorktree(dir) => write!(f, "after entering {}", dir.display()),
             Self::SessionStart { .. } => f.write_str("a session starts"),
             Self::SubagentStart => f.write_str("a subagent starts"),
-            Self::Stop { .. } => f.write_str("the agent stops"),
+            Self::Stop(_) => f.write_str("the agent stops"),
             Self::Other => f.write_str("an event that does not matter"),
         }
     }

@@ -14,4 +14,4 @@ mod json_text;
 pub mod shell;
 
 pub use self::agent::{Agent, Arguments};
-pub use self::answer::{Hook, respond};
+pub use self::answer::{AgentHook, failure_answer, respond};

@@ -4,7 +4,10 @@ use std::ffi::OsString;
 
 use anyhow::{Context, Result, bail};
 use branchrule_engine::repo::Scope;
-use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+
+/// What sh or PowerShell would not pass on as it is from between double quotes.
+const SPECIAL: &AsciiSet = &CONTROLS.add(b'"').add(b'$').add(b'`').add(b'\\').add(b'%');
 
 /// What follows `claude-hook` or `agent-hook NAME`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -52,13 +55,10 @@ impl Arguments {
         let Some(formatter) = &self.formatter else {
             return text;
         };
-        if formatter
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || " -_./:=,@+".contains(c))
-        {
+        let encoded = utf8_percent_encode(formatter, SPECIAL).to_string();
+        if encoded == *formatter {
             return format!("{text} --formatter \"{formatter}\"");
         }
-        let encoded = utf8_percent_encode(formatter, NON_ALPHANUMERIC);
         format!("{text} --encoded-formatter \"{encoded}\"")
     }
 
@@ -89,7 +89,7 @@ mod tests {
             };
             let text = arguments.spell();
             assert!(
-                text.is_ascii() && !text.contains(['\'', '$', '`', '\\', '\n']),
+                text.is_ascii() && !text.contains(['$', '`', '\\', '\n']),
                 "{text}"
             );
             assert_eq!(Arguments::from_spelling(&text), Some(arguments));

@@ -3,21 +3,24 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use branchrule_engine::repo::Scope;
 use serde_json::{Value, json};
 
 use super::arguments::Arguments;
-use super::entry::{Entry, Options, STOP_PROMPT};
-use super::format::{Format, Installed, Layout, Obstacle, SettingsFiles, path_in_variable};
+use super::entry::{Entry, EntryOptions, STOP_PROMPT};
+use super::format::{
+    AgentFormat, HookLayout, LoadedSettings, SettingsFiles, SkipReason, path_in_variable,
+};
 use super::input::fields::Fields;
 use super::input::tool::Tool;
-use super::script::{IfMissing, Script};
+use super::script::HookCommand;
 use crate::decision::Decision;
-use crate::event::Event;
+use crate::event::{Event, TurnEnd};
 use crate::json_text::{self, Syntax};
 use crate::shell::Dialect;
 
 pub(super) const PROJECT_FILE: &str = ".claude/settings.json";
-pub(super) const LOCAL_FILE: &str = ".claude/settings.local.json";
+pub(crate) const LOCAL_FILE: &str = ".claude/settings.local.json";
 const USER_FILE: &str = "settings.json";
 
 /// The settings that an administrator imposes.
@@ -33,13 +36,17 @@ const MANAGED_FILE: &str = if cfg!(target_os = "macos") {
 const OTHER_TOOLS: &str =
     "^(PowerShell|Monitor|Edit|Write|MultiEdit|NotebookEdit|mcp__.*([Bb]ranch|[Cc]heckout).*)$";
 
+const EDITING_TOOLS: &str = "Edit|Write|MultiEdit";
+
+const SUBCOMMAND: &str = "claude-hook";
+
 /// The plugin that `--stop-prompt` writes, from the folder of the settings file.
 pub(crate) const STOP_PLUGIN_FILE: &str =
     "skills/branchrule-stop-prompt/.claude-plugin/plugin.json";
 
 pub(super) struct Claude;
 
-impl Format for Claude {
+impl AgentFormat for Claude {
     fn title(&self) -> &'static str {
         "Claude Code"
     }
@@ -55,7 +62,7 @@ impl Format for Claude {
             Event::AfterTool(_) | Event::EnteredWorktree(_) => "PostToolUse",
             Event::SessionStart { .. } => "SessionStart",
             Event::SubagentStart => "SubagentStart",
-            Event::Stop { .. } => "Stop",
+            Event::Stop(_) => "Stop",
         };
         let permission = |word: &str, reason: &str| {
             json!({"hookSpecificOutput": {
@@ -64,49 +71,52 @@ impl Format for Claude {
                 "permissionDecisionReason": reason,
             }})
         };
+        let context = |text: &str| json!({"hookEventName": name, "additionalContext": text});
         match decision {
             Decision::Deny(reason) => permission("deny", reason),
             Decision::Ask(reason) => permission("ask", reason),
-            Decision::Inform(text) => {
-                json!({"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}})
+            Decision::Inform(text) => json!({"hookSpecificOutput": context(text)}),
+            Decision::Announce(text) => {
+                json!({"systemMessage": text, "hookSpecificOutput": context(text)})
             }
             Decision::KeepGoing(reason) => json!({"decision": "block", "reason": reason}),
             Decision::Warn(text) => json!({"systemMessage": text}),
         }
     }
 
-    fn entries(&self, options: &Options) -> Vec<Entry> {
-        let quiet = hook(options.arguments(), IfMissing::BeSilent);
-        let mut gate = quiet.clone();
+    fn entries(&self, options: &EntryOptions) -> Vec<Entry> {
+        let command = HookCommand::new(SUBCOMMAND, &options.arguments());
+        let plain = hook(command.plain());
+        let mut gate = plain.clone();
         if options.fail_closed {
-            gate = hook(options.arguments(), IfMissing::Block);
+            gate = hook(command.fail_closed());
+            // This covers a timeout, which no status can.
             gate["onFailure"] = "block".into();
         }
         let mut bash_gate = gate.clone();
         if options.if_filter {
             bash_gate["if"] = "Bash(git *)".into();
         }
-        let start = hook(options.arguments(), IfMissing::TellOnce);
         let mut entries = vec![
             Entry::new("PreToolUse", Some("Bash"), bash_gate),
             Entry::new("PreToolUse", Some(OTHER_TOOLS), gate.clone()),
-            Entry::new("PreSkillShellCommand", None, gate),
-            Entry::new("SessionStart", None, start),
-            Entry::new("SubagentStart", None, quiet.clone()),
-            Entry::new("PostToolUse", Some("EnterWorktree"), quiet.clone()),
-            Entry::new("Stop", None, quiet),
+            Entry::new("SessionStart", None, hook(command.telling_once())),
+            Entry::new("SubagentStart", None, plain.clone()),
+            Entry::new("PostToolUse", Some("EnterWorktree"), plain.clone()),
+            Entry::new("Stop", None, plain),
         ];
+        // Before 2.1.332 this event opens a warning dialog, which a project's file would show to
+        // everyone who pulls it.
+        if options.scope == Scope::Global {
+            entries.push(Entry::new("PreSkillShellCommand", None, gate));
+        }
         if options.formatter.is_some() {
             let arguments = Arguments {
                 scope: options.scope,
                 formatter: options.formatter.clone(),
             };
-            let format = hook(arguments, IfMissing::BeSilent);
-            entries.push(Entry::new(
-                "PostToolUse",
-                Some("Edit|Write|MultiEdit"),
-                format,
-            ));
+            let hook = hook(HookCommand::new(SUBCOMMAND, &arguments).plain());
+            entries.push(Entry::new("PostToolUse", Some(EDITING_TOOLS), hook));
         }
         entries
     }
@@ -117,7 +127,7 @@ impl Format for Claude {
             is_found_from_below: false,
             others: &[LOCAL_FILE],
             user: USER_FILE,
-            layout: Layout::Grouped,
+            layout: HookLayout::Grouped,
             syntax: Syntax::Strict,
         }
     }
@@ -126,34 +136,39 @@ impl Format for Claude {
         path_in_variable("CLAUDE_CONFIG_DIR", ".claude")
     }
 
-    fn plugin_entries(&self, top: &Path) -> Result<Vec<Entry>> {
-        for (_, settings) in strongest_first(Some(top))? {
-            for (name, is_on) in settings["enabledPlugins"].as_object().into_iter().flatten() {
-                if name.starts_with("branchrule@") {
-                    return Ok(if *is_on == true {
-                        self.entries(&Options::default())
-                    } else {
-                        Vec::new()
-                    });
-                }
-            }
-        }
-        Ok(Vec::new())
+    fn skip_reason(&self, loaded: &LoadedSettings<'_>) -> Result<Option<SkipReason>> {
+        skip_reason(loaded.top())
     }
+}
 
-    fn obstacle(&self, installed: &Installed<'_>) -> Result<Option<Obstacle>> {
-        for (file, settings) in strongest_first(installed.top())? {
-            if file == Path::new(MANAGED_FILE) && settings["allowManagedHooksOnly"] == true {
-                return Ok(Some(Obstacle::switched_off("allowManagedHooksOnly", &file)));
-            }
-            match settings["disableAllHooks"].as_bool() {
-                Some(true) => return Ok(Some(Obstacle::switched_off("disableAllHooks", &file))),
-                Some(false) => return Ok(None),
-                None => {}
+/// Whether branchrule's plugin is switched on in the worktree with this top.
+pub(crate) fn has_plugin(top: &Path) -> Result<bool> {
+    for (_, settings) in strongest_first(Some(top))? {
+        for (name, is_on) in settings["enabledPlugins"].as_object().into_iter().flatten() {
+            if name.starts_with("branchrule@") {
+                return Ok(*is_on == true);
             }
         }
-        Ok(None)
     }
+    Ok(false)
+}
+
+/// Why Claude Code would skip every hook in the worktree with this top, or else anywhere.
+pub(crate) fn skip_reason(top: Option<&Path>) -> Result<Option<SkipReason>> {
+    for (file, settings) in strongest_first(top)? {
+        if file == Path::new(MANAGED_FILE) && settings["allowManagedHooksOnly"] == true {
+            return Ok(Some(SkipReason::switched_off(
+                "allowManagedHooksOnly",
+                &file,
+            )));
+        }
+        match settings["disableAllHooks"].as_bool() {
+            Some(true) => return Ok(Some(SkipReason::switched_off("disableAllHooks", &file))),
+            Some(false) => return Ok(None),
+            None => {}
+        }
+    }
+    Ok(None)
 }
 
 /// Reads an event in Claude Code's shape, from an agent that names its tools as `tool` says.
@@ -176,7 +191,12 @@ pub(super) fn event(fields: &Fields, cwd: &Path, tool: impl Fn(&str) -> Tool) ->
         "PostToolUse" => Event::AfterTool(call()),
         "SessionStart" => Event::SessionStart { session: session() },
         "SubagentStart" => Event::SubagentStart,
-        "Stop" if !fields.is_true("stop_hook_active") => Event::Stop { session: session() },
+        "Stop" => Event::Stop(TurnEnd {
+            session: session(),
+            was_kept_going: fields.is_true("stop_hook_active"),
+            is_planning: fields.text("permission_mode").as_deref() == Some("plan"),
+            has_background_tasks: fields.has_items("background_tasks"),
+        }),
         _ => Event::Other,
     })
 }
@@ -208,14 +228,8 @@ pub(crate) fn stop_plugin() -> Value {
     })
 }
 
-fn hook(arguments: Arguments, if_missing: IfMissing) -> Value {
-    let script = Script {
-        subcommand: "claude-hook",
-        arguments,
-        if_missing,
-        hides_failure: false,
-    };
-    json!({"type": "command", "command": script.line()})
+fn hook(line: String) -> Value {
+    json!({"type": "command", "command": line})
 }
 
 /// Each settings file that applies in a project, with its content.

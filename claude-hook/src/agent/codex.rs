@@ -10,11 +10,13 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::claude::{self, Claude};
-use super::entry::{self, Entry, FoundEntry, Options};
-use super::format::{Format, Installed, Layout, Obstacle, SettingsFiles, path_in_variable};
+use super::entry::{self, Entry, EntryOptions, FoundEntry};
+use super::format::{
+    AgentFormat, HookLayout, LoadedSettings, SettingsFiles, SkipReason, path_in_variable,
+};
 use super::input::fields::Fields;
 use super::input::tool::{SYSTEM_SHELL, Tool};
-use super::script::{IfMissing, Script};
+use super::script::HookCommand;
 use crate::decision::Decision;
 use crate::event::Event;
 use crate::json_text::{self, Syntax};
@@ -28,7 +30,7 @@ const DEFAULT_TIMEOUT: u64 = 600;
 
 pub(super) struct Codex;
 
-impl Format for Codex {
+impl AgentFormat for Codex {
     fn title(&self) -> &'static str {
         "Codex"
     }
@@ -46,18 +48,20 @@ impl Format for Codex {
     }
 
     fn answer(&self, event: &Event, decision: &Decision) -> Value {
-        Claude.answer(event, decision)
+        match decision {
+            // A field that it does not know for an event voids the whole answer.
+            Decision::Announce(text) => json!({"systemMessage": text}),
+            _ => Claude.answer(event, decision),
+        }
     }
 
-    fn entries(&self, options: &Options) -> Vec<Entry> {
-        let script = Script {
-            subcommand: "agent-hook codex",
-            arguments: options.arguments(),
-            if_missing: IfMissing::BeSilent,
-            hides_failure: false,
-        };
-        let line = script.line();
-        let hook = json!({"type": "command", "command": line, "commandWindows": line});
+    fn entries(&self, options: &EntryOptions) -> Vec<Entry> {
+        let command = HookCommand::new("agent-hook codex", &options.arguments());
+        let hook = json!({
+            "type": "command",
+            "command": command.plain(),
+            "commandWindows": command.plain_powershell(),
+        });
         vec![
             Entry::new("PreToolUse", Some(TOOLS), hook.clone()),
             Entry::new("SessionStart", None, hook),
@@ -70,7 +74,7 @@ impl Format for Codex {
             is_found_from_below: true,
             others: &[],
             user: "hooks.json",
-            layout: Layout::Grouped,
+            layout: HookLayout::Grouped,
             syntax: Syntax::Strict,
         }
     }
@@ -79,44 +83,44 @@ impl Format for Codex {
         path_in_variable("CODEX_HOME", ".codex")
     }
 
-    fn obstacle(&self, installed: &Installed<'_>) -> Result<Option<Obstacle>> {
+    fn skip_reason(&self, loaded: &LoadedSettings<'_>) -> Result<Option<SkipReason>> {
         let config_file = self.user_folder()?.join("config.toml");
         let config = read_config(&config_file)?;
-        let project_config = installed.top().map(|top| top.join(".codex/config.toml"));
+        let project_config = loaded.top().map(|top| top.join(".codex/config.toml"));
         for file in project_config.iter().chain([&config_file]) {
             match read_config(file)?["features"]["hooks"].as_bool() {
-                Some(false) => return Ok(Some(Obstacle::switched_off("features.hooks", file))),
+                Some(false) => return Ok(Some(SkipReason::switched_off("features.hooks", file))),
                 Some(true) => break,
                 None => {}
             }
         }
-        if installed.scope == Scope::Global {
-            return Ok(unapproved(&config, installed.file, installed.settings));
+        if loaded.scope == Scope::Global {
+            return Ok(unapproved(&config, loaded.file, loaded.settings));
         }
 
-        let main_top = installed.main_top()?;
-        if !is_trusted(&config, [installed.top(), main_top.as_deref()]) {
-            return Ok(Some(Obstacle::new(
+        let main_top = loaded.main_top()?;
+        if !is_trusted(&config, [loaded.top(), main_top.as_deref()]) {
+            return Ok(Some(SkipReason::new(
                 "it skips hooks until it trusts this folder and you approve them",
                 "start codex here, trust the folder, and approve branchrule's hooks in /hooks",
             )));
         }
         match main_top {
-            Some(main_top) if installed.repo.is_some_and(|repo| repo.is_linked_worktree()) => {
-                obstacle_in_main_worktree(&config, &main_top)
+            Some(main_top) if loaded.repo.is_some_and(|repo| repo.is_linked_worktree()) => {
+                skip_reason_in_main_worktree(&config, &main_top)
             }
-            _ => Ok(unapproved(&config, installed.file, installed.settings)),
+            _ => Ok(unapproved(&config, loaded.file, loaded.settings)),
         }
     }
 }
 
 /// In a linked worktree, Codex runs the hooks of the main one.
-fn obstacle_in_main_worktree(config: &Value, main_top: &Path) -> Result<Option<Obstacle>> {
+fn skip_reason_in_main_worktree(config: &Value, main_top: &Path) -> Result<Option<SkipReason>> {
     let file = main_top.join(PROJECT_FILE);
     let settings = json_text::read(&file, Syntax::Strict)?;
     if entry::ours_in(&settings).is_empty() {
-        return Ok(Some(Obstacle::new(
-            "it takes its hooks from the main worktree, which lacks ours",
+        return Ok(Some(SkipReason::new(
+            "it takes its hooks from the main worktree, which has none for branchrule",
             format!(
                 "run branchrule install --agent codex in {}, and approve them in /hooks",
                 main_top.display()
@@ -145,14 +149,14 @@ fn is_trusted(config: &Value, tops: [Option<&Path>; 2]) -> bool {
     false
 }
 
-fn unapproved(config: &Value, file: &Path, settings: &Value) -> Option<Obstacle> {
+fn unapproved(config: &Value, file: &Path, settings: &Value) -> Option<SkipReason> {
     if entry::find_ours(settings)
         .iter()
         .all(|found| is_approved(config, file, found))
     {
         return None;
     }
-    Some(Obstacle::new(
+    Some(SkipReason::new(
         "it skips each new or changed hook until you approve it",
         "start codex, and approve branchrule's hooks in /hooks",
     ))

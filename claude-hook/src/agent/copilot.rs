@@ -8,13 +8,14 @@ use branchrule_engine::repo::Scope;
 use serde_json::{Value, json};
 
 use super::claude::{self, Claude};
-use super::entry::{Entry, Options};
+use super::entry::{Entry, EntryOptions};
 use super::format::{
-    Format, Installed, Layout, Obstacle, SettingsFiles, path_in_variable, variable_is,
+    AgentFormat, HookLayout, LoadedSettings, SettingsFiles, SkipReason, path_in_variable,
+    variable_is,
 };
 use super::input::fields::Fields;
 use super::input::tool::{SYSTEM_SHELL, Tool};
-use super::script::{IfMissing, Script};
+use super::script::HookCommand;
 use crate::decision::Decision;
 use crate::event::Event;
 use crate::json_text::{self, Syntax};
@@ -25,7 +26,7 @@ const PROJECT_SETTINGS: &str = ".github/copilot/settings.json";
 
 pub(super) struct Copilot;
 
-impl Format for Copilot {
+impl AgentFormat for Copilot {
     fn title(&self) -> &'static str {
         "Copilot CLI"
     }
@@ -56,20 +57,19 @@ impl Format for Copilot {
         match decision {
             Decision::Deny(reason) => permission("deny", reason),
             Decision::Ask(reason) => permission("ask", reason),
-            Decision::Inform(text) => json!({"additionalContext": text}),
+            Decision::Inform(text) | Decision::Announce(text) => json!({"additionalContext": text}),
             Decision::KeepGoing(_) | Decision::Warn(_) => Claude.answer(event, decision),
         }
     }
 
-    fn entries(&self, options: &Options) -> Vec<Entry> {
-        let script = Script {
-            subcommand: "agent-hook copilot",
-            arguments: options.arguments(),
-            if_missing: IfMissing::BeSilent,
-            hides_failure: self.denies_on_failure(),
-        };
-        let line = script.line();
-        let hook = json!({"type": "command", "bash": line, "powershell": line, "timeoutSec": 10});
+    fn entries(&self, options: &EntryOptions) -> Vec<Entry> {
+        let command = HookCommand::new("agent-hook copilot", &options.arguments());
+        let hook = json!({
+            "type": "command",
+            "bash": command.plain(),
+            "powershell": command.plain_powershell(),
+            "timeoutSec": 10,
+        });
         vec![
             Entry::new("preToolUse", None, hook.clone()),
             Entry::new("sessionStart", None, hook),
@@ -82,7 +82,7 @@ impl Format for Copilot {
             is_found_from_below: true,
             others: &[LOCAL_SETTINGS, PROJECT_SETTINGS],
             user: "hooks/branchrule.json",
-            layout: Layout::Flat,
+            layout: HookLayout::Flat,
             syntax: Syntax::Strict,
         }
     }
@@ -91,14 +91,14 @@ impl Format for Copilot {
         path_in_variable("COPILOT_HOME", ".copilot")
     }
 
-    fn obstacle(&self, installed: &Installed<'_>) -> Result<Option<Obstacle>> {
-        if self.switches_off(installed.settings) {
-            return Ok(Some(Obstacle::switched_off(
+    fn skip_reason(&self, loaded: &LoadedSettings<'_>) -> Result<Option<SkipReason>> {
+        if self.switches_off(loaded.settings) {
+            return Ok(Some(SkipReason::switched_off(
                 "disableAllHooks",
-                installed.file,
+                loaded.file,
             )));
         }
-        let Some(top) = installed.top() else {
+        let Some(top) = loaded.top() else {
             return Ok(None);
         };
         for file in [
@@ -109,13 +109,13 @@ impl Format for Copilot {
         ] {
             let file = top.join(file);
             if self.switches_off(&json_text::read(&file, Syntax::WithComments)?) {
-                return Ok(Some(Obstacle::switched_off("disableAllHooks", &file)));
+                return Ok(Some(SkipReason::switched_off("disableAllHooks", &file)));
             }
         }
-        if installed.scope == Scope::Global || is_trusted(installed)? {
+        if loaded.scope == Scope::Global || is_trusted(loaded)? {
             return Ok(None);
         }
-        Ok(Some(Obstacle::new(
+        Ok(Some(SkipReason::new(
             "it skips a project's hooks until it trusts the folder",
             "start copilot here, and have it remember that you trust the folder",
         )))
@@ -136,7 +136,7 @@ fn tool(name: &str) -> Tool {
 }
 
 /// Trust covers the folders below a trusted one, and the linked worktrees of a repository.
-fn is_trusted(installed: &Installed<'_>) -> Result<bool> {
+fn is_trusted(loaded: &LoadedSettings<'_>) -> Result<bool> {
     if variable_is("COPILOT_ALLOW_ALL", "true") {
         return Ok(true);
     }
@@ -144,8 +144,8 @@ fn is_trusted(installed: &Installed<'_>) -> Result<bool> {
         &Copilot.user_folder()?.join("config.json"),
         Syntax::WithComments,
     )?;
-    let main_top = installed.main_top()?;
-    for top in [installed.top(), main_top.as_deref()].into_iter().flatten() {
+    let main_top = loaded.main_top()?;
+    for top in [loaded.top(), main_top.as_deref()].into_iter().flatten() {
         let top = files::resolve(top);
         for folder in config["trustedFolders"].as_array().into_iter().flatten() {
             if folder

@@ -1,4 +1,4 @@
-//! Cursor, which also runs the entries in Claude Code's settings.
+//! Cursor. It also runs the entries in Claude Code's settings, but may not get its event to them.
 
 use std::path::{Path, PathBuf};
 
@@ -7,18 +7,18 @@ use branchrule_engine::platform;
 use serde_json::{Value, json};
 
 use super::claude;
-use super::entry::{Entry, Options};
-use super::format::{Format, Layout, SettingsFiles};
+use super::entry::{Entry, EntryOptions};
+use super::format::{AgentFormat, HookLayout, SettingsFiles};
 use super::input::fields::Fields;
 use super::input::tool::{SYSTEM_SHELL, Tool};
-use super::script::{IfMissing, Script};
+use super::script::{HookCommand, ShellCaller};
 use crate::decision::Decision;
 use crate::event::Event;
 use crate::json_text::Syntax;
 
 pub(super) struct Cursor;
 
-impl Format for Cursor {
+impl AgentFormat for Cursor {
     fn title(&self) -> &'static str {
         "Cursor"
     }
@@ -65,7 +65,7 @@ impl Format for Cursor {
             Decision::Ask(reason) => permission("ask", reason),
             Decision::Inform(text) => json!({"additional_context": text}),
             Decision::KeepGoing(reason) => json!({"followup_message": reason}),
-            Decision::Warn(_) => json!({}),
+            Decision::Warn(_) | Decision::Announce(_) => json!({}),
         }
     }
 
@@ -74,14 +74,9 @@ impl Format for Cursor {
         Some(json!({}))
     }
 
-    fn entries(&self, options: &Options) -> Vec<Entry> {
-        let script = Script {
-            subcommand: "agent-hook cursor",
-            arguments: options.arguments(),
-            if_missing: IfMissing::PrintEmptyAnswer,
-            hides_failure: false,
-        };
-        let line = script.line();
+    fn entries(&self, options: &EntryOptions) -> Vec<Entry> {
+        let command = HookCommand::new("agent-hook cursor", &options.arguments());
+        let line = command.for_either_shell(ShellCaller::Cursor);
         vec![
             Entry::new("beforeShellExecution", None, json!({"command": line})),
             Entry::new(
@@ -99,7 +94,7 @@ impl Format for Cursor {
             is_found_from_below: false,
             others: &[],
             user: "hooks.json",
-            layout: Layout::Flat,
+            layout: HookLayout::Flat,
             syntax: Syntax::Strict,
         }
     }

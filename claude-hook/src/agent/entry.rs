@@ -20,7 +20,7 @@ pub(super) const STOP_PROMPT: &str = "branchrule asks whether the current git br
 
 /// The choices that shape the entries.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Options {
+pub struct EntryOptions {
     /// Whose settings they go in.
     pub scope: Scope,
     /// Block a tool call if the hook fails or is missing.
@@ -53,7 +53,7 @@ pub(crate) struct FoundEntry {
     pub(crate) in_group: Option<usize>,
 }
 
-impl Options {
+impl EntryOptions {
     /// These options, and those that existing entries show. Settings are shared, so one person's
     /// plain install keeps them.
     pub(crate) fn keeping(&self, existing: &[Entry]) -> Self {
@@ -91,11 +91,6 @@ impl Entry {
         self.hook.get("command").or(self.hook.get("bash"))?.as_str()
     }
 
-    /// Whether release 0.1.0 wrote it.
-    pub(crate) fn is_released(&self) -> bool {
-        self.hook["prompt"] == STOP_PROMPT || self.line().and_then(released::arguments).is_some()
-    }
-
     /// The command that it runs on edited files, if it is the formatter's entry.
     pub(crate) fn formatter(&self) -> Option<String> {
         let line = self.line()?;
@@ -105,9 +100,10 @@ impl Entry {
     }
 
     fn is_ours(&self) -> bool {
-        self.line()
-            .is_some_and(|line| line.starts_with(script::MARK))
-            || self.is_released()
+        match self.line() {
+            Some(line) => script::is_own(line) || released::arguments(line).is_some(),
+            None => self.hook["prompt"] == STOP_PROMPT,
+        }
     }
 }
 

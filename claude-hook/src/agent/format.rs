@@ -7,13 +7,13 @@ use branchrule_engine::platform;
 use branchrule_engine::repo::{Repo, Scope};
 use serde_json::Value;
 
-use super::entry::{Entry, Options};
+use super::entry::{Entry, EntryOptions};
 use super::input::fields::Fields;
 use crate::decision::Decision;
 use crate::event::Event;
 use crate::json_text::Syntax;
 
-pub(crate) trait Format {
+pub(crate) trait AgentFormat {
     /// The product's name.
     fn title(&self) -> &'static str;
 
@@ -47,17 +47,12 @@ pub(crate) trait Format {
     }
 
     /// The first is the one for shell commands.
-    fn entries(&self, options: &Options) -> Vec<Entry>;
+    fn entries(&self, options: &EntryOptions) -> Vec<Entry>;
 
     fn settings_files(&self) -> SettingsFiles;
 
     /// The folder with the user's own settings.
     fn user_folder(&self) -> Result<PathBuf>;
-
-    /// Entries that reach a project from elsewhere than its settings files and the user's.
-    fn plugin_entries(&self, _top: &Path) -> Result<Vec<Entry>> {
-        Ok(Vec::new())
-    }
 
     /// Whether settings with this content turn our hooks off.
     fn switches_off(&self, settings: &Value) -> bool {
@@ -65,7 +60,7 @@ pub(crate) trait Format {
     }
 
     /// Why the agent would skip these entries, if it would.
-    fn obstacle(&self, _installed: &Installed<'_>) -> Result<Option<Obstacle>> {
+    fn skip_reason(&self, _loaded: &LoadedSettings<'_>) -> Result<Option<SkipReason>> {
         Ok(None)
     }
 }
@@ -78,14 +73,14 @@ pub(crate) struct SettingsFiles {
     pub(crate) is_found_from_below: bool,
     /// More files that the agent reads in a project, likewise.
     pub(crate) others: &'static [&'static str],
-    /// The user's file, from [`Format::user_folder`].
+    /// The user's file, from [`AgentFormat::user_folder`].
     pub(crate) user: &'static str,
-    pub(crate) layout: Layout,
+    pub(crate) layout: HookLayout,
     pub(crate) syntax: Syntax,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Layout {
+pub(crate) enum HookLayout {
     /// An event has a list of groups, each with a matcher and its hooks.
     Grouped,
     /// An event has a list of hooks, and the file has a `version`.
@@ -93,7 +88,7 @@ pub(crate) enum Layout {
 }
 
 /// A settings file that has our entries, or is about to.
-pub(crate) struct Installed<'a> {
+pub(crate) struct LoadedSettings<'a> {
     pub(crate) file: &'a Path,
     pub(crate) settings: &'a Value,
     pub(crate) scope: Scope,
@@ -103,14 +98,14 @@ pub(crate) struct Installed<'a> {
 
 /// Why an agent would skip our entries.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Obstacle {
+pub struct SkipReason {
     /// What is in the way, as a clause about the agent.
     pub cause: String,
     /// What the user can do about it.
     pub fix: String,
 }
 
-impl Installed<'_> {
+impl LoadedSettings<'_> {
     /// The top of the repository's worktree.
     pub(super) fn top(&self) -> Option<&Path> {
         self.repo?.work_dir()
@@ -125,8 +120,8 @@ impl Installed<'_> {
     }
 }
 
-impl Obstacle {
-    pub(super) fn new(cause: impl Into<String>, fix: impl Into<String>) -> Self {
+impl SkipReason {
+    pub(crate) fn new(cause: impl Into<String>, fix: impl Into<String>) -> Self {
         Self {
             cause: cause.into(),
             fix: fix.into(),

@@ -7,13 +7,14 @@ use branchrule_engine::{files, processes};
 use serde_json::{Value, json};
 
 use super::claude::{self, Claude};
-use super::entry::{Entry, Options};
+use super::entry::{Entry, EntryOptions};
 use super::format::{
-    Format, Installed, Layout, Obstacle, SettingsFiles, path_in_variable, variable_is,
+    AgentFormat, HookLayout, LoadedSettings, SettingsFiles, SkipReason, path_in_variable,
+    variable_is,
 };
 use super::input::fields::Fields;
 use super::input::tool::{SYSTEM_SHELL, Tool};
-use super::script::{IfMissing, Script};
+use super::script::{HookCommand, ShellCaller};
 use crate::decision::Decision;
 use crate::event::Event;
 use crate::json_text::{self, Syntax};
@@ -28,7 +29,7 @@ const TOOLS: &str = "^(run_shell_command|write_file|replace|mcp_.*([Bb]ranch|[Cc
 
 pub(super) struct Gemini;
 
-impl Format for Gemini {
+impl AgentFormat for Gemini {
     fn title(&self) -> &'static str {
         "Gemini CLI"
     }
@@ -67,11 +68,6 @@ impl Format for Gemini {
         true
     }
 
-    /// It takes a message and any status but 0 and 1 for a denial.
-    fn denies_on_failure(&self) -> bool {
-        true
-    }
-
     fn answer(&self, event: &Event, decision: &Decision) -> Value {
         match decision {
             Decision::Deny(reason) => json!({"decision": "deny", "reason": reason}),
@@ -79,20 +75,21 @@ impl Format for Gemini {
             Decision::Ask(reason) => {
                 json!({"decision": "ask", "reason": reason, "systemMessage": reason})
             }
+            Decision::Announce(text) => json!({"systemMessage": text}),
             Decision::Inform(_) | Decision::KeepGoing(_) | Decision::Warn(_) => {
                 Claude.answer(event, decision)
             }
         }
     }
 
-    fn entries(&self, options: &Options) -> Vec<Entry> {
-        let script = Script {
-            subcommand: "agent-hook gemini",
-            arguments: options.arguments(),
-            if_missing: IfMissing::BeSilent,
-            hides_failure: self.denies_on_failure(),
-        };
-        let hook = json!({"name": HOOK_NAME, "type": "command", "command": script.line(), "timeout": 10_000});
+    fn entries(&self, options: &EntryOptions) -> Vec<Entry> {
+        let command = HookCommand::new("agent-hook gemini", &options.arguments());
+        let hook = json!({
+            "name": HOOK_NAME,
+            "type": "command",
+            "command": command.for_either_shell(ShellCaller::Gemini),
+            "timeout": 10_000,
+        });
         vec![
             Entry::new("BeforeTool", Some(TOOLS), hook.clone()),
             Entry::new("SessionStart", None, hook),
@@ -105,7 +102,7 @@ impl Format for Gemini {
             is_found_from_below: false,
             others: &[],
             user: USER_FILE,
-            layout: Layout::Grouped,
+            layout: HookLayout::Grouped,
             syntax: Syntax::WithComments,
         }
     }
@@ -122,19 +119,19 @@ impl Format for Gemini {
             || disabled.is_some_and(|names| names.contains(&json!(HOOK_NAME)))
     }
 
-    fn obstacle(&self, installed: &Installed<'_>) -> Result<Option<Obstacle>> {
+    fn skip_reason(&self, loaded: &LoadedSettings<'_>) -> Result<Option<SkipReason>> {
         let user_file = self.user_folder()?.join(USER_FILE);
-        let project_file = installed.top().map(|top| top.join(PROJECT_FILE));
+        let project_file = loaded.top().map(|top| top.join(PROJECT_FILE));
         for file in project_file.iter().chain([&user_file]) {
             if self.switches_off(&json_text::read(file, Syntax::WithComments)?) {
-                return Ok(Some(Obstacle::switched_off("hooksConfig", file)));
+                return Ok(Some(SkipReason::switched_off("hooksConfig", file)));
             }
         }
         if !is_trusted(
-            installed.top(),
+            loaded.top(),
             &json_text::read(&user_file, Syntax::WithComments)?,
         )? {
-            return Ok(Some(Obstacle::new(
+            return Ok(Some(SkipReason::new(
                 "it skips hooks in a folder that it does not trust",
                 "start gemini in the repository's top folder, and trust that",
             )));

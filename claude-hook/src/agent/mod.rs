@@ -19,7 +19,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 pub use self::arguments::Arguments;
-use self::format::Format;
+use self::format::AgentFormat;
+pub(crate) use self::script::TOLD_FOLDER;
 
 /// A coding agent with a hook format of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,7 +97,7 @@ impl Agent {
         files
     }
 
-    pub(crate) fn format(self) -> &'static dyn Format {
+    pub(crate) fn format(self) -> &'static dyn AgentFormat {
         match self {
             Self::Claude => &claude::Claude,
             Self::Codex => &codex::Codex,

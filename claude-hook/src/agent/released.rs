@@ -1,9 +1,11 @@
-//! Knowing the entries of release 0.1.0. They carry no mark, so their whole text is compared.
+//! Reading the entries of earlier releases, so that `install` can replace them and keep their options.
 
 use branchrule_engine::repo::Scope;
 
 use super::arguments::Arguments;
+use super::script;
 
+/// How each line of 0.1.0 starts. A user could have written that too, so the whole text is compared.
 const FIND: &str = r#"PATH="$PATH:$HOME/.cargo/bin"; command -v branchrule >/dev/null"#;
 
 /// What stands between [`FIND`] and the program, and what follows the program's arguments.
@@ -32,8 +34,12 @@ const SUBCOMMANDS: &[&str] = &[
     "agent-hook copilot",
 ];
 
-/// The arguments in a line of that release, if it is one.
+/// The arguments in a line of 0.1.0, or in one that 0.2.0 wrote for Claude Code.
 pub(super) fn arguments(line: &str) -> Option<Arguments> {
+    if let Some(rest) = line.strip_prefix(script::EITHER_SHELL) {
+        let (_, arguments) = rest.split_once("; exec branchrule claude-hook")?;
+        return Arguments::from_spelling(arguments.strip_suffix('\'')?);
+    }
     for (before, after) in FORMS {
         for subcommand in SUBCOMMANDS {
             let start = format!("{FIND}{before}branchrule {subcommand}");

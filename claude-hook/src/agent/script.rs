@@ -1,116 +1,136 @@
-//! The line of shell in an entry. It is valid in sh and in PowerShell, since a committed entry
-//! cannot know which will run it, and it holds no path of one machine.
-//!
-//! ```text
-//! set branchrule_hook -Description \''; POWERSHELL; exit; '\'; eval 'SH'
-//! ```
-//!
-//! A backslash escapes a quote only in sh. So sh sees one `set` with a quoted word, and then
-//! evaluates its own part, with builtins alone. PowerShell sets a variable, runs its own part, and
-//! exits. Neither part may hold a `'`.
-//!
-//! Some agents add to the line, which is why it starts and ends as it does:
-//! - In PowerShell, Cursor pipes the event into it. `set` puts that in the variable.
-//! - In sh, Cursor appends the event as a here-document, so the line cannot end in a comment.
-//! - Gemini CLI pastes the value of each `$NAME` and `${NAME}` into it, whatever quotes that holds.
-//!   It leaves `${PATH-}` and `~` alone.
+//! The line of shell in an entry. Teams commit it, so it holds no path of one machine, and where
+//! the program is missing it must stop nothing.
 
 use branchrule_engine::platform::INSTALL_FOLDERS;
 
 use super::arguments::Arguments;
 
-/// How each of our lines starts.
-pub(super) const MARK: &str = r"set branchrule_hook -Description \''; ";
+/// How a line from [`HookCommand::for_either_shell`] starts.
+pub(super) const EITHER_SHELL: &str = r"set branchrule_hook -Description \''; ";
+
+/// The folder in `.git` that shows that a clone has been told how to get the program.
+pub(crate) const TOLD_FOLDER: &str = "branchrule-told";
 
 const HOW_TO_GET: &str = "This repository checks branch names with branchrule, which is not installed. \
     Install its wheel, or run cargo install --locked --path cli in a checkout of branchrule. \
     Then run branchrule install here.";
 
-pub(super) struct Script<'a> {
-    /// The program's subcommand, such as `agent-hook codex`.
-    pub(super) subcommand: &'a str,
-    pub(super) arguments: Arguments,
-    pub(super) if_missing: IfMissing,
-    /// Whether the line succeeds although the program fails, for an agent that would deny the call.
-    pub(super) hides_failure: bool,
-}
+/// The program's subcommand and arguments, such as `agent-hook codex --global`.
+pub(super) struct HookCommand(String);
 
-/// What the line does where the program is not installed.
-#[derive(Clone, Copy)]
-pub(super) enum IfMissing {
-    BeSilent,
-    PrintEmptyAnswer,
-    /// In sh, tell the user once for each clone.
-    TellOnce,
-    Block,
-}
-
-impl Script<'_> {
-    pub(super) fn line(&self) -> String {
-        let arguments = format!("{}{}", self.subcommand, self.arguments.spell());
-        format!(
-            r"{MARK}{}; '\'; eval '{}'",
-            self.powershell(&arguments),
-            self.sh(&arguments)
-        )
+impl HookCommand {
+    pub(super) fn new(subcommand: &str, arguments: &Arguments) -> Self {
+        Self(format!("{subcommand}{}", arguments.spell()))
     }
 
-    fn sh(&self, arguments: &str) -> String {
-        let folders = INSTALL_FOLDERS.join(":").replace("$HOME", "~");
-        let if_missing = match self.if_missing {
-            IfMissing::BeSilent => "exit 0".into(),
-            IfMissing::PrintEmptyAnswer => "{ echo {}; exit 0; }".into(),
-            IfMissing::TellOnce => format!(
-                "{{ told=$(git rev-parse --git-common-dir 2>/dev/null)/branchrule-told && \
-                 mkdir \"$told\" 2>/dev/null && \
-                 echo \"{{\\\"systemMessage\\\":\\\"{HOW_TO_GET}\\\"}}\"; exit 0; }}"
-            ),
-            IfMissing::Block => "{ echo branchrule is not installed >&2; exit 2; }".into(),
-        };
-        let run = if self.hides_failure {
-            format!("branchrule {arguments}; exit 0")
-        } else {
-            format!("exec branchrule {arguments}")
-        };
-        format!(
-            "PATH=${{PATH-}}:{folders}; command -v branchrule >/dev/null || {if_missing}; {run}"
-        )
+    /// Succeeds whatever happens, so the program reports its own failures in its answer.
+    ///
+    /// PowerShell can run it too: it complains of the first statement on stderr, and goes on.
+    pub(super) fn plain(&self) -> String {
+        format!("{}{}; exit 0", plain_start(), self.0)
     }
 
-    /// Windows PowerShell 5.1 must parse this too, so it has no `&&` or `||`.
-    fn powershell(&self, arguments: &str) -> String {
-        let mut places = vec!["branchrule".to_owned()];
-        for folder in INSTALL_FOLDERS {
-            places.push(format!("{}/branchrule", folder.replace("$HOME", "~")));
-        }
-        let find = format!(
-            "@(Get-Command {} -Type Application -ErrorAction Ignore)[0]",
-            places.join(",")
+    /// Like [`Self::plain`], for PowerShell alone. On Windows every app has the user's whole `PATH`.
+    pub(super) fn plain_powershell(&self) -> String {
+        format!("branchrule {}; exit 0", self.0)
+    }
+
+    /// Exits with 2, which blocks the call, if the program is missing or fails.
+    ///
+    /// PowerShell takes no bare `exit` after `||`.
+    pub(super) fn fail_closed(&self) -> String {
+        format!("{}{} || $(exit 2)", plain_start(), self.0)
+    }
+
+    /// Like [`Self::plain`], but tells the user once for each clone if the program is missing.
+    ///
+    /// That part has a shell of its own, so that PowerShell need not parse it.
+    pub(super) fn telling_once(&self) -> String {
+        let tell = format!(
+            "! command -v branchrule >/dev/null && dir=$(git rev-parse --git-common-dir) && \
+             mkdir \"$dir/{TOLD_FOLDER}\" && echo \"$0\""
         );
-        let if_missing = match self.if_missing {
-            IfMissing::BeSilent | IfMissing::TellOnce => "exit 0",
-            IfMissing::PrintEmptyAnswer => "echo \"{}\"; exit 0",
-            IfMissing::Block => {
-                "[Console]::Error.WriteLine(\"branchrule is not installed\"); exit 2"
-            }
-        };
-        let run = format!("& $found_at {arguments}");
-        let status = if self.hides_failure {
-            "0"
-        } else {
-            "$LASTEXITCODE"
-        };
+        let message = format!("{{\"systemMessage\": \"{HOW_TO_GET}\"}}");
         format!(
-            "$found_at = {find}; if (!$found_at) {{ {if_missing} }}; \
-             if ($branchrule_hook) {{ $branchrule_hook | {run} }} else {{ {run} }}; exit {status}"
+            "{}{}; sh -c '{tell}' '{message}'; exit 0",
+            plain_start(),
+            self.0
         )
+    }
+
+    /// A part for PowerShell and a part for sh in one line, for an agent that has one key for both
+    /// and cannot take a plain line: Gemini CLI shows the shell's complaints, and Cursor passes the
+    /// event to the line's first command in PowerShell and to its last in sh.
+    ///
+    /// ```text
+    /// set branchrule_hook -Description \''; POWERSHELL; exit; '\'; eval 'SH'
+    /// ```
+    ///
+    /// A backslash escapes a quote only in sh. So sh sees one `set` with a quoted word, and then
+    /// evaluates its own part. PowerShell puts what is piped in into a variable, runs its own part,
+    /// and exits. Neither part may hold a `'`, and Windows PowerShell 5.1 has no `&&` or `||`.
+    pub(super) fn for_either_shell(&self, caller: ShellCaller) -> String {
+        let command = &self.0;
+        let (sh_if_missing, sh_run, powershell_if_missing, status) = match caller {
+            ShellCaller::Cursor => (
+                "{ echo {}; exit 0; }",
+                format!("exec branchrule {command}"),
+                "echo \"{}\"; exit 0",
+                "$LASTEXITCODE",
+            ),
+            ShellCaller::Gemini => (
+                "exit 0",
+                format!("branchrule {command}; exit 0"),
+                "exit 0",
+                "0",
+            ),
+        };
+        let sh = format!(
+            "{}; command -v branchrule >/dev/null || {sh_if_missing}; {sh_run}",
+            extend_path()
+        );
+        let places = folders().join("/branchrule,");
+        let run = format!("& $found_at {command}");
+        let powershell = format!(
+            "$found_at = @(Get-Command branchrule,{places}/branchrule -Type Application -ErrorAction Ignore)[0]; \
+             if (!$found_at) {{ {powershell_if_missing} }}; \
+             if ($branchrule_hook) {{ $branchrule_hook | {run} }} else {{ {run} }}; exit {status}"
+        );
+        format!(r"{EITHER_SHELL}{powershell}; '\'; eval '{sh}'")
     }
 }
 
-/// The arguments in a line that [`Script::line`] wrote for Claude Code.
+/// Who runs a line from [`HookCommand::for_either_shell`].
+#[derive(Clone, Copy)]
+pub(super) enum ShellCaller {
+    /// It blocks a command unless the line prints JSON.
+    Cursor,
+    /// It blocks a call on any status but 0 and 1.
+    Gemini,
+}
+
+/// Whether a line starts as those that [`HookCommand`] writes.
+pub(super) fn is_own(line: &str) -> bool {
+    line.starts_with(&plain_start()) || line.starts_with(EITHER_SHELL)
+}
+
+/// The arguments in a plain line for Claude Code.
 pub(super) fn claude_arguments(line: &str) -> Option<Arguments> {
-    let (_, arguments) = line
-        .strip_prefix(MARK)?
-        .split_once("; exec branchrule claude-hook")?;
-    Arguments::from_spelling(arguments.strip_suffix('\'')?)
+    let command = line.strip_prefix(&plain_start())?;
+    let arguments = command.strip_prefix("claude-hook")?;
+    Arguments::from_spelling(arguments.strip_suffix("; exit 0")?)
+}
+
+fn plain_start() -> String {
+    format!("{}; branchrule ", extend_path())
+}
+
+/// PowerShell cannot parse `$PATH:`, and Gemini CLI would paste the value of `$PATH` into the line.
+fn extend_path() -> String {
+    format!("PATH=${{PATH-}}:{}", folders().join(":"))
+}
+
+fn folders() -> Vec<String> {
+    let with_tilde = |folder: &&str| folder.replace("$HOME", "~");
+    INSTALL_FOLDERS.iter().map(with_tilde).collect()
 }

@@ -6,7 +6,7 @@ use branchrule_engine::repo::Scope;
 use serde_json::{Value, json};
 
 use super::Agent;
-use super::entry::{self, Entry, Options};
+use super::entry::{self, Entry, EntryOptions};
 use super::input::fields::Fields;
 use crate::decision::Decision;
 use crate::event::{Event, ToolCall};
@@ -58,11 +58,6 @@ fn each_agents_events_are_read() {
             "branch X",
         ),
         (Claude, pre("Read", json!({"file_path": "a"})), ""),
-        (
-            Claude,
-            json!({"hook_event_name": "Stop", "stop_hook_active": true}),
-            "",
-        ),
         (Claude, json!({"hook_event_name": "Novel"}), ""),
         (
             Codex,
@@ -197,7 +192,7 @@ fn an_entry_is_ours_by_its_mark_and_not_by_a_word() {
     let released = r#"PATH="$PATH:$HOME/.cargo/bin"; command -v branchrule >/dev/null || exit 0; exec branchrule claude-hook"#;
     let current = Agent::Claude
         .format()
-        .entries(&Options::default())
+        .entries(&EntryOptions::default())
         .remove(0);
     for (line, is_ours) in [
         (current.line().unwrap(), true),
@@ -215,24 +210,26 @@ fn an_entry_is_ours_by_its_mark_and_not_by_a_word() {
             "{line}"
         );
     }
-    assert_eq!(
-        ours_among(json!({"prompt": "branchrule asks: is all well?"})),
-        []
-    );
+    for theirs in [
+        json!({"prompt": "branchrule asks: is all well?"}),
+        json!({"prompt": entry::STOP_PROMPT, "command": "true"}),
+    ] {
+        assert_eq!(ours_among(theirs), []);
+    }
 }
 
 #[test]
 fn a_plain_install_keeps_the_options_that_the_entries_show() {
-    let options = Options {
+    let options = EntryOptions {
         scope: Scope::Global,
         fail_closed: true,
         if_filter: true,
         stop_prompt: false,
         formatter: Some("fmt --style='a b'; exec branchrule claude-hook".into()),
     };
-    let plain = Options {
+    let plain = EntryOptions {
         scope: Scope::Global,
-        ..Options::default()
+        ..EntryOptions::default()
     };
     assert_eq!(
         plain.keeping(&Agent::Claude.format().entries(&options)),

@@ -9,6 +9,7 @@ use branchrule_engine::repo::Scope;
 use branchrule_engine::verdict::Verdict;
 use branchrule_engine::word::Word;
 
+use super::auto_rename::{self, DuePush, RenameBeforePush, RunsGitHooks};
 use super::guard::{self, Write};
 pub use super::simulation::JudgedBranch;
 use super::simulation::{MOST_NAMED, Remedy, Simulation, WrittenFiles};
@@ -38,16 +39,8 @@ pub struct Reading {
     pub protected_file: Option<String>,
     /// Why the user should be asked: it would weaken the rule, or could not be read whole.
     pub question: Option<String>,
-}
-
-/// The decision on a command that would start in `cwd`.
-pub(crate) fn judge_command(
-    command: &str,
-    dialect: Dialect,
-    cwd: &Path,
-    scope: Scope,
-) -> Result<Option<Decision>> {
-    Ok(read(command, dialect, cwd, scope)?.into_decision())
+    /// The renames that come first, if it is neither denied nor put to the user.
+    pub renames: Vec<RenameBeforePush>,
 }
 
 /// The decision on a branch that a tool would create: in `repo`, or with none, on a forge.
@@ -66,8 +59,14 @@ pub(crate) fn judge_new_branch(
     Ok(denial(&simulation.branches).map(Decision::Deny))
 }
 
-/// Reads a command that would start in `cwd`, and runs no part of it.
-pub fn read(command: &str, dialect: Dialect, cwd: &Path, scope: Scope) -> Result<Reading> {
+/// Reads a command that would start in `cwd`. It runs no part of it, and changes nothing.
+pub fn read(
+    command: &str,
+    dialect: Dialect,
+    cwd: &Path,
+    scope: Scope,
+    runs_git_hooks: RunsGitHooks,
+) -> Result<Reading> {
     if dialect == Dialect::Bash && shell::is_plain(command, Simulation::cares_about) {
         log::debug!("the command expands nothing, writes no file and runs no git");
         return Ok(Reading::default());
@@ -76,12 +75,25 @@ pub fn read(command: &str, dialect: Dialect, cwd: &Path, scope: Scope) -> Result
     let outcome = shell::within_limits(command.len(), move |budget| {
         simulate(&text, dialect, &start, scope, budget)
     })?;
-    outcome.unwrap_or_else(|limit| {
-        Ok(Reading {
-            question: question_about_limit(command, limit),
-            ..Reading::default()
-        })
-    })
+    let (mut reading, due_pushes) = match outcome {
+        Ok(simulated) => simulated?,
+        Err(limit) => {
+            return Ok(Reading {
+                question: question_about_limit(command, limit),
+                ..Reading::default()
+            });
+        }
+    };
+    // Choosing a name runs `git status`, which the reader's time limit must not cut short.
+    for push in due_pushes {
+        if let Some(rename) = push.plan(runs_git_hooks)? {
+            reading.allow_for(rename, command);
+        }
+    }
+    if reading.is_denied() || reading.question.is_some() {
+        reading.renames.clear();
+    }
+    Ok(reading)
 }
 
 fn simulate(
@@ -90,16 +102,17 @@ fn simulate(
     cwd: &Path,
     scope: Scope,
     budget: &Budget,
-) -> Result<Reading> {
+) -> Result<(Reading, Vec<DuePush>)> {
     let mut simulation = Simulation::new(cwd, scope, inherited, WrittenFiles::new(command), budget);
     simulation.follow(command, dialect, &Location::new(cwd));
     let mut reading = Reading {
         branches: simulation.branches,
-        protected_file: None,
         question: simulation.weakening,
+        ..Reading::default()
     };
-    if reading.has_bad_name() {
-        return Ok(reading);
+    let due_pushes = simulation.due_pushes;
+    if reading.has_bad_name() && due_pushes.is_empty() {
+        return Ok((reading, due_pushes));
     }
 
     for paths in simulation
@@ -110,7 +123,7 @@ fn simulate(
         match guard::judge(paths, &Write::Command(command), cwd, scope)? {
             Some(Decision::Deny(reason)) => {
                 reading.protected_file = Some(reason);
-                return Ok(reading);
+                return Ok((reading, due_pushes));
             }
             Some(Decision::Ask(reason)) => reading.question = Some(reason),
             _ => {}
@@ -126,8 +139,8 @@ fn simulate(
         reading.question = question_about_limit(command, limit);
     }
     match simulation.error {
-        Some(error) if reading.question.is_none() => Err(error),
-        _ => Ok(reading),
+        Some(error) if reading.question.is_none() && !reading.has_bad_name() => Err(error),
+        _ => Ok((reading, due_pushes)),
     }
 }
 
@@ -164,11 +177,39 @@ impl Reading {
         self.branches.iter().any(|branch| !branch.verdict.passes())
     }
 
-    fn into_decision(self) -> Option<Decision> {
-        match denial(&self.branches).or(self.protected_file) {
-            Some(reason) => Some(Decision::Deny(reason)),
-            None => self.question.map(Decision::Ask),
+    /// Lets the push of a branch pass that will be renamed first, or else says how to write it.
+    fn allow_for(&mut self, rename: RenameBeforePush, command: &str) {
+        let push = &rename.push;
+        let is_that_push = |judged: &JudgedBranch| {
+            judged.is_push
+                && judged.name.known() == Some(&push.branch)
+                && judged.worktree.as_ref() == Some(&push.top)
+        };
+        if push.survives_rename(command) {
+            self.branches.retain(|judged| !is_that_push(judged));
+            self.renames.push(rename);
+        } else if let Some(judged) = self.branches.iter_mut().find(|it| is_that_push(it)) {
+            judged.remedy = Some(Remedy::PushHead {
+                name: rename.to.clone(),
+                command: auto_rename::push_of_head(&push.remote),
+            });
         }
+    }
+
+    /// Makes the renames, and gives the decision.
+    pub(super) fn act(self) -> Result<Option<Decision>> {
+        if let Some(reason) = denial(&self.branches).or(self.protected_file) {
+            return Ok(Some(Decision::Deny(reason)));
+        }
+        let mut renamed = Vec::new();
+        for rename in &self.renames {
+            renamed.extend(rename.carry_out()?);
+        }
+        if renamed.is_empty() {
+            return Ok(self.question.map(Decision::Ask));
+        }
+        let text = format!("branchrule: {}", renamed.join("\n"));
+        Ok(Some(Decision::Announce(text)))
     }
 }
 
@@ -205,6 +246,12 @@ fn way_out(branch: &JudgedBranch) -> Vec<String> {
         Some(Remedy::PushAs { command, .. }) => {
             sentences.push(format!(
                 "It keeps its name here, so push it with `{command}`."
+            ));
+        }
+        Some(Remedy::PushHead { command, .. }) => {
+            sentences.push(format!(
+                "Push it with `{command}`, in a command that does not have its present name, \
+                 and branchrule renames it first."
             ));
         }
         Some(Remedy::Use(_)) | None => {}

@@ -1,5 +1,6 @@
 //! From an event to a decision, and to the agent's own words for it.
 
+mod auto_rename;
 pub mod command;
 mod formatter;
 mod guard;
@@ -12,26 +13,32 @@ pub(crate) mod simulation;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use branchrule_engine::repo::{Repo, Scope};
-use serde_json::Value;
+use branchrule_engine::repo::Repo;
+use serde_json::{Value, json};
 
+pub use self::auto_rename::{RenameBeforePush, RunsGitHooks};
 use crate::agent::input::fields::{Fields, path_from};
 use crate::agent::{Agent, Arguments};
 use crate::decision::Decision;
-use crate::event::{Event, ToolCall};
+use crate::event::{Event, ToolCall, TurnEnd};
 
 /// How the hook was started.
-pub struct Hook<'a> {
+pub struct AgentHook {
     /// Whose entry started it.
     pub agent: Agent,
     /// What the entry passed.
     pub arguments: Arguments,
-    /// Why the git hooks do not fire in a repository, if they do not.
-    pub git_trouble: &'a dyn Fn(&Repo) -> Option<String>,
+    /// The git hooks' side of the program answers this.
+    pub runs_git_hooks: RunsGitHooks,
 }
 
 /// The answer to one event, or `None` if there is nothing to say.
-pub fn respond(input: &[u8], hook: &Hook<'_>) -> Result<Option<Value>> {
+pub fn respond(input: &[u8], hook: &AgentHook) -> Result<Option<Value>> {
+    // Cursor can hand its event to the `exit` at the end of Claude Code's entry. It has entries of
+    // its own, and an error at each call would help nobody.
+    if input.is_empty() && std::env::var_os("CURSOR_VERSION").is_some() {
+        return Ok(Agent::Cursor.format().empty_answer());
+    }
     let fields = Fields::parse(input)?;
     let sender = sender(hook.agent, &fields);
     let format = sender.format();
@@ -39,7 +46,7 @@ pub fn respond(input: &[u8], hook: &Hook<'_>) -> Result<Option<Value>> {
     let event = format.event(&fields, &cwd)?;
     log::debug!("{} in {}: {event}", sender.title(), cwd.display());
 
-    let decision = match decide(&event, &cwd, hook) {
+    let decision = match decide(&event, &cwd, sender, hook) {
         Ok(Some(Decision::Ask(reason))) if !format.can_ask(&fields) => {
             Decision::Deny(format!("{reason} Ask the user to do it."))
         }
@@ -48,10 +55,8 @@ pub fn respond(input: &[u8], hook: &Hook<'_>) -> Result<Option<Value>> {
             log::debug!("nothing to say");
             return Ok(format.empty_answer());
         }
-        // An agent's own entry hides the failure, but Claude Code's passes it on.
-        Err(error) if sender != hook.agent && format.denies_on_failure() => {
-            Decision::Warn(format!("branchrule: {error:#}"))
-        }
+        // Not every entry for Claude Code hides the status.
+        Err(error) if format.denies_on_failure() => return Ok(Some(failure_answer(&error))),
         Err(error) => return Err(error),
     };
     log_decision(&decision);
@@ -65,6 +70,11 @@ pub fn respond(input: &[u8], hook: &Hook<'_>) -> Result<Option<Value>> {
         answer.extend(own);
     }
     Ok(Some(answer))
+}
+
+/// The answer that shows a failure of ours to the user, and stops nothing.
+pub fn failure_answer(error: &anyhow::Error) -> Value {
+    json!({"systemMessage": format!("branchrule: {error:#}")})
 }
 
 fn sender(owner_of_entry: Agent, fields: &Fields) -> Agent {
@@ -82,43 +92,60 @@ fn absolute_cwd(reported: Option<String>) -> Result<PathBuf> {
     Ok(std::path::absolute(cwd)?)
 }
 
-fn decide(event: &Event, cwd: &Path, hook: &Hook<'_>) -> Result<Option<Decision>> {
-    let scope = hook.arguments.scope;
-    let in_repo =
-        |dir: &Path, decide: &dyn Fn(&Repo) -> Result<Option<Decision>>| match Repo::guarded(
-            dir, scope,
-        )? {
-            Some(repo) => decide(&repo),
-            None => Ok(None),
-        };
-    let start = |repo: &Repo| session::start(repo, (hook.git_trouble)(repo)).map(Some);
+fn decide(event: &Event, cwd: &Path, sender: Agent, hook: &AgentHook) -> Result<Option<Decision>> {
+    let dir = match event {
+        Event::BeforeTool(call) | Event::BeforeSkillCommand(call) => {
+            return judge_call(call, cwd, hook);
+        }
+        Event::AfterTool(ToolCall::Edit(edits)) => {
+            let command = hook.arguments.formatter.as_ref();
+            return Ok(command.and_then(|command| formatter::run(command, edits, cwd)));
+        }
+        Event::AfterTool(_) | Event::Other => return Ok(None),
+        Event::EnteredWorktree(dir) => dir,
+        Event::SessionStart { .. } | Event::SubagentStart | Event::Stop(_) => cwd,
+    };
+    let Some(repo) = Repo::guarded(dir, hook.arguments.scope)? else {
+        return Ok(None);
+    };
     match event {
-        Event::BeforeTool(call) | Event::BeforeSkillCommand(call) => judge_call(call, cwd, scope),
-        Event::AfterTool(call) => match (call, &hook.arguments.formatter) {
-            (ToolCall::Edit(edits), Some(command)) => Ok(formatter::run(command, edits, cwd)),
-            _ => Ok(None),
-        },
-        Event::SessionStart { session } => in_repo(cwd, &|repo| {
-            // Only Claude Code's entries call the hook at a stop.
-            if hook.agent == Agent::Claude {
-                session::remember_branches(repo, session);
-            }
-            start(repo)
-        }),
-        Event::SubagentStart => in_repo(cwd, &start),
-        Event::EnteredWorktree(dir) => in_repo(dir, &session::entered_worktree),
-        Event::Stop { session } => in_repo(cwd, &|repo| session::stop(repo, session)),
-        Event::Other => Ok(None),
+        Event::Stop(turn) => end_turn(&repo, turn, sender, hook),
+        Event::EnteredWorktree(_) => session::entered_worktree(&repo, hook.runs_git_hooks),
+        // Only Claude Code's entries call the hook at a stop.
+        Event::SessionStart { session } if hook.agent == Agent::Claude => {
+            session::remember_branches(&repo, session);
+            session::start(&repo, hook.runs_git_hooks).map(Some)
+        }
+        _ => session::start(&repo, hook.runs_git_hooks).map(Some),
     }
 }
 
-fn judge_call(call: &ToolCall, cwd: &Path, scope: Scope) -> Result<Option<Decision>> {
+fn end_turn(
+    repo: &Repo,
+    turn: &TurnEnd,
+    sender: Agent,
+    hook: &AgentHook,
+) -> Result<Option<Decision>> {
+    if auto_rename::due_at_push(repo, hook.runs_git_hooks)?.is_none() {
+        return session::stop(repo, turn);
+    }
+    // Orca has Claude Code choose its slug in plan mode, and a task may be using the name. The
+    // other agents report neither.
+    if sender != Agent::Claude || turn.is_planning || turn.has_background_tasks {
+        log::debug!("the branch's name may be in use, so it stays for now");
+        return Ok(None);
+    }
+    auto_rename::at_end_of_turn(repo)
+}
+
+fn judge_call(call: &ToolCall, cwd: &Path, hook: &AgentHook) -> Result<Option<Decision>> {
+    let scope = hook.arguments.scope;
     match call {
         ToolCall::Shell {
             command,
             dialect,
             cwd,
-        } => command::judge_command(command, *dialect, cwd, scope),
+        } => command::read(command, *dialect, cwd, scope, hook.runs_git_hooks)?.act(),
         ToolCall::Edit(edits) => guard::judge_edits(edits, cwd, scope),
         ToolCall::NewBranch { name, repo } => {
             command::judge_new_branch(name, repo.as_deref(), cwd, scope)
@@ -132,6 +159,7 @@ fn log_decision(decision: &Decision) {
         Decision::Deny(reason) => log::debug!("denied: {reason}"),
         Decision::Ask(reason) => log::debug!("put to the user: {reason}"),
         Decision::Inform(text) => log::debug!("told the agent: {text}"),
+        Decision::Announce(text) => log::debug!("told both: {text}"),
         Decision::KeepGoing(reason) => log::debug!("kept the agent going: {reason}"),
         // A formatter's output may quote a file.
         Decision::Warn(_) => log::debug!("warned the user"),

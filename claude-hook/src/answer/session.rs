@@ -6,61 +6,66 @@ use std::time::Duration;
 
 use anyhow::Result;
 use branchrule_engine::files;
-use branchrule_engine::name::{BranchName, Remote};
+use branchrule_engine::name::BranchName;
 use branchrule_engine::rename::advice::{self, Audience};
-use branchrule_engine::rename::provisional::is_provisional;
 use branchrule_engine::repo::Repo;
 use branchrule_engine::verdict::{Facts, Gate, Verdict, is_misnamed, judge_without_suggestion};
 
+use super::auto_rename::{self, RunsGitHooks};
 use crate::decision::Decision;
+use crate::event::TurnEnd;
 
-/// The characters for each line of the context, which together stay under 600.
-const ROOM_FOR_RULE: usize = 220;
+/// The characters in the whole context, and in its line about the current branch.
+const ROOM: usize = 599;
 const ROOM_FOR_BRANCH: usize = 215;
-const ROOM_FOR_HOOKS: usize = 160;
 
 /// The folder with each session's list of branches, from the repository's state folder.
 pub(crate) const FOLDER: &str = "sessions";
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
-const PROVISIONAL: &str = "In this Orca workspace the branch's name may change with its commits. \
-    Push HEAD, and not a name: `git push -u origin HEAD`.";
+const NO_GIT_HOOKS: &str =
+    "git does not run branchrule's hooks in this repository. `branchrule install` fixes that.";
 
-pub(super) fn start(repo: &Repo, git_trouble: Option<String>) -> Result<Decision> {
-    let rule = match repo.rule() {
-        Ok(rule) => rule.to_string(),
-        Err(broken) => format!(
-            "No branch can be created until the rule file is fixed: {}.",
-            broken.cause
-        ),
+pub(super) fn start(repo: &Repo, runs_git_hooks: RunsGitHooks) -> Result<Decision> {
+    let (rule, caution) = match repo.rule() {
+        Ok(rule) => (rule.to_string(), rule.caution_for_agent()),
+        Err(broken) => {
+            let fact = "No branch can be created until the rule file is fixed";
+            (format!("{fact}: {}.", broken.cause), None)
+        }
     };
-    let mut lines = vec![shortened(rule, ROOM_FOR_RULE)];
-    lines.extend(about_the_branch(repo)?);
-    if let Some(why) = git_trouble {
-        let line = format!(
-            "branchrule's git hooks do not fire here, and `branchrule install` fixes that: {why}."
-        );
-        lines.push(shortened(line, ROOM_FOR_HOOKS));
+    let mut lines = Vec::from_iter(caution);
+    lines.extend(about_the_branch(repo, runs_git_hooks)?);
+    if !runs_git_hooks(repo)? {
+        lines.push(NO_GIT_HOOKS.into());
     }
+    let taken: usize = lines.iter().map(|line| line.chars().count() + 1).sum();
+    lines.insert(0, shortened(rule, ROOM.saturating_sub(taken)));
     Ok(Decision::Inform(lines.join("\n")))
 }
 
 /// Claude Code makes a worktree's branch with git's hooks off, under a name that never meets the rule.
-pub(super) fn entered_worktree(repo: &Repo) -> Result<Option<Decision>> {
-    Ok(about_the_branch(repo)?.map(Decision::Inform))
+pub(super) fn entered_worktree(
+    repo: &Repo,
+    runs_git_hooks: RunsGitHooks,
+) -> Result<Option<Decision>> {
+    Ok(about_the_branch(repo, runs_git_hooks)?.map(Decision::Inform))
 }
 
 /// Raises, once, a bad name that the current branch got during this session.
-pub(super) fn stop(repo: &Repo, session: &str) -> Result<Option<Decision>> {
+pub(super) fn stop(repo: &Repo, turn: &TurnEnd) -> Result<Option<Decision>> {
+    if turn.was_kept_going {
+        return Ok(None);
+    }
     let Some(branch) = unpushable_branch(repo)? else {
         return Ok(None);
     };
-    if !is_misnamed(&branch, repo)? || is_provisional(repo)? {
+    if !is_misnamed(&branch, repo)? {
         log::debug!("'{branch}' is a tool's to name");
         return Ok(None);
     }
-    let path = session_file(repo, session);
+    let path = session_file(repo, &turn.session);
     let Some(known) = files::read_text(&path)? else {
         log::debug!("the hook did not see this session start");
         return Ok(None);
@@ -110,9 +115,13 @@ fn write_list(repo: &Repo, path: &Path) -> Result<()> {
     Ok(())
 }
 
-fn about_the_branch(repo: &Repo) -> Result<Option<String>> {
-    if is_provisional(repo)? {
-        return Ok(Some(PROVISIONAL.into()));
+fn about_the_branch(repo: &Repo, runs_git_hooks: RunsGitHooks) -> Result<Option<String>> {
+    if let Some(due) = auto_rename::due_at_push(repo, runs_git_hooks)? {
+        let push = auto_rename::push_of_head(&repo.push_remote(Some(due.branch())));
+        return Ok(Some(format!(
+            "branchrule renames the current branch before its first push, so its name may change \
+             between commands. `{push}` pushes it under any name."
+        )));
     }
     match unpushable_branch(repo)? {
         Some(branch) => push_advice(repo, &branch).map(Some),
@@ -140,7 +149,7 @@ fn push_advice(repo: &Repo, branch: &BranchName) -> Result<String> {
     let Some(advice) = advice::for_push(repo, branch)? else {
         return Ok(FACT.into());
     };
-    let command = advice.command(&push_remote(repo), true, Audience::Agent);
+    let command = advice.command(&repo.push_remote(Some(branch)), true, Audience::Agent);
     let fact = match advice.note() {
         Some(note) => format!("{FACT} {note}"),
         None => FACT.into(),
@@ -158,17 +167,6 @@ fn push_advice(repo: &Repo, branch: &BranchName) -> Result<String> {
     })
 }
 
-/// Where git would push a branch that has no upstream.
-fn push_remote(repo: &Repo) -> Remote {
-    if let Some(name) = repo.config("remote.pushDefault") {
-        return Remote::new(name);
-    }
-    match repo.remotes() {
-        [only] => only.clone(),
-        _ => Remote::new("origin"),
-    }
-}
-
 fn session_file(repo: &Repo, session: &str) -> PathBuf {
     let id: String = session
         .chars()
@@ -179,7 +177,7 @@ fn session_file(repo: &Repo, session: &str) -> PathBuf {
 }
 
 fn shortened(mut line: String, room: usize) -> String {
-    if let Some((at, _)) = line.char_indices().nth(room - 1) {
+    if let Some((at, _)) = line.char_indices().nth(room.saturating_sub(1)) {
         line.replace_range(at.., "…");
     }
     line

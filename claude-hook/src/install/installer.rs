@@ -5,67 +5,60 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use branchrule_engine::changes::{Changes, Visibility};
-use branchrule_engine::repo::{Repo, Scope};
-use branchrule_engine::versioned::Versioned;
-use branchrule_engine::{files, platform};
-use serde::{Deserialize, Serialize};
+use branchrule_engine::files;
+use branchrule_engine::repo::Repo;
 
-use super::settings::{Blanks, Settings};
-use crate::agent::entry::{self, Options};
-use crate::agent::format::{Installed, Obstacle};
-use crate::agent::{Agent, claude};
+use super::notes::{self, InstallNotes};
+use super::settings::{EmptyOriginals, SettingsText};
+use super::sharing;
+use crate::agent::entry::{self, EntryOptions};
+use crate::agent::format::{LoadedSettings, SkipReason};
+use crate::agent::{Agent, TOLD_FOLDER, claude};
 use crate::answer::session;
 use crate::json_text::{self, Syntax};
-
-const NOTES_FILE: &str = "settings-blanks.json";
 
 /// Release 0.1.0 kept whole settings files in this one, secrets and all.
 const RELEASED_COPIES_FILE: &str = "settings-before.json";
 
 /// Plans an install or an uninstall of every agent's entries.
-pub struct Installer<'a> {
+pub struct EntryInstaller<'a> {
     /// `None` for the user's own settings.
     repo: Option<&'a Repo>,
     state_dir: PathBuf,
-    notes: Notes,
+    notes: InstallNotes,
     /// By agent, the text from before release 0.1.0 added its entries.
     released_copies: BTreeMap<String, String>,
 }
 
 /// What an install does for one agent.
-pub struct Outcome {
+pub struct AgentSetup {
     /// Which agent.
     pub agent: Agent,
-    /// The files that hold its entries.
+    /// The files with its entries that a team can commit.
     pub files: Vec<PathBuf>,
     /// Whether the install changes any of them.
     pub is_changed: bool,
     /// Why it will skip them, if it will.
-    pub obstacle: Option<Obstacle>,
+    pub skip_reason: Option<SkipReason>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-struct Notes {
-    agents: BTreeMap<String, Blanks>,
+/// A settings file that an install writes.
+struct SettingsFile {
+    agent: Agent,
+    path: PathBuf,
+    /// What the notes call it.
+    key: &'static str,
 }
 
-impl Versioned for Notes {
-    const VERSION: u32 = 1;
-}
-
-impl<'a> Installer<'a> {
+impl<'a> EntryInstaller<'a> {
     /// An installer for a repository, or else for the user.
     pub fn new(repo: Option<&'a Repo>) -> Result<Self> {
-        let state_dir = match repo {
-            Some(repo) => repo.state_dir(),
-            None => platform::state_dir()?,
-        };
-        // Both files only make an uninstall exact, so a damaged one must not stop it.
-        let notes = Notes::load(&state_dir.join(NOTES_FILE)).unwrap_or_default();
+        let state_dir = notes::state_dir(repo)?;
         let copies = files::read(&state_dir.join(RELEASED_COPIES_FILE))?.unwrap_or_default();
         Ok(Self {
             repo,
-            notes: notes.unwrap_or_default(),
+            notes: InstallNotes::read(&state_dir),
+            // They only bring a layout back, so damaged ones must not stop an uninstall.
             released_copies: serde_json::from_slice(&copies).unwrap_or_default(),
             state_dir,
         })
@@ -75,146 +68,223 @@ impl<'a> Installer<'a> {
     pub fn install(
         mut self,
         agents: &[Agent],
-        options: &Options,
+        options: &EntryOptions,
         changes: &mut Changes,
-    ) -> Result<Vec<Outcome>> {
-        let mut outcomes = Vec::new();
-        for agent in Agent::ALL {
-            let Some(file) = self.file_of(agent)? else {
-                continue;
-            };
-            let settings = if agents.contains(&agent) {
-                Some(self.open(agent, &file)?)
+    ) -> Result<Vec<AgentSetup>> {
+        let mut setups = Vec::new();
+        for file in self.main_files()? {
+            let settings = if agents.contains(&file.agent) {
+                Some(self.open(&file)?)
             } else {
-                self.open_if_installed(agent, &file)?
+                self.open_if_installed(&file)?
             };
             if let Some(settings) = settings {
-                outcomes.push(self.install_in(agent, &file, settings, options, changes)?);
+                setups.push(self.install_in(&file, settings, options, changes)?);
             }
         }
-        self.plan_notes(changes)?;
-        Ok(outcomes)
+        self.notes.without_agents = false;
+        changes.tidy(self.state_dir.join(RELEASED_COPIES_FILE));
+        self.notes.plan_saving(&self.state_dir, changes)?;
+        Ok(setups)
     }
 
-    /// Plans to take every agent's entries out, and to remove the files that were made for them.
-    pub fn uninstall(mut self, changes: &mut Changes) -> Result<()> {
-        for agent in Agent::ALL {
-            let Some(file) = self.file_of(agent)? else {
-                continue;
+    /// Plans no entries, and notes that `doctor` should not miss them.
+    pub fn install_none(mut self, changes: &mut Changes) -> Result<()> {
+        self.notes.without_agents = true;
+        self.notes.plan_saving(&self.state_dir, changes)
+    }
+
+    /// Plans to take the entries out, and to remove the files that were made for them.
+    ///
+    /// Entries that git tracks are a team's, and go only for the `named` agents. Returns each agent
+    /// whose entries stay for that reason, with their file.
+    pub fn uninstall(
+        self,
+        named: &[Agent],
+        changes: &mut Changes,
+    ) -> Result<Vec<(Agent, PathBuf)>> {
+        let mut kept = Vec::new();
+        for file in self.main_files()? {
+            let stays = |path: &Path| match self.repo {
+                Some(repo) if !named.contains(&file.agent) => {
+                    sharing::has_tracked_entries(repo, path)
+                }
+                _ => Ok(false),
             };
-            if let Some(plugin) = stop_plugin_beside(agent, &file)? {
-                remove_with_folders(&plugin, claude::STOP_PLUGIN_FILE, changes);
-            }
-            let Some(settings) = self.open_if_installed(agent, &file)? else {
-                continue;
-            };
-            match settings.without_entries()? {
-                Some(text) => changes.write(&file, text, Visibility::Shown),
-                None if file.is_symlink() => changes.write(&file, "{}\n", Visibility::Shown),
-                None => {
-                    remove_with_folders(&file, agent.format().settings_files().project, changes)
+            if let Some(plugin) = stop_plugin_beside(&file)? {
+                if stays(&plugin)? {
+                    kept.push((file.agent, plugin));
+                } else {
+                    remove_with_folders(&plugin, claude::STOP_PLUGIN_FILE, changes);
                 }
             }
+            if entry::may_be_in(&file.path)? && stays(&file.path)? {
+                kept.push((file.agent, file.path));
+            } else {
+                self.remove_entries(&file, changes)?;
+            }
         }
-        self.notes = Notes::default();
-        self.plan_notes(changes)?;
-        changes.remove_tree(&self.state_dir.join(session::FOLDER))
+        if let Some(repo) = self.repo {
+            self.remove_local_entries(repo, changes)?;
+            changes.tidy(repo.common_dir().join(TOLD_FOLDER));
+        }
+        changes.tidy(self.state_dir.join(RELEASED_COPIES_FILE));
+        changes.remove_tree(&self.state_dir.join(session::FOLDER))?;
+        InstallNotes::default().plan_saving(&self.state_dir, changes)?;
+        Ok(kept)
     }
 
-    /// `None` in a bare repository.
-    fn file_of(&self, agent: Agent) -> Result<Option<PathBuf>> {
-        match self.repo {
-            Some(repo) => Ok(repo.work_dir().map(|top| agent.project_file(top))),
-            None => agent.user_file().map(Some),
+    /// Each agent's file for the project, or else for the user. A bare repository has none.
+    fn main_files(&self) -> Result<Vec<SettingsFile>> {
+        let mut all = Vec::new();
+        for agent in Agent::ALL {
+            let path = match self.repo.map(Repo::work_dir) {
+                Some(Some(top)) => agent.project_file(top),
+                Some(None) => continue,
+                None => agent.user_file()?,
+            };
+            let key = agent.name();
+            all.push(SettingsFile { agent, path, key });
         }
+        Ok(all)
     }
 
     fn install_in(
         &mut self,
-        agent: Agent,
-        file: &Path,
-        mut settings: Settings,
-        options: &Options,
+        file: &SettingsFile,
+        mut settings: SettingsText,
+        asked: &EntryOptions,
         changes: &mut Changes,
-    ) -> Result<Outcome> {
-        let options = options.keeping(&settings.entries()?);
-        let edit = settings.set_entries(&agent.format().entries(&options));
-        edit.with_context(|| format!("cannot add to {}", file.display()))?;
-        let mut contents = vec![(file.to_owned(), settings.text())];
+    ) -> Result<AgentSetup> {
+        let agent = file.agent;
+        let options = asked.keeping(&settings.entries()?);
+        self.set_entries(file, &mut settings, &options)?;
+        let mut contents = vec![(file.path.clone(), settings.text())];
         if agent == Agent::Claude && options.stop_prompt {
-            let plugin = file.with_file_name(claude::STOP_PLUGIN_FILE);
+            let plugin = file.path.with_file_name(claude::STOP_PLUGIN_FILE);
             contents.push((plugin, format!("{:#}\n", claude::stop_plugin())));
         }
-        let (mut written, mut is_changed) = (Vec::new(), false);
+        let (mut files, mut is_changed) = (Vec::new(), false);
         for (path, text) in contents {
             is_changed |= files::read_text(&path)?.as_ref() != Some(&text);
             changes.write(&path, text, Visibility::Shown);
-            written.push(path);
+            files.push(path);
+        }
+        if let (Agent::Claude, Some(repo)) = (agent, self.repo) {
+            if sharing::default_branch_has_entries(repo, &file.path)? {
+                self.remove_local_entries(repo, changes)?;
+            } else {
+                self.add_local_entries(repo, options, asked, changes)?;
+            }
         }
 
-        let scope = if self.repo.is_some() {
-            Scope::Repository
-        } else {
-            Scope::Global
-        };
-        let installed = Installed {
-            file,
+        let loaded = LoadedSettings {
+            file: &file.path,
             settings: &settings.value()?,
-            scope,
+            scope: asked.scope,
             repo: self.repo,
         };
         // Another file of the agent's that cannot be read is no reason not to install.
-        let obstacle = agent.format().obstacle(&installed).unwrap_or_else(|error| {
-            Some(Obstacle {
-                cause: format!("{error:#}"),
-                fix: "fix that file".into(),
-            })
-        });
-        self.notes
-            .agents
-            .insert(agent.name().into(), settings.blanks);
-        Ok(Outcome {
+        let skip_reason = agent.format().skip_reason(&loaded);
+        let skip_reason = skip_reason
+            .unwrap_or_else(|error| Some(SkipReason::new(format!("{error:#}"), "fix that file")));
+        Ok(AgentSetup {
             agent,
-            files: written,
+            files,
             is_changed,
-            obstacle,
+            skip_reason,
         })
     }
 
-    fn open(&self, agent: Agent, file: &Path) -> Result<Settings> {
-        let text = files::read_text(file)?;
-        let blanks = self
-            .notes
-            .agents
-            .get(agent.name())
-            .cloned()
-            .unwrap_or_default();
-        let settings = Settings::parse(agent, text.as_deref(), blanks);
-        let settings = settings.with_context(|| format!("cannot read {}", file.display()))?;
-        Ok(self
-            .in_original_layout(agent, &settings)?
-            .unwrap_or(settings))
+    /// A new worktree lacks entries that are not committed, but Claude Code loads the main
+    /// worktree's personal settings there. It runs an entry once that stands in both files.
+    fn add_local_entries(
+        &mut self,
+        repo: &Repo,
+        mut options: EntryOptions,
+        asked: &EntryOptions,
+        changes: &mut Changes,
+    ) -> Result<()> {
+        let Some(file) = local_file(repo)? else {
+            return Ok(());
+        };
+        let mut settings = self.open(&file)?;
+        // A formatter that came with a checkout must not outlast it in the user's own file.
+        if options.formatter != asked.keeping(&settings.entries()?).formatter {
+            options.formatter = None;
+        }
+        self.set_entries(&file, &mut settings, &options)?;
+        changes.write(&file.path, settings.text(), Visibility::Shown);
+        sharing::hide_local_settings(repo, changes)
     }
 
-    fn open_if_installed(&self, agent: Agent, file: &Path) -> Result<Option<Settings>> {
-        if !entry::may_be_in(file)? {
+    fn remove_local_entries(&self, repo: &Repo, changes: &mut Changes) -> Result<()> {
+        if let Some(file) = local_file(repo)? {
+            self.remove_entries(&file, changes)?;
+        }
+        sharing::stop_hiding_local_settings(repo, changes)
+    }
+
+    fn set_entries(
+        &mut self,
+        file: &SettingsFile,
+        settings: &mut SettingsText,
+        options: &EntryOptions,
+    ) -> Result<()> {
+        let edit = settings.set_entries(&file.agent.format().entries(options));
+        edit.with_context(|| format!("cannot add to {}", file.path.display()))?;
+        let originals = settings.originals.clone();
+        self.notes.originals.insert(file.key.into(), originals);
+        Ok(())
+    }
+
+    fn remove_entries(&self, file: &SettingsFile, changes: &mut Changes) -> Result<()> {
+        let Some(settings) = self.open_if_installed(file)? else {
+            return Ok(());
+        };
+        let path = &file.path;
+        match settings.without_entries()? {
+            Some(text) => changes.write(path, text, Visibility::Shown),
+            None if path.is_symlink() => changes.write(path, "{}\n", Visibility::Shown),
+            None => {
+                let own_part = file.agent.format().settings_files().project;
+                remove_with_folders(path, own_part, changes);
+            }
+        }
+        Ok(())
+    }
+
+    fn open(&self, file: &SettingsFile) -> Result<SettingsText> {
+        let text = files::read_text(&file.path)?;
+        let originals = self.notes.originals.get(file.key).cloned();
+        let settings =
+            SettingsText::parse(file.agent, text.as_deref(), originals.unwrap_or_default())
+                .with_context(|| format!("cannot read {}", file.path.display()))?;
+        let restored = self.in_original_layout(file, &settings)?;
+        Ok(restored.unwrap_or(settings))
+    }
+
+    fn open_if_installed(&self, file: &SettingsFile) -> Result<Option<SettingsText>> {
+        if !entry::may_be_in(&file.path)? {
             return Ok(None);
         }
-        let settings = self.open(agent, file)?;
-        Ok(if settings.entries()?.is_empty() {
-            None
-        } else {
-            Some(settings)
-        })
+        let settings = self.open(file)?;
+        let is_installed = !settings.entries()?.is_empty();
+        Ok(is_installed.then_some(settings))
     }
 
     /// Release 0.1.0 could change a file's layout. Its copy has the original, if the user has
     /// changed nothing since.
-    fn in_original_layout(&self, agent: Agent, now: &Settings) -> Result<Option<Settings>> {
-        let Some(copy) = self.released_copies.get(agent.name()) else {
+    fn in_original_layout(
+        &self,
+        file: &SettingsFile,
+        now: &SettingsText,
+    ) -> Result<Option<SettingsText>> {
+        let Some(copy) = self.released_copies.get(file.key) else {
             return Ok(None);
         };
-        let Ok(mut original) = Settings::parse(agent, Some(copy), Blanks::default()) else {
+        let original = SettingsText::parse(file.agent, Some(copy), EmptyOriginals::default());
+        let Ok(mut original) = original else {
             return Ok(None);
         };
         let entries = now.entries()?;
@@ -226,31 +296,32 @@ impl<'a> Installer<'a> {
         }
         Ok(Some(original))
     }
+}
 
-    fn plan_notes(&mut self, changes: &mut Changes) -> Result<()> {
-        self.notes
-            .agents
-            .retain(|_, blanks| *blanks != Blanks::default());
-        let path = self.state_dir.join(NOTES_FILE);
-        if self.notes.agents.is_empty() {
-            changes.tidy(path);
-        } else {
-            changes.write(path, self.notes.to_json()?, Visibility::Quiet);
-        }
-        changes.tidy(self.state_dir.join(RELEASED_COPIES_FILE));
-        Ok(())
+/// Claude Code's personal settings in the main worktree, unless a team has committed that file.
+fn local_file(repo: &Repo) -> Result<Option<SettingsFile>> {
+    let Some(top) = repo.main_work_dir()? else {
+        return Ok(None);
+    };
+    if sharing::tracks_local_settings(repo, &top)? {
+        return Ok(None);
     }
+    Ok(Some(SettingsFile {
+        agent: Agent::Claude,
+        path: top.join(claude::LOCAL_FILE),
+        key: "claude-local",
+    }))
 }
 
 /// The plugin that `--stop-prompt` wrote beside a settings file, if it is there.
-fn stop_plugin_beside(agent: Agent, settings_file: &Path) -> Result<Option<PathBuf>> {
-    if agent != Agent::Claude {
+fn stop_plugin_beside(file: &SettingsFile) -> Result<Option<PathBuf>> {
+    if file.agent != Agent::Claude {
         return Ok(None);
     }
-    let plugin = settings_file.with_file_name(claude::STOP_PLUGIN_FILE);
+    let plugin = file.path.with_file_name(claude::STOP_PLUGIN_FILE);
     let is_ours =
         json_text::read(&plugin, Syntax::Strict)?["name"] == claude::stop_plugin()["name"];
-    Ok(if is_ours { Some(plugin) } else { None })
+    Ok(is_ours.then_some(plugin))
 }
 
 /// Plans to remove a file, and those of the folders in `own_part` that this leaves empty.

@@ -3,9 +3,11 @@
 
 mod health;
 mod installer;
+mod notes;
 mod settings;
+mod sharing;
 
-pub use self::health::{Health, Report, report, user_report};
-pub use self::installer::{Installer, Outcome};
-pub use crate::agent::entry::Options;
-pub use crate::agent::format::Obstacle;
+pub use self::health::{EntryHealth, health, worktrees_without_entries};
+pub use self::installer::{AgentSetup, EntryInstaller};
+pub use crate::agent::entry::EntryOptions;
+pub use crate::agent::format::SkipReason;

@@ -8,14 +8,14 @@ use serde_json::{Value, json};
 
 use crate::agent::Agent;
 use crate::agent::entry::{self, Entry, FoundEntry};
-use crate::agent::format::Layout;
+use crate::agent::format::HookLayout;
 use crate::json_text::JsonText;
 
 /// What a file no longer shows once it has our entries, and an uninstall must know to give every
 /// byte back. It is brackets and white space, never anything that the user wrote.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
-pub(super) struct Blanks {
+pub(super) struct EmptyOriginals {
     /// The file's text, if it existed and said nothing.
     file: Option<String>,
     /// The lists and objects that were there but empty, by their JSON pointers.
@@ -25,26 +25,30 @@ pub(super) struct Blanks {
 
 /// One agent's settings file, as text that is being edited.
 #[derive(Clone)]
-pub(super) struct Settings {
+pub(super) struct SettingsText {
     json: JsonText,
-    layout: Layout,
-    pub(super) blanks: Blanks,
+    layout: HookLayout,
+    pub(super) originals: EmptyOriginals,
 }
 
-impl Settings {
-    /// `text` is `None` where there is no file. `blanks` are those from an earlier install.
-    pub(super) fn parse(agent: Agent, text: Option<&str>, blanks: Blanks) -> Result<Self> {
+impl SettingsText {
+    /// `text` is `None` where there is no file. `originals` are those from an earlier install.
+    pub(super) fn parse(
+        agent: Agent,
+        text: Option<&str>,
+        originals: EmptyOriginals,
+    ) -> Result<Self> {
         let files = agent.format().settings_files();
         let json = JsonText::parse(text.unwrap_or_default(), files.syntax)?;
         let mut settings = Self {
             json,
             layout: files.layout,
-            blanks,
+            originals,
         };
         if settings.entries()?.is_empty() {
-            settings.blanks = Blanks::default();
+            settings.originals = EmptyOriginals::default();
             if settings.says_nothing()? {
-                settings.blanks.file = text.map(String::from);
+                settings.originals.file = text.map(String::from);
             }
         }
         Ok(settings)
@@ -107,9 +111,9 @@ impl Settings {
     pub(super) fn without_entries(mut self) -> Result<Option<String>> {
         self.set_entries(&[])?;
         if self.says_nothing()? {
-            return Ok(self.blanks.file);
+            return Ok(self.originals.file);
         }
-        if self.blanks.lacked_version && self.value()?["version"] == 1 {
+        if self.originals.lacked_version && self.value()?["version"] == 1 {
             self.json.remove("/version")?;
         }
         Ok(Some(self.text()))
@@ -117,23 +121,25 @@ impl Settings {
 
     fn says_nothing(&self) -> Result<bool> {
         let value = self.value()?;
-        let is_bare =
-            value == json!({}) || (self.layout == Layout::Flat && value == json!({"version": 1}));
+        let is_bare = value == json!({})
+            || (self.layout == HookLayout::Flat && value == json!({"version": 1}));
         Ok(is_bare && self.json.comments()?.is_empty())
     }
 
     fn item(&self, entry: &Entry) -> Value {
         match (self.layout, &entry.matcher) {
-            (Layout::Flat, _) => entry.hook.clone(),
-            (Layout::Grouped, Some(matcher)) => json!({"matcher": matcher, "hooks": [entry.hook]}),
-            (Layout::Grouped, None) => json!({"hooks": [entry.hook]}),
+            (HookLayout::Flat, _) => entry.hook.clone(),
+            (HookLayout::Grouped, Some(matcher)) => {
+                json!({"matcher": matcher, "hooks": [entry.hook]})
+            }
+            (HookLayout::Grouped, None) => json!({"hooks": [entry.hook]}),
         }
     }
 
     fn append(&mut self, entry: &Entry) -> Result<()> {
         let value = self.value()?;
-        if self.layout == Layout::Flat && value.get("version").is_none() {
-            self.blanks.lacked_version = !self.says_nothing()?;
+        if self.layout == HookLayout::Flat && value.get("version").is_none() {
+            self.originals.lacked_version = !self.says_nothing()?;
             self.json.append("", Some("version"), &json!(1))?;
         }
         let (event, item) = (entry.event.as_str(), self.item(entry));
@@ -150,7 +156,7 @@ impl Settings {
 
     fn append_to(&mut self, pointer: &str, name: Option<&str>, value: &Value) -> Result<()> {
         if let Some(text) = self.json.text_if_empty(pointer)? {
-            self.blanks.containers.insert(pointer.into(), text);
+            self.originals.containers.insert(pointer.into(), text);
         }
         self.json.append(pointer, name, value)
     }
@@ -169,7 +175,7 @@ impl Settings {
             if self.json.text_if_empty(container)?.is_none() {
                 break;
             }
-            if let Some(text) = self.blanks.containers.remove(container) {
+            if let Some(text) = self.originals.containers.remove(container) {
                 return self.json.replace_text(container, &text);
             }
             self.json.remove(container)?;
@@ -191,30 +197,30 @@ fn is_alone(found: &FoundEntry, settings: &Value) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::agent::entry::Options;
+    use crate::agent::entry::EntryOptions;
 
     const THEIRS: &str =
         r#"{"hooks": [{"type": "command", "command": "echo branchrule claude-hook"}]}"#;
 
     /// The file after an install, read again as the next command would.
-    fn installed(agent: Agent, mut settings: Settings, options: &Options) -> Settings {
+    fn installed(agent: Agent, mut settings: SettingsText, options: &EntryOptions) -> SettingsText {
         let wanted = agent.format().entries(options);
         settings.set_entries(&wanted).unwrap();
-        let again = Settings::parse(agent, Some(&settings.text()), settings.blanks).unwrap();
+        let again = SettingsText::parse(agent, Some(&settings.text()), settings.originals).unwrap();
         assert_eq!(again.entries().unwrap().len(), wanted.len());
         again
     }
 
-    fn parse(agent: Agent, text: &str) -> Settings {
-        Settings::parse(agent, Some(text), Blanks::default()).unwrap()
+    fn parse(agent: Agent, text: &str) -> SettingsText {
+        SettingsText::parse(agent, Some(text), EmptyOriginals::default()).unwrap()
     }
 
     #[test]
     fn every_shape_comes_back_byte_for_byte_and_no_content_is_noted() {
-        let more = Options {
+        let more = EntryOptions {
             fail_closed: true,
             formatter: Some("fmt".into()),
-            ..Options::default()
+            ..EntryOptions::default()
         };
         for text in [
             "",
@@ -232,9 +238,9 @@ mod tests {
             ),
         ] {
             for agent in Agent::ALL {
-                let first = installed(agent, parse(agent, text), &Options::default());
+                let first = installed(agent, parse(agent, text), &EntryOptions::default());
                 let second = installed(agent, first, &more);
-                assert!(!format!("{:?}", second.blanks).contains("secret"));
+                assert!(!format!("{:?}", second.originals).contains("secret"));
                 assert_eq!(
                     second.without_entries().unwrap().as_deref(),
                     Some(text),
@@ -254,7 +260,7 @@ mod tests {
             let settings = installed(
                 Agent::Gemini,
                 parse(Agent::Gemini, text),
-                &Options::default(),
+                &EntryOptions::default(),
             );
             assert_eq!(settings.without_entries().unwrap().as_deref(), Some(text));
         }
@@ -263,8 +269,8 @@ mod tests {
     #[test]
     fn a_file_that_was_made_for_our_entries_goes_with_them() {
         for agent in Agent::ALL {
-            let none = Settings::parse(agent, None, Blanks::default()).unwrap();
-            let settings = installed(agent, none, &Options::default());
+            let none = SettingsText::parse(agent, None, EmptyOriginals::default()).unwrap();
+            let settings = installed(agent, none, &EntryOptions::default());
             assert_eq!(
                 settings.text(),
                 format!("{:#}\n", settings.value().unwrap())
@@ -276,9 +282,13 @@ mod tests {
     #[test]
     fn the_users_hooks_keep_their_places_when_ours_change() {
         let theirs: Value = serde_json::from_str(THEIRS).unwrap();
-        let mut value = installed(Agent::Claude, parse(Agent::Claude, ""), &Options::default())
-            .value()
-            .unwrap();
+        let mut value = installed(
+            Agent::Claude,
+            parse(Agent::Claude, ""),
+            &EntryOptions::default(),
+        )
+        .value()
+        .unwrap();
         value["hooks"]["PreToolUse"]
             .as_array_mut()
             .unwrap()
@@ -288,9 +298,9 @@ mod tests {
             .unwrap()
             .push(theirs["hooks"][0].clone());
 
-        let options = Options {
+        let options = EntryOptions {
             fail_closed: true,
-            ..Options::default()
+            ..EntryOptions::default()
         };
         let changed = installed(
             Agent::Claude,

@@ -30,7 +30,7 @@ impl Input {
     }
 
     /// All that has not been taken.
-    pub(super) fn rest(&self) -> Word {
+    pub(crate) fn rest(&self) -> Word {
         match self.text.known() {
             Some(text) => Word::from(&text.as_bytes()[self.position..]),
             None => Word::clone(&self.text),

@@ -6,6 +6,7 @@ use branchrule_claude_hook::answer::command::{self, JudgedBranch};
 use branchrule_claude_hook::shell::Dialect;
 use branchrule_engine::repo::Scope;
 
+use crate::hooks::agent::runs_git_hooks;
 use crate::output::{self, BAD, FAINT, GOOD, NOTE, PLAIN, STRONG, stdout};
 use crate::status::Status;
 
@@ -28,13 +29,20 @@ impl Args {
             Dialect::Bash
         };
         let cwd = std::env::current_dir()?;
-        let reading = command::read(&self.command.join(" "), dialect, &cwd, Scope::Repository)?;
+        let text = self.command.join(" ");
+        let reading = command::read(&text, dialect, &cwd, Scope::Repository, runs_git_hooks)?;
 
         let rows: Vec<_> = reading.branches.iter().map(row).collect();
-        if rows.is_empty() {
-            stdout("The command names no new branch.")?;
-        } else {
+        if !rows.is_empty() {
             stdout(output::table(&rows))?;
+        } else if reading.renames.is_empty() {
+            stdout("The command names no new branch.")?;
+        }
+        for rename in &reading.renames {
+            let (from, to) = (rename.from(), &rename.to);
+            stdout(format_args!(
+                "Before an agent's push, '{from}' would be renamed to {GOOD}{to}{GOOD:#}."
+            ))?;
         }
         if let Some(reason) = &reading.protected_file {
             stdout(format_args!("{BAD}It would be denied:{BAD:#} {reason}"))?;

@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use branchrule_claude_hook::{Agent, Arguments, Hook, respond};
+use branchrule_claude_hook::{Agent, AgentHook, Arguments, failure_answer, respond};
 use branchrule_engine::repo::Repo;
-use branchrule_git_hooks::install::Health;
+use branchrule_git_hooks::install::HookPresence;
 
 use crate::output;
 
@@ -22,12 +22,22 @@ pub(super) fn agent_hook(args: &[OsString]) -> Result<ExitCode> {
     )
 }
 
+/// Shows a failure to the agent's user, since an entry hides the status and with it stderr.
+pub(super) fn show_failure(error: &anyhow::Error) {
+    // The same failure goes to stderr next.
+    _ = output::raw_stdout(format!("{}\n", failure_answer(error)));
+}
+
+/// Whether git runs branchrule's hooks in a repository.
+pub(crate) fn runs_git_hooks(repo: &Repo) -> Result<bool> {
+    Ok(HookPresence::of(repo)? == HookPresence::Active)
+}
+
 fn run(agent: Agent, args: &[OsString]) -> Result<ExitCode> {
-    let git_trouble = |repo: &Repo| Some(Health::of(repo).ok()?.trouble()?.to_string());
-    let hook = Hook {
+    let hook = AgentHook {
         agent,
         arguments: Arguments::parse(args)?,
-        git_trouble: &git_trouble,
+        runs_git_hooks,
     };
     if let Some(answer) = respond(&output::read_stdin()?, &hook)? {
         output::raw_stdout(format!("{answer}\n"))?;

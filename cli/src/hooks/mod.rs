@@ -3,7 +3,7 @@
 //! They are picked out before clap sees the command line: building its parser would be a large part
 //! of their run, and it exits with 2 on a mistake, which to an agent means "block every tool call".
 
-mod agent;
+pub(crate) mod agent;
 mod git;
 
 use std::any::Any;
@@ -51,6 +51,7 @@ pub(crate) fn run(mut args: &[OsString]) -> Option<ExitCode> {
             output::stderr(format_args!("branchrule: {cause}; git goes on"));
             ExitCode::SUCCESS
         } else {
+            agent::show_failure(&error);
             output::stderr(format_args!("branchrule: {cause}"));
             ExitCode::FAILURE
         }

@@ -37,6 +37,11 @@ impl Fields {
         self.json(key) == Some("true")
     }
 
+    /// Whether a field holds a list that is not empty.
+    pub(crate) fn has_items(&self, key: &str) -> bool {
+        self.list(key).is_some_and(|items| !items.is_empty())
+    }
+
     pub(crate) fn text(&self, key: &str) -> Option<String> {
         decode_text(self.json(key)?)
     }

@@ -3,7 +3,6 @@
 use anyhow::Result;
 use branchrule_engine::args::{Action, ConfigFile, Refspec};
 use branchrule_engine::name::{BranchName, TypedName};
-use branchrule_engine::rename::provisional;
 use branchrule_engine::verdict::Facts;
 use branchrule_engine::word::Word;
 
@@ -63,7 +62,6 @@ impl SimulatedWorktree {
             Action::Tag { name } => {
                 self.repo_mut().tags.insert(name.clone());
             }
-            Action::Commit => self.commit()?,
             Action::Configure { file, key, value } if !matches!(file, ConfigFile::Named(_)) => {
                 self.configure(&key.to_string(), value.clone());
             }
@@ -136,17 +134,12 @@ impl SimulatedWorktree {
         }
     }
 
-    fn commit(&self) -> Result<()> {
+    pub(super) fn commit(&self, subject: Option<String>) -> Result<()> {
         self.repo_mut().has_new_commits = true;
-        let Head::Branch(branch) = self.head()? else {
-            return Ok(());
-        };
-        let is_as_on_disk = self.disk.current_branch()?.as_ref() == Some(&branch);
-        if is_as_on_disk && provisional::is_renamed_at_next_commit(&self.disk)? {
-            log::debug!("the commit will give the workspace's branch '{branch}' a good name");
-            self.set_head(Head::Unknown);
+        self.new_subjects.borrow_mut().extend(subject);
+        if let Head::Branch(branch) = self.head()? {
+            self.create(&TypedName::Known(branch));
         }
-        self.create(&TypedName::Known(branch));
         Ok(())
     }
 

@@ -3,16 +3,23 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use branchrule_engine::args::{Action, Invocation, Parsed, Pushed};
+use branchrule_engine::args::{Action, Invocation, Parsed, Pushed, Table};
+use branchrule_engine::bstr::ByteSlice;
 use branchrule_engine::name::{BranchName, TypedName};
+use branchrule_engine::rename::workspace::DueRename;
 use branchrule_engine::word::Word;
 
 use super::judging::Appearance;
-use super::push::Push;
+use super::push::{Push, PushTarget};
 use super::state::{Simulation, Step};
 use super::weakening::ConfigChange;
 use super::worktree::{Head, SimulatedWorktree};
-use crate::shell::{self, Location, Process, System};
+use crate::answer::auto_rename::DuePush;
+use crate::shell::{self, Input, Location, Process, System};
+
+const MOST_PARTS_IN_REMOTE: usize = 4;
+
+const COMMIT_MESSAGE: Table = "-m|--message= -F|--file=";
 
 impl Simulation<'_> {
     pub(super) fn run_git(&mut self, git: Invocation, process: &Process<'_>) -> Result<()> {
@@ -39,6 +46,11 @@ impl Simulation<'_> {
             cwd: &cwd,
             ..*process
         };
+        if action == Action::Commit {
+            let subject = commit_subject(&git.args, process.stdin);
+            self.defer(Step::Commit { folder, subject });
+            return Ok(());
+        }
         if let Action::Configure { file, key, value } = &action {
             let change = ConfigChange {
                 file,
@@ -96,17 +108,14 @@ impl Simulation<'_> {
         if worktree.repo().is_throwaway || !worktree.could_succeed(action)? {
             return Ok(());
         }
+        let remote_starts = remote_branches_in(git, worktree);
+        worktree.repo_mut().fetched.extend(remote_starts);
         for mut name in action.chosen_names() {
-            if let Some(known) = name.known() {
-                if starts_from_remote(known, git, worktree) {
-                    worktree.repo_mut().fetched.insert(known.clone());
-                }
-                // A `*` in a refspec stands for the remote's branches.
-                if matches!(action, Action::Fetch { .. }) {
-                    name = Word::from(known.as_ref())
-                        .replace("*", &Word::computed_by("*"))
-                        .into();
-                }
+            // A `*` in a refspec stands for the remote's branches.
+            if let (Some(known), Action::Fetch { .. }) = (name.known(), action) {
+                name = Word::from(known.as_ref())
+                    .replace("*", &Word::computed_by("*"))
+                    .into();
             }
             self.judge(worktree, &name, &Appearance::Created)?;
         }
@@ -117,7 +126,9 @@ impl Simulation<'_> {
         if self.worktrees.is_scratch(&push.destination()) {
             return Ok(());
         }
-        for target in push.targets(what)? {
+        let targets = push.targets(what)?;
+        self.note_if_due(push, what, &targets, worktree)?;
+        for target in targets {
             let appearance = if target.is_own_name {
                 Appearance::PushedUnderOwnName(push.remote())
             } else {
@@ -128,6 +139,38 @@ impl Simulation<'_> {
                 .repo_mut()
                 .pushed
                 .extend(target.name.known().cloned());
+        }
+        Ok(())
+    }
+
+    /// Notes a push of a worktree's own branch that the hook could rename first.
+    fn note_if_due(
+        &mut self,
+        push: &Push<'_>,
+        what: &Pushed,
+        targets: &[PushTarget],
+        worktree: &SimulatedWorktree,
+    ) -> Result<()> {
+        let Some(top) = worktree.top.known() else {
+            return Ok(());
+        };
+        if !worktree.has_head_as_on_disk() || self.due_pushes.iter().any(|it| it.top == top) {
+            return Ok(());
+        }
+        let Some(due) = DueRename::at_push(&worktree.disk)? else {
+            return Ok(());
+        };
+        let branch = due.branch().clone();
+        let is_through_head = push.is_through_head(what) && !push.may_be_the_first()?;
+        let is_target = |it: &PushTarget| it.is_own_name && it.name.known() == Some(&branch);
+        if is_through_head || targets.iter().any(is_target) {
+            self.due_pushes.push(DuePush {
+                top: top.into(),
+                branch,
+                remote: push.remote(),
+                is_through_head,
+                subjects: worktree.new_subjects.borrow().clone(),
+            });
         }
         Ok(())
     }
@@ -183,21 +226,32 @@ fn checks_out_a_file(action: &Action, git: &Invocation, cwd: &Location) -> bool 
     git.subcommand == "checkout" && cwd.file(target).is_some_and(|path| path.is_file())
 }
 
-/// Whether the command starts a branch from a remote's of the same name, which an earlier step may
-/// be about to fetch.
-fn starts_from_remote(name: &BranchName, git: &Invocation, worktree: &SimulatedWorktree) -> bool {
-    let suffix = format!("/{name}");
+/// The first line of a commit's message, as far as the command spells it out.
+fn commit_subject(args: &[Word], stdin: &Input) -> Option<String> {
+    let parsed = Parsed::read_loosely(COMMIT_MESSAGE, args)?;
+    let message = match parsed.values("--message").next() {
+        Some(message) => message.clone(),
+        None if parsed.value("--file")? == "-" => stdin.rest(),
+        None => return None,
+    };
+    let subject = message.known_start().trim_ascii_start().lines().next()?;
+    Some(subject.to_str_lossy().into_owned())
+}
+
+/// The branches that a command names as `REMOTE/NAME`, which an earlier step may be about to fetch.
+fn remote_branches_in(git: &Invocation, worktree: &SimulatedWorktree) -> Vec<BranchName> {
+    let mut branches = Vec::new();
     for arg in git.args.iter().filter_map(Word::as_str) {
         let arg = arg
             .trim_start_matches("refs/")
             .trim_start_matches("remotes/");
-        if let Some(remote) = arg.strip_suffix(&suffix)
-            && worktree
-                .config_for(git, &format!("remote.{remote}.url"))
-                .is_some()
-        {
-            return true;
+        // A remote's name may have slashes too.
+        for (slash, _) in arg.match_indices('/').take(MOST_PARTS_IN_REMOTE) {
+            let key = format!("remote.{}.url", &arg[..slash]);
+            if worktree.config_for(git, &key).is_some() {
+                branches.push(BranchName::new(&arg[slash + 1..]));
+            }
         }
     }
-    false
+    branches
 }

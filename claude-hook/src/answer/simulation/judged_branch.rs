@@ -38,6 +38,8 @@ pub(in crate::answer) enum Remedy {
     },
     /// The branch must keep its name here, and this command pushes it under a good one.
     PushAs { name: BranchName, command: String },
+    /// The hook renames the branch if this command is what pushes it.
+    PushHead { name: BranchName, command: String },
 }
 
 impl JudgedBranch {
@@ -45,7 +47,9 @@ impl JudgedBranch {
     pub fn suggestion(&self) -> Option<String> {
         Some(match self.remedy.as_ref()? {
             Remedy::Use(name) => name.spelling(),
-            Remedy::Rename { name, .. } | Remedy::PushAs { name, .. } => name.to_string(),
+            Remedy::Rename { name, .. }
+            | Remedy::PushAs { name, .. }
+            | Remedy::PushHead { name, .. } => name.to_string(),
         })
     }
 }

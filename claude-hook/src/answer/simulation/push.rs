@@ -22,7 +22,7 @@ pub(super) struct Push<'a> {
 }
 
 /// A branch on the remote.
-pub(super) struct Target {
+pub(super) struct PushTarget {
     pub(super) name: TypedName,
     /// Whether what is sent is the local branch of that name.
     pub(super) is_own_name: bool,
@@ -66,7 +66,7 @@ impl<'a> Push<'a> {
     }
 
     /// The branches whose names this push chooses.
-    pub(super) fn targets(&self, what: &Pushed) -> Result<Vec<Target>> {
+    pub(super) fn targets(&self, what: &Pushed) -> Result<Vec<PushTarget>> {
         let refspecs = match what {
             Pushed::Mirror => return Ok(Vec::new()),
             Pushed::Refspecs(refspecs) => refspecs.clone(),
@@ -91,8 +91,20 @@ impl<'a> Push<'a> {
         Ok(targets)
     }
 
+    /// Whether it pushes the current branch as `HEAD`, or with no name.
+    pub(super) fn is_through_head(&self, what: &Pushed) -> bool {
+        let is_head =
+            |it: &Refspec| it.target.is_none() && (it.source == "HEAD" || it.source == "@");
+        match what {
+            Pushed::Refspecs(refspecs) => refspecs.iter().any(is_head),
+            // Without an upstream git may only print the push to run, which then has a good name.
+            Pushed::Default => self.default_refspecs().iter().all(is_head),
+            Pushed::Mirror => false,
+        }
+    }
+
     /// Whether a remote that is not on this disk is empty, only the git hook can tell.
-    fn may_be_the_first(&self) -> Result<bool> {
+    pub(super) fn may_be_the_first(&self) -> Result<bool> {
         self.worktree.disk.is_first_push(|| {
             let Some(path) = self.destination().known().map(Repo::holding) else {
                 return Ok(false);
@@ -128,7 +140,7 @@ impl<'a> Push<'a> {
         Refspec::read_all([&"HEAD".into()])
     }
 
-    fn target_of(&self, refspec: &Refspec) -> Result<Option<Target>> {
+    fn target_of(&self, refspec: &Refspec) -> Result<Option<PushTarget>> {
         if refspec.source.is_empty() {
             return Ok(None);
         }
@@ -145,7 +157,7 @@ impl<'a> Push<'a> {
             }
             _ => None,
         };
-        Ok(name.map(|name| Target::new(name, &source)))
+        Ok(name.map(|name| PushTarget::new(name, &source)))
     }
 
     /// The branch that a refspec sends. What is no branch counts as a detached HEAD does.
@@ -162,7 +174,7 @@ impl<'a> Push<'a> {
         Ok(Head::Detached)
     }
 
-    fn targets_of_glob(&self, refspec: &Refspec) -> Result<Vec<Target>> {
+    fn targets_of_glob(&self, refspec: &Refspec) -> Result<Vec<PushTarget>> {
         let Some((before, after)) = refspec.source.as_str().and_then(|it| it.split_once('*'))
         else {
             return Ok(Vec::new());
@@ -175,7 +187,7 @@ impl<'a> Push<'a> {
                 && let Some(matched) = rest.strip_suffix(after)
                 && let Some(name) = pattern.replace("*", &matched).strip_prefix(HEADS)
             {
-                targets.push(Target::new(name, &Head::Branch(branch)));
+                targets.push(PushTarget::new(name, &Head::Branch(branch)));
             }
         }
         Ok(targets)
@@ -213,7 +225,7 @@ impl<'a> Push<'a> {
     }
 }
 
-impl Target {
+impl PushTarget {
     fn new(name: Word, source: &Head) -> Self {
         let name = TypedName::from(name);
         Self {

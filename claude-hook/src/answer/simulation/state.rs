@@ -14,6 +14,7 @@ use super::judging::{self, Appearance};
 use super::worktree::SimulatedWorktree;
 use super::worktrees::{Guarded, Worktrees};
 use super::written_files::WrittenFiles;
+use crate::answer::auto_rename::DuePush;
 use crate::shell::{Budget, Limit, Location};
 
 /// What looking at a repository costs, in steps.
@@ -26,6 +27,8 @@ pub(in crate::answer) type Environment = fn(&str) -> Option<Word>;
 pub(in crate::answer) struct Simulation<'a> {
     /// Each branch that it would create or publish.
     pub(in crate::answer) branches: Vec<JudgedBranch>,
+    /// Its pushes of branches that are due for a rename. Each is judged under its present name.
+    pub(in crate::answer) due_pushes: Vec<DuePush>,
     pub(in crate::answer) written: WrittenFiles<'a>,
     /// How it would weaken the rule, in a sentence.
     pub(in crate::answer) weakening: Option<String>,
@@ -42,6 +45,10 @@ pub(in crate::answer) struct Simulation<'a> {
 pub(super) enum Step {
     /// An action in the worktree that holds this folder.
     Git(Location, Action),
+    Commit {
+        folder: Location,
+        subject: Option<String>,
+    },
     Init {
         top: Location,
     },
@@ -63,6 +70,7 @@ impl<'a> Simulation<'a> {
     ) -> Self {
         Self {
             branches: Vec::new(),
+            due_pushes: Vec::new(),
             written,
             weakening: None,
             error: None,
@@ -157,6 +165,11 @@ impl<'a> Simulation<'a> {
             Step::Git(folder, action) => {
                 if let Some(worktree) = self.worktrees.find(&folder)? {
                     worktree.apply(&action)?;
+                }
+            }
+            Step::Commit { folder, subject } => {
+                if let Some(worktree) = self.worktrees.find(&folder)? {
+                    worktree.commit(subject)?;
                 }
             }
             Step::Init { top } | Step::Clone { top, .. } if self.has_repository_at(&top) => {}

@@ -22,6 +22,8 @@ pub(super) struct SimulatedWorktree {
     pub(super) shared: Rc<RefCell<SimulatedRepo>>,
     /// `None` while it is as on the disk.
     moved_head: RefCell<Option<Head>>,
+    /// The subjects of the commits that earlier steps would make here, as far as they are known.
+    pub(super) new_subjects: RefCell<Vec<String>>,
 }
 
 /// What is checked out.
@@ -59,6 +61,7 @@ impl SimulatedWorktree {
             disk,
             shared,
             moved_head: RefCell::new(None),
+            new_subjects: RefCell::default(),
         }
     }
 
@@ -96,6 +99,11 @@ impl SimulatedWorktree {
             .disk
             .current_branch()?
             .map_or(Head::Detached, Head::Branch))
+    }
+
+    /// Whether this worktree is on the disk, and no earlier step would change its branch.
+    pub(super) fn has_head_as_on_disk(&self) -> bool {
+        self.moved_head.borrow().is_none()
     }
 
     pub(super) fn set_head(&self, head: Head) {
@@ -164,7 +172,11 @@ impl Facts for SimulatedWorktree {
     }
 
     fn is_on_remote(&self, name: &BranchName, except: Option<&Remote>) -> Result<bool> {
-        Ok(self.repo().pushed.contains(name) || self.disk.is_on_remote(name, except)?)
+        // A fetch that brings a new branch has not left its tracking ref yet.
+        let is_about_to_come = self.repo().fetched.contains(name) && !self.disk.is_local(name)?;
+        Ok(is_about_to_come
+            || self.repo().pushed.contains(name)
+            || self.disk.is_on_remote(name, except)?)
     }
 
     fn is_fetched(&self, name: &BranchName) -> Result<bool> {

@@ -55,6 +55,11 @@ impl Shell<'_> {
             }
             WordPart::Variable(name) => return self.plain_variable(name.as_str(), quoting),
             WordPart::Parameter(parameter) => return self.parameter(parameter, written, quoting),
+            WordPart::CommandSubstitution { body, .. }
+                if quoting == Quoting::Quoted && body.len() == 1 && is_cat_of_heredoc(written) =>
+            {
+                return vec![Piece::Quoted(self.output_of(body))];
+            }
             WordPart::CommandSubstitution { body, syntax } => {
                 // The parser keeps the backslashes with which backticks nest.
                 if *syntax == CommandSubstitutionSyntax::Backtick && written.contains('\\') {
@@ -174,15 +179,29 @@ impl Shell<'_> {
         }
     }
 
-    /// Follows the commands of a substitution. Their output is never worked out.
+    /// Follows the commands of a substitution. Their output is not worked out.
     fn substitute(&mut self, body: &StmtSeq) {
-        let outer_output = self.stdout.take();
+        self.substitute_into(body, None);
+    }
+
+    /// Follows the commands of a substitution, and gives its value.
+    fn output_of(&mut self, body: &StmtSeq) -> Word {
+        let output = self.substitute_into(body, Some(Word::default()));
+        let output = output.unwrap_or_else(Word::unknown);
+        match output.known() {
+            Some(text) => text.trim_end_with(|c| c == '\n').into(),
+            None => output.strip_suffix("\n").unwrap_or(output),
+        }
+    }
+
+    fn substitute_into(&mut self, body: &StmtSeq, output: Option<Word>) -> Option<Word> {
+        let outer_output = std::mem::replace(&mut self.stdout, output);
         self.last_outcome = self.subshell(|shell| {
             // bash runs a substitution without `set -e`.
             shell.scope.settings.exits_on_error = false;
             shell.nested(|shell| shell.block(body))
         });
-        self.stdout = outer_output;
+        std::mem::replace(&mut self.stdout, outer_output)
     }
 
     fn substitute_backticks(&mut self, written: &str) {
@@ -193,6 +212,12 @@ impl Shell<'_> {
         self.last_outcome = self.subshell(|shell| shell.evaluate(&script));
         self.stdout = outer_output;
     }
+}
+
+/// Whether a substitution only prints a heredoc, which is how agents write a commit's message.
+fn is_cat_of_heredoc(substitution: &str) -> bool {
+    let first_line = substitution.lines().next().unwrap_or_default();
+    first_line.starts_with("$(cat <<") && !first_line.contains(['|', '&', ';', '>'])
 }
 
 /// Removes the backslash before each of the special characters, and joins continued lines.

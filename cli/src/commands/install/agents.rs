@@ -4,7 +4,9 @@ use std::path::Path;
 
 use anyhow::Result;
 use branchrule_claude_hook::Agent;
-use branchrule_claude_hook::install::{Installer, Obstacle, Options};
+use branchrule_claude_hook::install::{
+    self, EntryHealth, EntryInstaller, EntryOptions, SkipReason,
+};
 use branchrule_engine::changes::Changes;
 use branchrule_engine::repo::{Repo, Scope};
 use branchrule_engine::text::command_line;
@@ -19,6 +21,9 @@ pub(crate) struct AgentArgs {
     /// Also set up this agent; may be repeated
     #[arg(long, value_name = "NAME", value_parser = Agent::ALL.map(Agent::name))]
     agent: Vec<String>,
+    /// Set up git's hooks only, and leave every agent's settings alone
+    #[arg(long, conflicts_with_all = ["agent", "fail_closed", "if_filter", "stop_prompt", "formatter"])]
+    no_agents: bool,
     /// Block Claude Code's tool calls if the hook fails or is missing
     #[arg(long)]
     fail_closed: bool,
@@ -40,7 +45,12 @@ pub(crate) fn plan_install(
     repo: Option<&Repo>,
     changes: &mut Changes,
 ) -> Result<Vec<String>> {
-    let options = Options {
+    let installer = EntryInstaller::new(repo)?;
+    if args.no_agents {
+        installer.install_none(changes)?;
+        return Ok(Vec::new());
+    }
+    let options = EntryOptions {
         scope: if repo.is_some() {
             Scope::Repository
         } else {
@@ -52,32 +62,35 @@ pub(crate) fn plan_install(
         formatter: args.formatter.clone(),
     };
     let mut agents = vec![Agent::Claude];
-    agents.extend(args.agent.iter().filter_map(|name| Agent::named(name)));
-    let outcomes = Installer::new(repo)?.install(&agents, &options, changes)?;
+    agents.extend(agents_named(&args.agent));
 
     let (mut uncommitted, mut steps) = (Vec::new(), Vec::new());
-    for outcome in outcomes {
-        for file in &outcome.files {
+    for setup in installer.install(&agents, &options, changes)? {
+        for file in &setup.files {
             if let Some(repo) = repo
-                && (outcome.is_changed || has_uncommitted_changes(repo, file)?)
+                && (setup.is_changed || has_uncommitted_changes(repo, file)?)
             {
                 uncommitted.push(output::path_to_paste(file));
             }
         }
         // Someone who did not ask for an agent, and does not use it, need not be told how to.
-        let is_wanted = agents.contains(&outcome.agent) || outcome.agent.is_in_use()?;
-        if is_wanted && let Some(Obstacle { cause, fix }) = outcome.obstacle {
-            steps.push(format!(
-                "{}: {cause}. To fix that, {fix}.",
-                outcome.agent.title()
-            ));
+        let is_wanted = agents.contains(&setup.agent) || setup.agent.is_in_use()?;
+        if is_wanted && let Some(SkipReason { cause, fix }) = setup.skip_reason {
+            let title = setup.agent.title();
+            steps.push(format!("{title}: {cause}. To fix that, {fix}."));
         }
+    }
+    if !agents.contains(&Agent::Cursor) && cursor_lacks_entries(repo) {
+        let command = install_command(options.scope);
+        steps.push(format!(
+            "Cursor needs entries of its own. To add them: {command} --agent cursor"
+        ));
     }
     if !uncommitted.is_empty() {
         let command = format!("git add {}", command_line(uncommitted));
         steps.insert(
             0,
-            format!("Commit the settings, so that every worktree has them: {command}"),
+            format!("Commit the settings, so that your team has them too: {command}"),
         );
     }
     Ok(steps)
@@ -85,9 +98,50 @@ pub(crate) fn plan_install(
 
 /// Plans to take every agent's entries out.
 pub(crate) fn plan_uninstall(repo: Option<&Repo>, changes: &mut Changes) -> Result<()> {
-    Installer::new(repo)?.uninstall(changes)
+    plan_removal(&[], repo, changes).map(drop)
 }
 
+/// Plans to take the agents' entries out. Those that git tracks go only for the `named` agents, and
+/// a sentence is returned for each file in which they stay.
+pub(crate) fn plan_removal(
+    named: &[String],
+    repo: Option<&Repo>,
+    changes: &mut Changes,
+) -> Result<Vec<String>> {
+    let mut kept = Vec::new();
+    for (agent, file) in EntryInstaller::new(repo)?.uninstall(&agents_named(named), changes)? {
+        kept.push(format!(
+            "The entries in {} stay, because git tracks them. To remove them for everyone: \
+             branchrule uninstall --agent {}",
+            output::path(&file),
+            agent.name()
+        ));
+    }
+    Ok(kept)
+}
+
+/// The command that writes the entries of a scope.
+pub(crate) fn install_command(scope: Scope) -> &'static str {
+    match scope {
+        Scope::Repository => "branchrule install",
+        Scope::Global => "branchrule install --global",
+    }
+}
+
+fn agents_named(names: &[String]) -> Vec<Agent> {
+    names.iter().filter_map(|name| Agent::named(name)).collect()
+}
+
+/// This only adds a hint, and `doctor` reports what cannot be read.
+fn cursor_lacks_entries(repo: Option<&Repo>) -> bool {
+    let health = install::health(Agent::Cursor, repo);
+    matches!(
+        (Agent::Cursor.is_in_use(), health),
+        (Ok(true), Ok(EntryHealth::NotInstalled))
+    )
+}
+
+/// git fails on a file beyond a link, which cannot be committed from here either.
 fn has_uncommitted_changes(repo: &Repo, file: &Path) -> Result<bool> {
     let status = repo
         .git(["--no-optional-locks", "status", "--porcelain", "--"])

@@ -119,6 +119,16 @@ fn a_push_is_judged_by_the_names_that_it_gives() {
             "",
         ),
         ("git push --all", "Local"),
+        (
+            "git fetch && git checkout --track origin/New && git push origin New",
+            "",
+        ),
+        (
+            "git fetch && git switch -c feat/a origin/New && git push origin HEAD:New HEAD:A",
+            "A",
+        ),
+        ("git fetch origin New:New && git push origin New", ""),
+        ("git fetch origin Local; git push origin Local", "Local"),
         ("git switch Local; git push", ""),
         (
             "git switch Local; git -c push.default=current push",
