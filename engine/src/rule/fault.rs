@@ -2,20 +2,38 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use serde_json::json;
 
+use super::format::TYPE;
 use crate::name::BranchName;
 
 /// The part of a name that is wrong.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(tag = "part", content = "value", rename_all = "kebab-case")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
-    /// Nothing comes before a slash.
-    NoType,
-    /// What comes before the first slash is not a type.
-    Type(String),
-    /// What comes after the type is not a slug.
-    Slug(String),
+    /// A part is not where the format has it.
+    Missing {
+        /// Such as `ticket`.
+        part: String,
+        /// The start of the name, which is right. It may be empty.
+        after: String,
+    },
+    /// A part's regex does not match what stands in its place.
+    Wrong {
+        /// Such as `slug`.
+        part: String,
+        /// What stands there.
+        value: String,
+    },
+    /// The format's own text, such as a dash between two parts, is not where it belongs.
+    Text {
+        /// That text.
+        expected: String,
+        /// The start of the name, which is right.
+        after: String,
+    },
+    /// The name is like none of the formats.
+    Format,
     /// The name has more characters than this.
     Length(usize),
     /// The name is reserved for tools, and stays on this machine.
@@ -26,22 +44,59 @@ pub enum Fault {
     Computed,
 }
 
+impl Fault {
+    pub(super) fn missing(part: &str, after: &str) -> Self {
+        Self::Missing {
+            part: part.into(),
+            after: after.into(),
+        }
+    }
+
+    pub(super) fn wrong(part: &str, value: &str) -> Self {
+        Self::Wrong {
+            part: part.into(),
+            value: value.into(),
+        }
+    }
+}
+
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown = |text: &str| BranchName::from(text);
         match self {
-            Self::NoType => write!(f, "it has no type"),
-            Self::Type(prefix) => {
-                write!(f, "'{}' is not a type", BranchName::from(prefix.as_str()))
+            Self::Missing { part, after } if !after.is_empty() => {
+                write!(f, "it has no {part} after '{}'", shown(after))
             }
-            Self::Slug(slug) => write!(
-                f,
-                "'{}' is not a valid slug",
-                BranchName::from(slug.as_str())
-            ),
+            Self::Missing { part, .. } if part == TYPE => write!(f, "it has no type"),
+            Self::Missing { part, .. } => write!(f, "it has no {part} at its start"),
+            Self::Wrong { part, value } if part == TYPE => {
+                write!(f, "'{}' is not a type", shown(value))
+            }
+            Self::Wrong { part, value } => write!(f, "'{}' is not a valid {part}", shown(value)),
+            Self::Text { expected, after } => {
+                write!(f, "it has no '{expected}' after '{}'", shown(after))
+            }
+            Self::Format => write!(f, "it fits none of the formats"),
             Self::Length(limit) => write!(f, "it is longer than {limit} characters"),
             Self::LocalOnly => write!(f, "it is a local-only name"),
             Self::Invalid => write!(f, "git allows no such name"),
             Self::Computed => write!(f, "no value of its computed part makes it right"),
         }
+    }
+}
+
+/// As `check --json` prints it.
+impl Serialize for Fault {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let value = match self {
+            Self::Missing { part, .. } => json!({"part": format!("no-{part}")}),
+            Self::Wrong { part, value } => json!({"part": part, "value": value}),
+            Self::Text { .. } | Self::Format => json!({"part": "format"}),
+            Self::Length(limit) => json!({"part": "length", "value": limit}),
+            Self::LocalOnly => json!({"part": "local-only"}),
+            Self::Invalid => json!({"part": "invalid"}),
+            Self::Computed => json!({"part": "computed"}),
+        };
+        value.serialize(serializer)
     }
 }

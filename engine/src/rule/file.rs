@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::de::{DeTable, Deserializer};
 
-use super::slug::KEBAB_CASE;
-use crate::name::BranchName;
+use super::format::{BUILT_IN_PARTS, SLUG, TYPE, TYPE_AND_SLUG};
+use super::pattern::KEBAB_CASE;
 use crate::text::without_bom;
 
 /// The rule file's name at the top of a worktree.
@@ -22,10 +22,13 @@ pub const SIZE_LIMIT: usize = 1 << 20;
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[schemars(title = "branchrule")]
 pub struct RuleFile {
-    /// What may come before the slash. The first is the fallback for a suggestion.
+    /// The shapes that a name may have. It must fit one.
+    #[schemars(length(min = 1))]
+    pub formats: Vec<String>,
+    /// The words that `{type}` stands for. The first is the fallback for a suggestion.
     #[schemars(length(min = 1))]
     pub types: Vec<String>,
-    /// A regex for all that comes after the slash.
+    /// The regex that `{slug}` stands for.
     pub slug: String,
     /// The most characters in a whole name.
     pub max_length: Option<usize>,
@@ -41,6 +44,8 @@ pub struct RuleFile {
     pub on_create: OnCreate,
     /// Globs of paths that an agent may not edit, read as in `.gitignore`.
     pub protect: Vec<String>,
+    /// A regex for any other `{part}`, or in place of a built-in one.
+    pub parts: BTreeMap<String, String>,
     /// More words that a suggestion turns into a type, such as `story = "feat"`.
     pub aliases: BTreeMap<String, String>,
 }
@@ -49,17 +54,18 @@ pub struct RuleFile {
 #[derive(Clone, Copy, Debug, Deserialize, serde::Serialize, JsonSchema, PartialEq, Eq)]
 #[serde(rename_all = "kebab-case")]
 pub enum OnCreate {
-    /// Refuse it, unless it is an Orca workspace or git has already moved files: then rename it.
+    /// Refuse it. Only warn if git has already moved files, or an app is making a worktree.
     Auto,
-    /// Rename it if it is being checked out, and refuse it if not.
+    /// Refuse no checkout, and rename the checked-out branch when its first push would be refused.
     Rename,
-    /// Refuse it, unless git has already moved files: then only its push is refused.
+    /// Refuse it, an app's worktree too. Only warn if git has already moved files.
     Refuse,
 }
 
 impl Default for RuleFile {
     fn default() -> Self {
         Self {
+            formats: vec![TYPE_AND_SLUG.into()],
             types: ["feat", "fix", "chore", "docs"].map(String::from).into(),
             slug: KEBAB_CASE.into(),
             max_length: None,
@@ -69,6 +75,7 @@ impl Default for RuleFile {
             builtin_local_only: true,
             on_create: OnCreate::Auto,
             protect: Vec::new(),
+            parts: BTreeMap::new(),
             aliases: BTreeMap::new(),
         }
     }
@@ -106,19 +113,13 @@ impl fmt::Display for BrokenRule {
 
 impl std::error::Error for BrokenRule {}
 
-/// A key whose value has the right shape but makes no sense.
-struct Mistake {
-    key: &'static str,
-    cause: String,
-}
-
 impl RuleFile {
     /// The JSON schema of the file.
     pub fn schema() -> serde_json::Value {
         schemars::schema_for!(Self).into()
     }
 
-    /// Reads and checks a file. `origin` names it in errors.
+    /// Reads a file. `origin` names it in errors.
     pub(super) fn parse(bytes: &[u8], origin: &str) -> Result<Self, BrokenRule> {
         if bytes.len() > SIZE_LIMIT {
             let cause = "the file is over the limit of 1 MB";
@@ -141,7 +142,7 @@ impl RuleFile {
         for key in table.get_ref().keys() {
             key_offsets.insert(key.get_ref().to_string(), key.span().start);
         }
-        let file = Self::deserialize(Deserializer::from(table)).map_err(|error| {
+        Self::deserialize(Deserializer::from(table)).map_err(|error| {
             let offset = start_of(&error);
             let key_at_fault = key_offsets.iter().find(|(_, at)| Some(**at) == offset);
             if let Some((key, _)) = key_at_fault
@@ -154,100 +155,34 @@ impl RuleFile {
                 );
             }
             broken(offset, error.message().into())
-        })?;
-        match file.check() {
-            Ok(()) => Ok(file),
-            Err(Mistake { key, cause }) => Err(broken(key_offsets.get(key).copied(), cause)),
-        }
+        })
     }
 
-    fn check(&self) -> Result<(), Mistake> {
-        let mistake = |key, cause| Err(Mistake { key, cause });
-        if self.types.is_empty() {
-            return mistake("types", "`types` is empty".into());
-        }
-        for kind in &self.types {
-            if kind.contains('/') || !BranchName::new(format!("{kind}/x")).is_valid() {
-                let cause =
-                    format!("the type `{kind}` is not one word that git allows before a slash");
-                return mistake("types", cause);
-            }
-        }
-        if self.slug != KEBAB_CASE
-            && let Err(error) = regex_syntax::parse(&self.slug)
-        {
-            let cause = match &error {
-                regex_syntax::Error::Parse(error) => error.kind().to_string(),
-                regex_syntax::Error::Translate(error) => error.kind().to_string(),
-                _ => error.to_string(),
-            };
-            return mistake("slug", format!("`slug` is not a regex: {cause}"));
-        }
-        for (alias, kind) in &self.aliases {
-            if !self.types.contains(kind) {
-                let cause =
-                    format!("the alias `{alias}` stands for `{kind}`, which is not in `types`");
-                return mistake("aliases", cause);
-            }
-        }
-        Ok(())
+    /// The regex of every part that a format may have.
+    pub(super) fn part_regexes(&self) -> BTreeMap<String, String> {
+        let built_in = BUILT_IN_PARTS.map(|(part, regex)| (part.into(), regex.into()));
+        let mut regexes = BTreeMap::from(built_in);
+        regexes.extend(self.parts.clone());
+        let types = Vec::from_iter(self.types.iter().map(|kind| regex_syntax::escape(kind)));
+        regexes.insert(TYPE.into(), types.join("|"));
+        regexes.insert(SLUG.into(), self.slug.clone());
+        regexes
     }
 }
 
-fn line_at(text: &str, offset: usize) -> usize {
+pub(super) fn line_at(text: &str, offset: usize) -> usize {
     let before = text.bytes().take(offset);
     before.filter(|&byte| byte == b'\n').count() + 1
 }
 
-/// The valid key that is most like `key`.
 fn nearest_key(key: &str) -> Option<String> {
-    let schema = RuleFile::schema();
-    let likeness = |valid: &str| strsim::jaro_winkler(valid, key);
-    let keys = schema["properties"].as_object()?.keys();
-    keys.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-        .cloned()
+    nearest(key, RuleFile::schema()["properties"].as_object()?.keys())
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_broken_rule_file_gives_the_line_and_the_cause() {
-        for (text, expected) in [
-            (
-                "\n\nalow = []",
-                "rule.toml, line 3: unknown key `alow`; the nearest is `allow`",
-            ),
-            (
-                "max_length = 3",
-                "rule.toml, line 1: unknown key `max_length`; the nearest is `max-length`",
-            ),
-            ("# x\ntypes = []", "rule.toml, line 2: `types` is empty"),
-            ("types = ['feat/']", "the type `feat/` is not one word"),
-            (
-                "slug = '(a'",
-                "line 1: `slug` is not a regex: unclosed group",
-            ),
-            ("on-create = 'warn'", "line 1: unknown variant `warn`"),
-            ("types = 'feat'", "line 1: invalid type"),
-            (
-                "[aliases]\nstory = 'epic'",
-                "the alias `story` stands for `epic`",
-            ),
-            ("\ntypes = [", "line 2"),
-        ] {
-            let message = RuleFile::parse(text.as_bytes(), "rule.toml")
-                .unwrap_err()
-                .to_string();
-            assert!(message.contains(expected), "{message}");
-        }
-    }
-
-    #[test]
-    fn a_file_saved_on_windows_reads_as_a_clean_one() {
-        let text = "\u{feff}\r\ntypes = ['epic']\r\n\r\n";
-        let file = RuleFile::parse(text.as_bytes(), "rule.toml").unwrap();
-        assert_eq!(file.types, ["epic"]);
-    }
+/// The valid word that is most like `word`.
+pub(super) fn nearest<'a>(word: &str, valid: impl Iterator<Item = &'a String>) -> Option<String> {
+    let likeness = |valid: &str| strsim::jaro_winkler(valid, word);
+    valid
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+        .cloned()
 }

@@ -1,18 +1,24 @@
 //! The rule: which names are good, and what is wrong with the others.
 
+mod automaton;
 mod builtin;
 pub mod export;
 mod fault;
 mod file;
+mod format;
 mod glob;
-mod language;
 mod names;
-mod protect;
+mod pattern;
 mod re2;
-mod slug;
+mod sentence;
+mod split;
+#[cfg(test)]
+mod tests;
+mod validation;
 
 pub use self::builtin::{ANNEX_NAMES, is_annex_name, is_bot_name};
 pub use self::fault::Fault;
 pub use self::file::{BrokenRule, FILE_NAME, OnCreate, RuleFile, SIZE_LIMIT};
-pub(crate) use self::language::Language;
+pub(crate) use self::format::{Format, ISSUE, Piece, SLUG, TICKET, TYPE, USER, VERSION};
 pub use self::names::Rule;
+pub(crate) use self::pattern::Pattern;

@@ -1,30 +1,69 @@
 //! Judging a name by the rule alone, whatever branches there are.
 
-use std::fmt;
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::fault::Fault;
 use super::file::{BrokenRule, RuleFile};
-use super::language::Language;
-use super::slug::{self, KEBAB_CASE, SlugMatcher};
-use super::{builtin, glob, protect, re2};
+use super::format::{Format, ISSUE, Piece, SLUG, TYPE, TYPE_AND_SLUG};
+use super::pattern::Pattern;
+use super::split::Split;
+use super::{builtin, glob, validation};
 use crate::name::{BranchName, PartialName};
 use crate::word::Part;
 
 /// A checked rule file, ready to judge names.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Rule {
     file: RuleFile,
-    slugs: SlugMatcher,
+    /// Each format, and the regex for the names that fit it.
+    formats: Vec<(Format, Pattern)>,
+    /// The regex of `{slug}`, of the built-in parts and of the team's own.
+    parts: BTreeMap<String, Pattern>,
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        let format = Format::parse(TYPE_AND_SLUG).expect("its braces are paired");
+        Self::new(RuleFile::default(), vec![format])
+    }
 }
 
 impl Rule {
     /// Reads a rule file. `origin` names it in errors.
     pub fn parse(bytes: &[u8], origin: &str) -> Result<Self, BrokenRule> {
-        Ok(Self {
-            file: RuleFile::parse(bytes, origin)?,
-            slugs: SlugMatcher::default(),
-        })
+        let file = RuleFile::parse(bytes, origin)?;
+        let broken = |mistake: validation::Mistake| mistake.in_file(bytes, origin);
+        let formats = validation::check(&file).map_err(broken)?;
+        let rule = Self::new(file, formats);
+        if rule.has_own_formats() {
+            for (format, pattern) in &rule.formats {
+                validation::check_room(&rule.file, format, pattern).map_err(broken)?;
+            }
+        }
+        Ok(rule)
+    }
+
+    fn new(file: RuleFile, formats: Vec<Format>) -> Self {
+        let regexes = file.part_regexes();
+        let regex_of = |piece: &Piece| match piece {
+            Piece::Text(text) => regex_syntax::escape(text),
+            Piece::Part(part) => regexes[part].clone(),
+        };
+        let with_pattern = |format: Format| {
+            let pattern = Pattern::new(format.pieces().iter().map(regex_of).collect());
+            (format, pattern)
+        };
+        let formats = formats.into_iter().map(with_pattern).collect();
+        let parts = regexes
+            .into_iter()
+            .map(|(part, regex)| (part, Pattern::new(vec![regex])))
+            .collect();
+        Self {
+            file,
+            formats,
+            parts,
+        }
     }
 
     /// The settings as the user wrote them, with defaults filled in.
@@ -32,17 +71,11 @@ impl Rule {
         &self.file
     }
 
-    /// What keeps a name from being `TYPE/SLUG`, if anything. `allow` is not consulted.
+    /// What keeps a name from fitting a format, if anything. `allow` is not consulted.
     pub fn fault(&self, branch: &BranchName) -> Option<Fault> {
         let name = branch.to_str_lossy();
-        let Some((prefix, slug)) = name.split_once('/') else {
-            return Some(Fault::NoType);
-        };
-        if !self.file.types.iter().any(|kind| kind == prefix) {
-            return Some(Fault::Type(prefix.into()));
-        }
-        if !self.is_slug(slug) {
-            return Some(Fault::Slug(slug.into()));
+        if !self.fits_a_format(&name) {
+            return Some(self.wrong_part(&name));
         }
         if let Some(limit) = self.file.max_length
             && name.chars().count() > limit
@@ -55,30 +88,121 @@ impl Rule {
         None
     }
 
+    fn fits_a_format(&self, name: &str) -> bool {
+        self.formats.iter().any(|(format, pattern)| {
+            // The default rule needs no regex this way, and a hook compiles none.
+            if format.is_type_and_slug() {
+                return name.split_once('/').is_some_and(|(kind, slug)| {
+                    self.accepts(TYPE, kind) && self.accepts(SLUG, slug)
+                });
+            }
+            pattern.matches(name)
+        })
+    }
+
+    /// Where a name that fits no format departs from the one that it follows furthest.
+    fn wrong_part(&self, name: &str) -> Fault {
+        if !self.has_own_formats() {
+            return match name.split_once('/') {
+                None => Fault::missing(TYPE, ""),
+                Some((kind, _)) if !self.accepts(TYPE, kind) => Fault::wrong(TYPE, kind),
+                Some((_, slug)) => Fault::wrong(SLUG, slug),
+            };
+        }
+        let split = |pieces| Split::new(name, pieces, |part, value| self.accepts(part, value));
+        let mut furthest = (0, Fault::Format);
+        for format in self.formats() {
+            let whole = split(format.pieces());
+            let mut found = (whole.progress(), whole.fault());
+            // Under `{user}/{type}/{slug}`, the `fix` of `fix/login` would pass for a user.
+            if let [Piece::Part(first), Piece::Text(_), rest @ ..] = format.pieces()
+                && rest.len() > 1
+                && split(rest).is_whole()
+            {
+                found = (rest.len(), Fault::missing(first, ""));
+            }
+            if found.0 > furthest.0 || (furthest.0 == 0 && furthest.1 == Fault::Format) {
+                furthest = found;
+            }
+        }
+        furthest.1
+    }
+
+    /// Where each piece of a format is in a name that fits it, whatever its slug.
+    pub(crate) fn locate(&self, format: &Format, name: &str) -> Option<Vec<Range<usize>>> {
+        let accepts = |part: &str, value: &str| match part {
+            SLUG => !value.is_empty(),
+            _ => self.accepts(part, value),
+        };
+        Split::new(name, format.pieces(), accepts).ranges()
+    }
+
+    /// Whether a part may have this value.
+    pub(crate) fn accepts(&self, part: &str, value: &str) -> bool {
+        if part == TYPE {
+            return self.file.types.iter().any(|kind| kind == value);
+        }
+        self.pattern_of(part).matches(value)
+    }
+
+    /// The regex of a part that is built in, or that a format has.
+    pub(crate) fn pattern_of(&self, part: &str) -> &Pattern {
+        &self.parts[part]
+    }
+
+    pub(crate) fn formats(&self) -> impl Iterator<Item = &Format> {
+        self.formats.iter().map(|(format, _)| format)
+    }
+
+    pub(super) fn formats_with_patterns(&self) -> &[(Format, Pattern)] {
+        &self.formats
+    }
+
+    /// Whether names have any other shape than `{type}/{slug}`.
+    pub fn has_own_formats(&self) -> bool {
+        !self.formats().all(Format::is_type_and_slug)
+    }
+
     /// Whether some format has this `{part}`.
     pub fn has_part(&self, part: &str) -> bool {
-        matches!(part, "type" | "slug")
+        self.formats().any(|format| format.has_part(part))
     }
 
     /// Whether a suggestion reads more of a commit than its subject, to find `fixes #18`.
     pub fn needs_commit_bodies(&self) -> bool {
-        self.has_part("issue")
+        self.has_part(ISSUE)
     }
 
     /// The fixed folders that a good name may start with, such as `feat` and `release`.
     pub fn first_folders(&self) -> Vec<String> {
-        self.file.types.clone()
+        let mut folders = Vec::new();
+        for shape in self.formats_by_type() {
+            if let Some((folder, _)) = shape.split_once('/')
+                && !folder.contains('{')
+                && !folders.iter().any(|known| known == folder)
+            {
+                folders.push(folder.to_owned());
+            }
+        }
+        folders
     }
 
     /// The text that makes a good name when a slash and a slug follow it, if the rule has one.
     pub fn fixed_prefix(&self) -> Option<String> {
-        self.file.types.first().cloned()
+        let shapes = self.formats_by_type();
+        let mut prefixes = shapes.iter().filter_map(|it| it.strip_suffix("/{slug}"));
+        prefixes.find(|it| !it.contains('{')).map(String::from)
     }
 
-    /// What to tell an agent beside the rule, if a name has a part that it might make up.
-    pub fn caution_for_agent(&self) -> Option<String> {
-        let has_ticket = self.has_part("ticket");
-        has_ticket.then(|| "Ask the user for the ticket; never make one up.".into())
+    /// Each format with each type in place of `{type}`.
+    fn formats_by_type(&self) -> Vec<String> {
+        let mut shapes = Vec::new();
+        for format in self.formats() {
+            for kind in &self.file.types {
+                shapes.push(format.filled(|part| (part == TYPE).then_some(kind)));
+            }
+        }
+        shapes
     }
 
     /// Whether a name is exempt.
@@ -108,137 +232,16 @@ impl Rule {
         (is_own || is_builtin) && !self.allows(name)
     }
 
-    /// The `protect` pattern that covers a file, given from the top of the worktree.
-    pub fn protects(&self, file: impl AsRef<Path>) -> Option<&str> {
-        protect::covering_file(&self.file.protect, file.as_ref())
-    }
-
-    /// The `protect` pattern that covers a folder, or whatever may be put in it.
-    pub fn protects_folder(&self, folder: impl AsRef<Path>) -> Option<&str> {
-        protect::covering_folder(&self.file.protect, folder.as_ref())
-    }
-
-    pub(crate) fn is_slug(&self, text: &str) -> bool {
-        self.slugs.is_match(&self.file.slug, text)
-    }
-
     /// Whether some value of a name's unknown parts would meet the rule or be exempt.
     pub(crate) fn can_complete(&self, name: &PartialName) -> bool {
         let parts = name.word().parts();
-        let can_match_glob = |glob| can_match(&glob::to_hir(glob).to_string(), parts);
-        self.can_meet(parts) || self.allowed().any(can_match_glob)
+        let pattern_of = |glob| Pattern::new(vec![glob::to_hir(glob).to_string()]);
+        self.can_meet(parts) || self.allowed().any(|it| pattern_of(it).can_complete(parts))
     }
 
-    /// Whether some value of the unknown parts would make `TYPE/SLUG`.
+    /// Whether some value of the unknown parts would fit a format.
     pub(crate) fn can_meet(&self, parts: &[Part]) -> bool {
-        let types = Vec::from_iter(self.file.types.iter().map(|kind| regex::escape(kind)));
-        let slug = slug::as_group(&self.file.slug);
-        can_match(&format!("(?:{})/{slug}", types.join("|")), parts)
-    }
-
-    /// The slug's regex, without the line breaks and comments that `(?x)` allows.
-    fn slug_on_one_line(&self) -> String {
-        let slug = &self.file.slug;
-        if slug.contains('\n')
-            && let Ok(parsed) = regex_syntax::parse(slug)
-            && let Ok(compact) = re2::write(&parsed)
-        {
-            return compact;
-        }
-        slug.replace('\n', r"\n")
-    }
-}
-
-/// A regex that is too large to explore gets the benefit of the doubt.
-fn can_match(pattern: &str, parts: &[Part]) -> bool {
-    let is_unicode = |part: &Part| matches!(part, Part::Known(text) if !text.is_ascii());
-    let language = if parts.iter().any(is_unicode) {
-        Language::unicode(pattern)
-    } else {
-        Language::ascii(pattern)
-    };
-    language.is_none_or(|language| language.can_complete(parts))
-}
-
-/// The rule in one sentence.
-impl fmt::Display for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Branch names are ")?;
-        let types = &self.file.types;
-        for (index, kind) in types.iter().enumerate() {
-            if index > 0 {
-                let is_last = index + 1 == types.len();
-                f.write_str(if is_last { " or " } else { ", " })?;
-            }
-            write!(f, "{kind}/")?;
-        }
-        if self.file.slug == KEBAB_CASE {
-            write!(f, " plus a kebab-case slug")?;
-        } else {
-            write!(f, " plus a slug that matches {}", self.slug_on_one_line())?;
-        }
-        if let Some(limit) = self.file.max_length {
-            write!(f, ", at most {limit} characters in all")?;
-        }
-        write!(f, ".")
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn rule(text: &str) -> Rule {
-        Rule::parse(text.as_bytes(), "rule.toml").unwrap()
-    }
-
-    #[test]
-    fn a_fault_names_the_part_that_is_wrong() {
-        let rule = rule("max-length = 12");
-        for (name, fault) in [
-            ("feat/a-1", None),
-            ("wip", Some(Fault::NoType)),
-            ("sam/login", Some(Fault::Type("sam".into()))),
-            ("fix/Login", Some(Fault::Slug("Login".into()))),
-            ("fix/a/b", Some(Fault::Slug("a/b".into()))),
-            ("fix/a\n", Some(Fault::Slug("a\n".into()))),
-            ("fix/far-too-long", Some(Fault::Length(12))),
-        ] {
-            assert_eq!(rule.fault(&name.into()), fault, "{name}");
-        }
-    }
-
-    #[test]
-    fn a_slug_may_have_comments_and_line_breaks() {
-        let rule = rule("slug = '''(?x)\n  [A-Z]+ - [0-9]+  # ticket\n  (-[a-z]+)*  # words'''");
-        assert_eq!(rule.fault(&"fix/PAY-41-refunds".into()), None);
-        assert!(rule.fault(&"fix/PAY-41-".into()).is_some());
-        assert!(rule.can_meet(&[Part::Known("fix/PAY-41".into())]));
-        assert!(!rule.can_meet(&[Part::Known("fix/pay".into())]));
-        let sentence = rule.to_string();
-        assert!(sentence.ends_with("matches [A-Z]+-[0-9]+(-[a-z]+)*."));
-    }
-
-    #[test]
-    fn only_a_teams_own_local_only_globs_cover_a_name_that_meets_the_rule() {
-        for (file, name, expected) in [
-            ("", "claude/a/b", true),
-            ("", "backup-monday", true),
-            ("builtin-local-only = false", "claude/a/b", false),
-            ("allow = ['claude/*']", "claude/a/b", false),
-            ("local-only = ['*/wip-*']", "feat/wip-menu", true),
-            ("types = ['backup', 'claude']", "backup/disk", false),
-            ("types = ['backup', 'claude']", "claude/menu", false),
-            ("types = ['backup', 'claude']", "claude/menu-AbCdE", true),
-        ] {
-            let is_local_only = rule(file).is_local_only(&name.into());
-            assert_eq!(is_local_only, expected, "{name} under `{file}`");
-        }
-    }
-
-    #[test]
-    fn the_built_in_allow_list_can_be_switched_off() {
-        assert!(Rule::default().allows(&"gh-pages".into()));
-        assert!(!rule("builtin-allow = false").allows(&"gh-pages".into()));
+        let mut patterns = self.formats.iter().map(|(_, pattern)| pattern);
+        patterns.any(|pattern| pattern.can_complete(parts))
     }
 }

@@ -21,8 +21,8 @@ const FEW_RANGES: usize = 12;
 /// A class that has no character.
 const NOTHING: &str = r"[^\x{0}-\x{10FFFF}]";
 
-/// Text that can stand in a longer regex, last and after a slash or at the start, and that there
-/// matches just what `regex` matches whole. It is an error if RE2 has no such text.
+/// Text that can stand between `^` and `$`, and there matches just what `regex` matches whole. It
+/// is an error if RE2 has no such text.
 pub(super) fn write(regex: &Hir) -> Result<String> {
     let writer = Writer {
         is_ascii: is_ascii(regex),
@@ -35,7 +35,7 @@ pub(super) fn write(regex: &Hir) -> Result<String> {
 }
 
 /// The regex that matches just this text.
-pub(super) fn escape(text: &str) -> String {
+fn escape(text: &str) -> String {
     let escaped = text.chars().map(|c| escape_character(c, r"\.+*?()|[]{}^$"));
     escaped.collect()
 }
@@ -118,7 +118,7 @@ impl Writer {
         match look {
             Look::Start | Look::StartLF | Look::StartCRLF if position.is_first => Ok(""),
             Look::Start | Look::StartLF | Look::StartCRLF => {
-                bail!("a `^` in the middle of a slug would there mean the start of the whole name")
+                bail!("a `^` in the middle of a part would there mean the start of the whole name")
             }
             Look::End | Look::EndLF | Look::EndCRLF => Ok("$"),
             Look::WordAscii => Ok(r"\b"),
@@ -126,7 +126,7 @@ impl Writer {
             Look::WordUnicode if self.is_ascii => Ok(r"\b"),
             Look::WordUnicodeNegate if self.is_ascii => Ok(r"\B"),
             Look::WordUnicode | Look::WordUnicodeNegate => {
-                bail!(r"RE2's `\b` knows only ASCII letters, and the slug takes others too")
+                bail!(r"RE2's `\b` knows only ASCII letters, and the format takes others too")
             }
             _ => bail!("RE2 cannot tell the start of a word from its end"),
         }

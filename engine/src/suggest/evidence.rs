@@ -2,15 +2,14 @@
 
 use gix::bstr::{BString, ByteSlice};
 
-use crate::rule::Rule;
+use crate::rule::{Rule, USER};
 
 /// The keys of git's config that hold the user's handle, best first. `user.name` is a full name.
 const USER_KEYS: &[&str] = &[
     "github.user",
+    "github.username",
     "gitlab.user",
     "user.username",
-    "user.login",
-    "credential.username",
 ];
 
 /// All that a suggestion may draw on. It puts nothing else into a name.
@@ -34,9 +33,10 @@ impl<'a> Evidence<'a> {
 
 /// The user's handle, given a way to read git's config. None is read for a rule with no `{user}`.
 pub fn configured_user(rule: &Rule, config: impl Fn(&str) -> Option<BString>) -> Option<String> {
-    if !rule.has_part("user") {
+    if !rule.has_part(USER) {
         return None;
     }
-    let value = USER_KEYS.iter().find_map(|key| config(key))?;
+    let mut values = USER_KEYS.iter().filter_map(|key| config(key));
+    let value = values.find(|value| !value.is_empty())?;
     Some(value.to_str_lossy().into())
 }

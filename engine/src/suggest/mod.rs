@@ -1,14 +1,19 @@
 //! From any text to a free name that meets the rule and keeps the meaning.
 //!
-//! The text is read as a `Wording`. With a type from `choice`, that becomes a `Topic`, which the
-//! `Namer` spells under the rule.
+//! Each format gets a `Filling` from the `Evidence`, and the rest of the text is read as a `Wording`.
+//! Together they are a `Draft`. The drafts and a type from `choice` are a `Topic`, which the `Namer`
+//! spells under the rule.
 
 mod choice;
 mod clues;
+mod draft;
 mod evidence;
+mod filling;
 mod namer;
-mod nearest;
+mod old;
 mod partial;
+mod references;
+mod slug;
 mod suggestion;
 #[cfg(test)]
 mod tests;
@@ -23,27 +28,13 @@ use anyhow::Result;
 pub use self::choice::Basis;
 pub use self::evidence::{Evidence, configured_user};
 pub(crate) use self::namer::Namer;
-pub use self::partial::{suggest_partial, suggestion_for_partial};
+pub use self::old::suggest_partial;
+pub use self::partial::suggestion_for_partial;
 pub use self::suggestion::{IncompleteName, Suggestion};
 pub(crate) use self::topic::Topic;
+pub use self::vocabulary::asks_for_folder;
 use crate::name::{Availability, BranchName};
 use crate::rule::Rule;
-
-/// The name to use for `text`. `None` only if the rule leaves no name free.
-pub fn suggest(
-    rule: &Rule,
-    text: &str,
-    availability: impl Fn(&BranchName) -> Result<Availability>,
-) -> Result<Option<BranchName>> {
-    let unchanged = BranchName::from(text);
-    if rule.fault(&unchanged).is_none()
-        && !rule.is_local_only(&unchanged)
-        && availability(&unchanged)? == Availability::Free
-    {
-        return Ok(Some(unchanged));
-    }
-    Namer::new(rule).free_name(&Topic::read(rule, text), &mut 1, availability)
-}
 
 /// The name to use for a branch whose changed files are not known.
 pub fn suggestion_for(
@@ -58,6 +49,6 @@ pub fn suggestion_for(
     {
         return Ok(Suggestion::Name(unchanged));
     }
-    let (topic, _) = Topic::of(rule, evidence, || Ok(Vec::new()))?;
+    let topic = Topic::without_files(rule, evidence);
     Namer::new(rule).suggest(&topic, &mut 1, availability)
 }

@@ -1,99 +1,116 @@
 //! Spelling a topic as a name that meets the rule and is free.
 
-use std::cell::OnceCell;
-use std::collections::HashSet;
-
 use anyhow::Result;
 
-use super::nearest::{Match, nearest};
+use super::draft::{Draft, FALLBACK};
+use super::slug::{self, LONGEST_SLUG, SlugContent};
 use super::suggestion::{IncompleteName, Suggestion};
-use super::topic::{Topic, phrasings, shortenings};
+use super::topic::Topic;
 use crate::name::{Availability, BranchName};
-use crate::rule::{Language, Rule};
+use crate::rule::{Rule, SLUG};
 
-/// Slugs are cut here even with no `max-length`, since each part of a name is a file's name.
-const LONGEST_SLUG: usize = 200;
-
-/// How many numbered names in a row may be of no use before a type is taken to have no more.
+/// How many numbered names in a row may be local-only before a type is taken to have no other.
 const PATIENCE: usize = 64;
-
-/// A name that meets the rule.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Spelling {
-    pub(crate) name: BranchName,
-    /// Whether the rule demands something that the text lacks, so that the name holds a stand-in
-    /// such as the ticket key `X-0`. Such a name may be shown, but never given to a branch.
-    pub(crate) has_placeholder: bool,
-}
 
 /// Spells topics as names under one rule.
 pub(crate) struct Namer<'a> {
     rule: &'a Rule,
-    slugs: OnceCell<Option<Language>>,
+}
+
+/// What came of one draft with one type.
+enum Attempt {
+    Free(BranchName),
+    /// Its name is taken, and the rule allows no number to tell another from it.
+    Taken,
+    /// Its names are local-only, or a branch has the name of their folder.
+    Unusable,
+    /// It makes no name that meets the rule.
+    Unspellable,
 }
 
 impl<'a> Namer<'a> {
     pub(crate) fn new(rule: &'a Rule) -> Self {
-        Self {
-            rule,
-            slugs: OnceCell::new(),
-        }
+        Self { rule }
     }
 
-    /// The first free one of `slug`, `slug-2`, `slug-3`..., counting from `number`.
+    /// The first free one of `slug`, `slug-2`, `slug-3`..., counting from `number`, which is left
+    /// at the one used. Where no name of the topic's type can be used, the rule's others are tried.
     pub(crate) fn suggest(
         &self,
         topic: &Topic,
         number: &mut usize,
         availability: impl Fn(&BranchName) -> Result<Availability>,
     ) -> Result<Suggestion> {
-        Ok(match self.suggestion(topic, number, availability)? {
-            Some(spelt) if spelt.has_placeholder => Suggestion::Incomplete(IncompleteName {
-                text: spelt.name.to_string().replace("X-0", "<ticket>"),
-                missing: vec!["ticket".into()],
-            }),
-            Some(spelt) => Suggestion::Name(spelt.name),
-            None => Suggestion::NoneFree,
-        })
-    }
-
-    /// The name of [`Self::suggestion`], with a placeholder or without.
-    pub(crate) fn free_name(
-        &self,
-        topic: &Topic,
-        number: &mut usize,
-        availability: impl Fn(&BranchName) -> Result<Availability>,
-    ) -> Result<Option<BranchName>> {
-        let suggestion = self.suggestion(topic, number, availability)?;
-        Ok(suggestion.map(|suggestion| suggestion.name))
-    }
-
-    /// The first free one of `slug`, `slug-2`, `slug-3`..., counting from `number`, which is left
-    /// at the one used. Where the topic's type has no free name, the rule's other types are tried.
-    pub(crate) fn suggestion(
-        &self,
-        topic: &Topic,
-        number: &mut usize,
-        availability: impl Fn(&BranchName) -> Result<Availability>,
-    ) -> Result<Option<Spelling>> {
+        let types = &self.rule.file().types;
         let first = *number;
-        for kind in topic.kind.iter().chain(&self.rule.file().types) {
-            *number = first;
-            if let Some(words) = self.shareable_words(kind, topic)
-                && let Some(found) = self.first_free(kind, &words, number, &availability)?
-            {
-                return Ok(Some(found));
+        let (mut is_taken, mut is_unusable) = (false, false);
+        for kind in topic.kind.iter().chain(types) {
+            for draft in topic.drafts.iter().filter(|it| it.missing().is_empty()) {
+                *number = first;
+                match self.first_free(draft, kind, number, &availability)? {
+                    Attempt::Free(name) => return Ok(Suggestion::Name(name)),
+                    Attempt::Taken => is_taken = true,
+                    Attempt::Unusable => is_unusable = true,
+                    Attempt::Unspellable => {}
+                }
+            }
+            if is_taken {
+                break;
             }
         }
-        Ok(None)
+        if is_taken || is_unusable {
+            return Ok(Suggestion::NoneFree);
+        }
+        let kind = topic.kind.as_ref().unwrap_or(&types[0]);
+        let incomplete = topic.drafts.iter().find_map(|it| self.incomplete(it, kind));
+        Ok(incomplete.map_or(Suggestion::NoneFree, Suggestion::Incomplete))
     }
 
-    /// The topic's words, less any that would make the name local-only, as `wip` may.
-    fn shareable_words(&self, kind: &str, topic: &Topic) -> Option<Vec<String>> {
-        let words = topic.words_under(kind);
+    fn first_free(
+        &self,
+        draft: &Draft,
+        kind: &str,
+        number: &mut usize,
+        availability: impl Fn(&BranchName) -> Result<Availability>,
+    ) -> Result<Attempt> {
+        let words = draft.words_under(kind);
+        // A number may tell two names apart, but must not be what makes one meet the rule.
+        if self.spell(draft, kind, &words, "").is_none() {
+            return Ok(Attempt::Unspellable);
+        }
+        let Some(words) = self.shareable_words(draft, kind, words) else {
+            return Ok(Attempt::Unusable);
+        };
+        let mut misses = 0;
+        while misses < PATIENCE {
+            let mut suffixes = suffixes(*number).into_iter();
+            let Some(name) = suffixes.find_map(|it| self.spell(draft, kind, &words, &it)) else {
+                return Ok(Attempt::Taken);
+            };
+            if self.rule.is_local_only(&name) {
+                misses += 1;
+            } else {
+                match availability(&name)? {
+                    Availability::Free => return Ok(Attempt::Free(name)),
+                    Availability::Taken => misses = 0,
+                    Availability::UnderABranch => break,
+                }
+            }
+            *number += 1;
+        }
+        Ok(Attempt::Unusable)
+    }
+
+    /// The words, less any that would make the name local-only, as `wip` may.
+    fn shareable_words(
+        &self,
+        draft: &Draft,
+        kind: &str,
+        words: Vec<String>,
+    ) -> Option<Vec<String>> {
         let is_local_only = |words: &[String]| {
-            let spelt = self.spell(kind, words, "");
-            spelt.is_some_and(|spelt| self.rule.is_local_only(&spelt.name))
+            let name = self.spell(draft, kind, words, "");
+            name.is_some_and(|name| self.rule.is_local_only(&name))
         };
         // The built-in globs cover no name that meets the rule.
         if self.rule.file().local_only.is_empty() || !is_local_only(&words) {
@@ -104,84 +121,76 @@ impl<'a> Namer<'a> {
         shorter.find(|words| !is_local_only(words) && !is_local_only(&[&words[..], words].concat()))
     }
 
-    fn first_free(
+    /// One name that meets the rule.
+    fn spell(
         &self,
+        draft: &Draft,
         kind: &str,
         words: &[String],
-        number: &mut usize,
-        availability: impl Fn(&BranchName) -> Result<Availability>,
-    ) -> Result<Option<Spelling>> {
-        // A custom slug may spell two numbers alike.
-        let mut tried = HashSet::new();
-        let mut misses = 0;
-        while misses < PATIENCE {
-            let untried = suffixes(*number)
-                .into_iter()
-                .filter_map(|suffix| self.spell(kind, words, &suffix))
-                .find(|spelt| tried.insert(spelt.name.clone()));
-            match untried {
-                None if tried.is_empty() => break,
-                None => misses += 1,
-                Some(spelt) if self.rule.is_local_only(&spelt.name) => misses += 1,
-                Some(spelt) => match availability(&spelt.name)? {
-                    Availability::Free => return Ok(Some(spelt)),
-                    Availability::Taken => misses = 0,
-                    Availability::UnderABranch => break,
-                },
-            }
-            *number += 1;
+        suffix: &str,
+    ) -> Option<BranchName> {
+        let mut slug = String::new();
+        if draft.has_slug() {
+            let content = SlugContent {
+                words,
+                reference: draft.in_slug.as_deref(),
+                suffix,
+            };
+            slug = slug::spell(self.rule.pattern_of(SLUG), content, self.room(draft, kind))?;
+        } else if !suffix.is_empty() {
+            return None;
         }
-        Ok(None)
+        let name = BranchName::new(draft.write(kind, &slug));
+        self.rule.fault(&name).is_none().then_some(name)
     }
 
-    /// Spells one name, giving up words and then letters from the end until it is short enough.
-    fn spell(&self, kind: &str, words: &[String], suffix: &str) -> Option<Spelling> {
-        let limit = self.rule.file().max_length.unwrap_or(usize::MAX);
-        let phrasings = phrasings(words);
-        let mut room = room_for_a_slug(self.rule, kind);
-        loop {
-            let wanted = phrasings.iter().map(|words| fit(words, suffix, room));
-            let found = self.nearest_slug(wanted.collect())?;
-            let text = format!("{kind}/{}", found.slug);
-            let name = BranchName::from(text.as_str());
-            if self.rule.fault(&name).is_none() {
-                return Some(Spelling {
-                    name,
-                    has_placeholder: found.has_placeholder,
-                });
-            }
-            if room == 0 {
-                return None;
-            }
-            let excess = text.chars().count().saturating_sub(limit).max(1);
-            room = room.min(text.len()).saturating_sub(excess);
-        }
+    /// How many characters a name has left for its slug.
+    fn room(&self, draft: &Draft, kind: &str) -> usize {
+        let Some(limit) = self.rule.file().max_length else {
+            return LONGEST_SLUG;
+        };
+        let others = draft.write(kind, "").chars().count();
+        limit.saturating_sub(others).min(LONGEST_SLUG)
     }
 
-    fn nearest_slug(&self, phrasings: Vec<String>) -> Option<Match> {
-        for slug in &phrasings {
-            if !slug.is_empty() && self.rule.is_slug(slug) {
-                return Some(Match {
-                    slug: slug.clone(),
-                    cost: 0,
-                    has_placeholder: false,
-                });
+    /// A draft with its missing parts marked. `None` if it lacks nothing but room.
+    fn incomplete(&self, draft: &Draft, kind: &str) -> Option<IncompleteName> {
+        let slugs = self.rule.pattern_of(SLUG);
+        let words = draft.words_under(kind);
+        let mut missing = draft.missing();
+        let mut content = SlugContent {
+            words: &words,
+            reference: draft.in_slug.as_deref(),
+            suffix: "",
+        };
+        let spell = |content| {
+            let within_the_limit = slug::spell(slugs, content, self.room(draft, kind));
+            within_the_limit.or_else(|| slug::spell(slugs, content, LONGEST_SLUG))
+        };
+        let mut slug = spell(content);
+        let demanded = slug::demanded_reference(slugs);
+        if slug.is_none() && draft.has_slug() {
+            let mut lacking = SLUG;
+            if let Some((part, sample)) = &demanded {
+                content.reference = Some(sample);
+                if let Some(with_sample) = spell(content) {
+                    slug = Some(with_a_mark(&with_sample, sample, part));
+                    lacking = part;
+                }
             }
+            missing.push(lacking.into());
         }
-        let build = || Language::ascii(&self.rule.file().slug);
-        let slugs = self.slugs.get_or_init(build).as_ref()?;
-        phrasings
-            .iter()
-            .filter_map(|wanted| nearest(slugs, wanted))
-            .min_by_key(|found| found.cost)
+        let text = draft.write(kind, slug.as_deref().unwrap_or("<slug>"));
+        (!missing.is_empty()).then_some(IncompleteName { text, missing })
     }
 }
 
-/// How many characters a name of this type has left for its slug.
-pub(super) fn room_for_a_slug(rule: &Rule, kind: &str) -> usize {
-    let limit = rule.file().max_length.unwrap_or(usize::MAX);
-    let before_the_slug = kind.chars().count() + "/".len();
-    limit.saturating_sub(before_the_slug).min(LONGEST_SLUG)
+/// A slug with `<part>` in place of the sample value at its start or its end.
+fn with_a_mark(slug: &str, sample: &str, part: &str) -> String {
+    match slug.strip_prefix(sample) {
+        Some(after) => format!("<{part}>{after}"),
+        None => format!("{}<{part}>", slug.strip_suffix(sample).unwrap_or(slug)),
+    }
 }
 
 /// The ways to tell the nth name from the first: a number, then letters for a slug without digits.
@@ -189,25 +198,25 @@ fn suffixes(number: usize) -> Vec<String> {
     if number == 1 {
         return vec![String::new()];
     }
-    let digits = number.to_string();
-    let letters = digits
-        .bytes()
-        .map(|digit| char::from(digit - b'0' + b'a'))
-        .collect();
-    vec![digits, letters]
+    vec![number.to_string(), in_letters(number)]
 }
 
-/// As many whole words as fit in `room` characters beside the suffix, or else the start of the first.
-pub(super) fn fit(words: &[String], suffix: &str, mut room: usize) -> String {
-    if !suffix.is_empty() {
-        room = room.saturating_sub("-".len() + suffix.len());
+/// A number with `a` for each 0, `b` for each 1, and so on.
+pub(super) fn in_letters(number: usize) -> String {
+    let digits = number.to_string().into_bytes().into_iter();
+    digits
+        .map(|digit| char::from(digit - b'0' + b'a'))
+        .collect()
+}
+
+/// Ways to say nearly the same, best first: without any one of the words, then with none of them.
+fn shortenings(words: &[String]) -> Vec<Vec<String>> {
+    let mut all = Vec::new();
+    if words.len() > 1 {
+        for at in 0..words.len() {
+            all.push([&words[..at], &words[at + 1..]].concat());
+        }
     }
-    let mut slug = words.join("-");
-    if slug.len() > room {
-        slug.truncate(slug[..=room].rfind('-').unwrap_or(room));
-    }
-    if !slug.is_empty() && !suffix.is_empty() {
-        slug.push('-');
-    }
-    slug + suffix
+    all.push(vec![FALLBACK.into()]);
+    all
 }

@@ -1,74 +1,109 @@
 //! The advice for a computed name, which keeps the computed parts.
 //!
-//! A number stands in for each of them while the name is spelt like any other.
+//! A word stands in for each of them while the name is spelt like any other.
 
-use super::namer::{Namer, fit, room_for_a_slug};
-use super::suggestion::Suggestion;
+use super::evidence::Evidence;
+use super::namer::{Namer, in_letters};
+use super::suggestion::{IncompleteName, Suggestion};
 use super::topic::Topic;
 use crate::name::{Availability, PartialName};
 use crate::rule::Rule;
 use crate::word::{Part, Word};
 
-/// A computed part, and the number that stands in for it.
+/// A computed part, and the word that stands in for it.
 struct StandIn<'a> {
-    number: String,
+    word: String,
     source: &'a str,
 }
 
 /// The name to use in place of a computed one, such as `feat/issue-${N}-login`. Whether it is free
-/// cannot be known. `None` only if the rule leaves no name.
-pub fn suggest_partial(rule: &Rule, name: &PartialName) -> Option<Word> {
-    let (text, stand_ins) = with_stand_ins(name);
-    let topic = Topic::read(rule, &text);
-
-    // A computed part may be just what a custom slug demands, as in `${TICKET}-login`.
-    let kind = topic.kind.as_ref().unwrap_or(&rule.file().types[0]);
-    let slug = fit(&topic.words_under(kind), "", room_for_a_slug(rule, kind));
-    let text = format!("{kind}/{slug}");
-    let plain = restore(&text, &stand_ins);
-    if rule.can_meet(plain.parts()) && !rule.is_local_only(&text.as_str().into()) {
-        return Some(plain);
-    }
-
-    let spelt = Namer::new(rule).suggestion(&topic, &mut 1, |_| Ok(Availability::Free));
-    let spelt = spelt.expect("no repository is asked")?;
-    Some(restore(&spelt.name.to_str_lossy(), &stand_ins))
-}
-
-/// The name to use in place of a computed one. Whether it is free cannot be known.
+/// cannot be known.
 pub fn suggestion_for_partial(
     rule: &Rule,
     name: &PartialName,
-    _user: Option<&str>,
+    user: Option<&str>,
 ) -> Suggestion<Word> {
-    suggest_partial(rule, name).map_or(Suggestion::NoneFree, Suggestion::Name)
+    let with_numbers = suggest_with(rule, name, user, |count| format!("9{count:02}0"));
+    // A slug with no room for digits loses the numbers.
+    let with_letters = suggest_with(rule, name, user, |count| format!("q{}x", in_letters(count)));
+    if computed_parts(&with_letters) > computed_parts(&with_numbers) {
+        return with_letters;
+    }
+    with_numbers
 }
 
-fn with_stand_ins(name: &PartialName) -> (String, Vec<StandIn<'_>>) {
-    let known = name.to_string();
-    let mut unused_numbers = (10..)
-        .map(|count| format!("9{count}0"))
-        .filter(|number| !known.contains(number));
+fn computed_parts(suggestion: &Suggestion<Word>) -> usize {
+    let parts = suggestion.name().map(Word::parts).unwrap_or_default();
+    let is_computed = |part: &&Part| matches!(part, Part::Unknown { .. });
+    parts.iter().filter(is_computed).count()
+}
+
+fn suggest_with(
+    rule: &Rule,
+    name: &PartialName,
+    user: Option<&str>,
+    nth_stand_in: fn(usize) -> String,
+) -> Suggestion<Word> {
+    let (text, stand_ins) = with_stand_ins(name, nth_stand_in);
+    let evidence = Evidence {
+        text: &text,
+        messages: &[],
+        user,
+    };
+    let topic = Topic::without_files(rule, &evidence);
+    let suggestion = Namer::new(rule).suggest(&topic, &mut 1, |_| Ok(Availability::Free));
+    let incomplete = match suggestion.expect("no repository is asked") {
+        Suggestion::Incomplete(incomplete) => incomplete,
+        other => return other.map(|name| restore(&name.to_str_lossy(), &stand_ins)),
+    };
+    if let Some(text) = completed_by_a_stand_in(&incomplete, &stand_ins) {
+        let name = restore(&text, &stand_ins);
+        if rule.can_meet(name.parts()) {
+            return Suggestion::Name(name);
+        }
+    }
+    Suggestion::Incomplete(IncompleteName {
+        text: restore(&incomplete.text, &stand_ins).spelling(),
+        missing: incomplete.missing,
+    })
+}
+
+/// A computed part right behind the missing one may be just that, as in `${TICKET}-login`.
+fn completed_by_a_stand_in(name: &IncompleteName, stand_ins: &[StandIn<'_>]) -> Option<String> {
+    let [part] = name.missing() else { return None };
+    let (before, after) = name.text.split_once(&format!("<{part}>"))?;
+    let (separator, slug) = after.split_at_checked(1)?;
+    let (first_word, others) = slug.split_once(['-', '_'])?;
+    let is_computed = stand_ins.iter().any(|it| it.word == first_word);
+    is_computed.then(|| [before, first_word, separator, others].concat())
+}
+
+fn with_stand_ins(
+    name: &PartialName,
+    nth_stand_in: fn(usize) -> String,
+) -> (String, Vec<StandIn<'_>>) {
+    let known = name.to_string().to_lowercase();
+    let mut unused = (1..).map(nth_stand_in).filter(|word| !known.contains(word));
     let mut text = String::new();
     let mut stand_ins = Vec::new();
     for part in name.word().parts() {
         match part {
             Part::Known(bytes) => text += &String::from_utf8_lossy(bytes),
             Part::Unknown { source, .. } => {
-                let number = unused_numbers.next().expect("numbers do not run out");
-                text += &number;
-                stand_ins.push(StandIn { number, source });
+                let word = unused.next().expect("numbers do not run out");
+                text += &word;
+                stand_ins.push(StandIn { word, source });
             }
         }
     }
     (text, stand_ins)
 }
 
-/// Puts back each computed part whose number is still there.
+/// Puts back each computed part whose stand-in is still there.
 fn restore(text: &str, stand_ins: &[StandIn<'_>]) -> Word {
     let mut word = Word::from(text);
     for stand_in in stand_ins {
-        if let Some((before, after)) = word.split_once(&stand_in.number) {
+        if let Some((before, after)) = word.split_once(&stand_in.word) {
             word = before;
             word.push(&Word::computed_by(stand_in.source));
             word.push(&after);
@@ -98,6 +133,8 @@ mod tests {
     #[test]
     fn the_advice_keeps_the_computed_parts() {
         let tickets = "slug = '[A-Z]+-[0-9]+(-[a-z]+)*'";
+        let folders = "formats = ['{type}/{ticket}/{slug}', 'release/{version}']";
+        let issues = "formats = ['{user}/{issue}-{slug}']";
         for (file, typed, expected) in [
             ("", "issue-`N`-login", "feat/issue-`N`-login"),
             ("", "me/Issue_`N`_Login", "feat/issue-`N`-login"),
@@ -106,13 +143,24 @@ mod tests {
             ("", "team-`USER`/Menu_`N`", "feat/menu-`N`"),
             ("max-length = 15", "me/menu-`N`-bar", "feat/menu-`N`"),
             (tickets, "me/`TICKET`-menu", "feat/`TICKET`-menu"),
-            (tickets, "me/pay-`N`-menu", "feat/PAY-`N`-menu"),
+            (tickets, "me/PAY-`N`-menu", "feat/PAY-`N`-menu"),
+            ("slug = '[a-z]+(_[a-z]+)*'", "me/menu-`X`", "feat/menu_`X`"),
+            (folders, "me/`TICKET`-Menu", "feat/`TICKET`/menu"),
+            (issues, "issue-`N`-menu", "sam/`N`-menu"),
         ] {
-            let rule = Rule::parse(file.as_bytes(), "rule.toml").unwrap();
-            let TypedName::Partial(name) = word(typed).into() else {
-                panic!("nothing in {typed} is computed");
-            };
-            assert_eq!(suggest_partial(&rule, &name), Some(word(expected)));
+            assert_eq!(advice(file, typed), Suggestion::Name(word(expected)));
         }
+        let Suggestion::Incomplete(name) = advice(folders, "fix/menu-`$N`") else {
+            panic!("the ticket is missing");
+        };
+        assert_eq!(name.to_string(), "fix/<ticket>/menu-$N");
+    }
+
+    fn advice(file: &str, typed: &str) -> Suggestion<Word> {
+        let rule = Rule::parse(file.as_bytes(), "rule.toml").unwrap();
+        let TypedName::Partial(name) = word(typed).into() else {
+            panic!("nothing in {typed} is computed");
+        };
+        suggestion_for_partial(&rule, &name, Some("sam"))
     }
 }

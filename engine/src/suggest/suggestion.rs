@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::name::BranchName;
+use crate::rule::{ISSUE, TICKET, USER};
 
 /// The name to use, or why there is none.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,6 +73,16 @@ impl IncompleteName {
         )
     }
 
+    /// How to supply the missing parts, where that is more than writing them.
+    pub fn hints(&self) -> impl Iterator<Item = &'static str> {
+        self.missing.iter().filter_map(|part| match part.as_str() {
+            TICKET => Some("Put the ticket among the words, with its key in capitals."),
+            ISSUE => Some("Put its number among the words, as in: issue 18"),
+            USER => Some("To set it once, run: git config --global github.user YOUR-NAME"),
+            _ => None,
+        })
+    }
+
     fn missing_in_words(&self) -> String {
         self.missing.join(" and the ")
     }
@@ -90,7 +101,7 @@ impl fmt::Display for Suggestion {
         match self {
             Self::Name(name) => write!(f, "Use {name}."),
             Self::Incomplete(incomplete) => f.write_str(&incomplete.advice()),
-            Self::NoneFree => write!(f, "The rule leaves no free name."),
+            Self::NoneFree => write!(f, "No free name that meets the rule can be made of it."),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The words that name a type.
 
+use super::words::words_of;
+use crate::name::BranchName;
 use crate::rule::Rule;
 
 /// Words that mean the same type.
@@ -34,6 +36,17 @@ pub(super) fn type_named<'a>(rule: &'a Rule, word: &str) -> Option<&'a str> {
     }
     let synonyms = SYNONYMS.iter().find(|group| group.contains(&&*word))?;
     synonyms.iter().find_map(|word| type_or_alias(rule, word))
+}
+
+/// Whether a text has a word for the last part of a folder, as `bugfix login` has for `fix`.
+pub fn asks_for_folder(rule: &Rule, text: &str, folder: &BranchName) -> bool {
+    let folder = folder.to_str_lossy();
+    let last_part = folder.rsplit('/').next().unwrap_or_default();
+    let names_it = |word: &String| {
+        word.eq_ignore_ascii_case(last_part)
+            || type_named(rule, word).is_some_and(|kind| kind.eq_ignore_ascii_case(last_part))
+    };
+    words_of(text).iter().any(names_it)
 }
 
 /// The rule's type for chores, if the word names a sort of chore such as `refactor`.

@@ -15,21 +15,22 @@ const TOOLS: &[&str] = &["claude/", "codex/", "cursor/"];
 pub(super) struct Wording<'a> {
     /// The type that it declares, as `bugfix/login` and `fix: login` do.
     pub(super) declared: Option<&'a str>,
+    /// The words of the prefixes that it has lost, such as `bugfix`.
+    pub(super) prefixes: Vec<String>,
     /// Its words, without that type and without a user's or a tool's prefix.
     pub(super) words: Vec<String>,
 }
 
 impl<'a> Wording<'a> {
+    /// Reads what [`plain_text`] has left.
     pub(super) fn read(rule: &'a Rule, text: &str) -> Self {
-        let text: String = text.trim().chars().take(LONGEST_TEXT).collect();
-        let text = without_tool_marks(text.strip_prefix(HEADS).unwrap_or(&text));
-        if let Some((prefix, rest)) = split_conventional(&text)
+        if let Some((prefix, rest)) = split_conventional(text)
             && let Some(wording) = Self::declaring(rule, prefix, rest)
         {
             return wording;
         }
 
-        let mut rest = text.as_str();
+        let mut rest = text;
         let mut has_had_an_owner = false;
         while let Some((prefix, after)) = rest.split_once('/') {
             if let Some(wording) = Self::declaring(rule, prefix, after) {
@@ -44,6 +45,7 @@ impl<'a> Wording<'a> {
         }
         Self {
             declared: None,
+            prefixes: words_of(&text[..text.len() - rest.len()]),
             words: words_of(rest),
         }
     }
@@ -53,29 +55,38 @@ impl<'a> Wording<'a> {
         if let Some(kind) = type_named(rule, prefix) {
             return Some(Self {
                 declared: Some(kind),
+                prefixes: words_of(prefix),
                 words: words_of(rest),
             });
         }
         // `chore` says less than `refactor` did, so the word stays.
         Some(Self {
             declared: Some(chore_type(rule, prefix)?),
+            prefixes: words_of(prefix),
             words: words_of(&format!("{prefix} {rest}")),
         })
     }
 }
 
-fn without_tool_marks(name: &str) -> String {
+/// The text without what git or a tool has added to it.
+pub(super) fn plain_text(text: &str) -> String {
+    let text: String = text.trim().chars().take(LONGEST_TEXT).collect();
+    let name = text.strip_prefix(HEADS).unwrap_or(&text);
     // Claude Code names a worktree's branch `worktree-NAME`, with `+` for each slash.
     if let Some(rest) = name.strip_prefix("worktree-") {
         return rest.replace('+', "/");
     }
-    if TOOLS.iter().any(|tool| name.starts_with(tool))
+    if is_a_tools_name(name)
         && let Some((rest, suffix)) = name.rsplit_once('-')
         && looks_random(suffix)
     {
         return rest.into();
     }
     name.into()
+}
+
+pub(super) fn is_a_tools_name(name: &str) -> bool {
+    TOOLS.iter().any(|tool| name.starts_with(tool))
 }
 
 /// Whether a prefix could be a user's or a tool's name, which says nothing about the work.
@@ -94,6 +105,6 @@ fn could_be_an_owner(rule: &Rule, prefix: &str) -> bool {
 }
 
 /// Whether two words could be a ticket key such as `PAY-41`.
-pub(super) fn is_ticket_key(project: &str, number: &str) -> bool {
+fn is_ticket_key(project: &str, number: &str) -> bool {
     project.starts_with(char::is_alphabetic) && number.bytes().all(|byte| byte.is_ascii_digit())
 }

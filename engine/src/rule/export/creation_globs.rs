@@ -7,19 +7,53 @@ use anyhow::{Result, ensure};
 use regex_syntax::hir::ClassUnicode;
 
 use super::regex::{exempt_globs, pushable_types};
+use crate::rule::format::{Format, Piece, TYPE};
 use crate::rule::glob::{self, Token};
 use crate::rule::names::Rule;
 
 /// The most patterns for one glob. Each `*` doubles them.
 const MOST_PATTERNS: usize = 32;
 
-/// Patterns that together match every name with one of the rule's types, and every exempt name.
+/// Patterns that together match every name that has its type and its fixed start where a format
+/// has them, and every exempt name.
 pub fn creation_globs(rule: &Rule, exempt: &[String]) -> Result<Vec<String>> {
-    let mut patterns = Vec::from_iter(pushable_types(rule).map(|kind| format!("{kind}/**/*")));
+    let mut patterns = Vec::new();
+    for format in rule.formats() {
+        for kind in pushable_types(rule, format) {
+            let glob = glob_up_to_the_type(format, kind);
+            ensure!(
+                glob != "*",
+                "the format {format} has no type and no fixed start, so such a ruleset would check nothing"
+            );
+            for pattern in patterns_for(&glob)? {
+                if !patterns.contains(&pattern) {
+                    patterns.push(pattern);
+                }
+            }
+        }
+    }
     for glob in exempt_globs(rule, exempt) {
         patterns.extend(patterns_for(glob)?);
     }
     Ok(patterns)
+}
+
+/// A format as a glob that asks nothing from the first open part that no `{type}` follows.
+fn glob_up_to_the_type(format: &Format, kind: &str) -> String {
+    let mut glob = String::new();
+    let mut awaits_the_type = format.has_part(TYPE);
+    for piece in format.pieces() {
+        match piece {
+            Piece::Text(text) => glob += text,
+            Piece::Part(part) if awaits_the_type && part == TYPE => {
+                glob += kind;
+                awaits_the_type = false;
+            }
+            Piece::Part(_) if awaits_the_type => glob.push('*'),
+            Piece::Part(_) => return glob + "*",
+        }
+    }
+    glob
 }
 
 fn patterns_for(glob: &str) -> Result<Vec<String>> {

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use anyhow::{Context, Result};
-use regex_syntax::hir::Hir;
+use regex_syntax::hir::{Hir, HirKind};
 
 use crate::rule::builtin::BOT_NAMES;
+use crate::rule::format::{Format, Piece, SLUG, TYPE};
 use crate::rule::glob::{self, Token};
 use crate::rule::names::Rule;
+use crate::rule::pattern::without_outer_anchors;
 use crate::rule::re2;
-use crate::rule::slug::KEBAB_CASE;
 use crate::word::Word;
 
 /// A regex that matches every name that `check` passes.
@@ -24,7 +25,7 @@ pub struct Exported {
 /// A part of the rule that would take a lookahead, which RE2 lacks.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Gap {
-    /// `max-length`, beside a slug that cannot be made to count its characters.
+    /// `max-length`, beside parts that cannot be made to count their characters.
     Length,
     /// This `local-only` glob, which takes names out of those that meet the rule.
     LocalOnly(String),
@@ -33,46 +34,46 @@ pub enum Gap {
 impl fmt::Display for Gap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Length => write!(f, "the regex cannot hold max-length beside this slug"),
+            Self::Length => write!(f, "the regex cannot check max-length for these names"),
             Self::LocalOnly(glob) => write!(f, "the regex cannot leave out local-only '{glob}'"),
         }?;
         write!(f, ", since the forge's regexes have no lookahead")
     }
 }
 
-/// The rule as a regex. It is an error if RE2 cannot say the slug.
+/// The rule as a regex. It is an error if RE2 cannot say a format.
 pub fn regex(rule: &Rule, exempt: &[String]) -> Result<Exported> {
-    let slug = regex_syntax::parse(&rule.file().slug)?;
-    let mut gaps = Vec::new();
-    // Types that leave the same slug share it, since GitLab takes only a short regex.
-    let mut types_by_slug: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for kind in pushable_types(rule) {
-        let written = match limit_for_slug(rule, kind, &slug) {
-            Limit::None => None,
-            Limit::NoRoom => continue,
-            // A dash between two word boundaries has a letter or digit on each side.
-            Limit::Counted(room) => Some(format!(r"([a-z0-9]|\b-\b){{1,{room}}}")),
-            Limit::Uncountable => {
-                gaps = vec![Gap::Length];
-                None
-            }
-        };
-        let written = match written {
-            Some(written) => written,
-            None => re2::write(&slug).context("the forge's regexes cannot say this slug")?,
-        };
-        let types = types_by_slug.entry(written).or_default();
-        types.push(re2::escape(kind));
+    let mut parts = BTreeMap::new();
+    for (part, regex) in rule.file().part_regexes() {
+        parts.insert(part, without_outer_anchors(&regex_syntax::parse(&regex)?));
     }
-    for glob in &rule.file().local_only {
-        if covered_type(glob).is_none() && rule.can_meet(widest_reading(glob).parts()) {
-            gaps.push(Gap::LocalOnly(glob.clone()));
+    let mut choices = Vec::new();
+    let mut gaps = Vec::new();
+    for format in rule.formats() {
+        // Types that leave the same room share a regex, since GitLab takes only a short one.
+        let mut types_by_limit: BTreeMap<LengthLimit, Vec<Hir>> = BTreeMap::new();
+        for kind in pushable_types(rule, format) {
+            let kind = Hir::literal(kind.as_bytes());
+            let limit = length_limit(rule, format, &regexes_of(format, &parts, &kind));
+            types_by_limit.entry(limit).or_default().push(kind);
+        }
+        for (limit, types) in types_by_limit {
+            let mut row = regexes_of(format, &parts, &Hir::alternation(types));
+            match limit {
+                LengthLimit::NoRoom => continue,
+                LengthLimit::Counted { slug, room } => row[slug] = kebab_case_within(room)?,
+                LengthLimit::Uncountable => gaps = vec![Gap::Length],
+                LengthLimit::None => {}
+            }
+            let written = re2::write(&Hir::concat(row));
+            choices
+                .push(written.with_context(|| format!("the forge's regexes cannot say {format}"))?);
         }
     }
-
-    let mut choices = Vec::new();
-    for (slug, types) in types_by_slug {
-        choices.push(format!("({})/{slug}", types.join("|")));
+    for glob in &rule.file().local_only {
+        if covers_a_matched_name(rule, glob) {
+            gaps.push(Gap::LocalOnly(glob.clone()));
+        }
     }
     for glob in exempt_globs(rule, exempt) {
         choices.push(re2::write(&glob::to_hir(glob))?);
@@ -94,23 +95,41 @@ pub(super) fn exempt_globs<'a>(rule: &'a Rule, exempt: &'a [String]) -> Vec<&'a 
     globs
 }
 
-/// The rule's types, but for any that is local-only as a whole.
-pub(super) fn pushable_types(rule: &Rule) -> impl Iterator<Item = &str> {
-    let file = rule.file();
-    let types = file.types.iter().map(String::as_str);
-    types.filter(|&kind| {
-        let mut globs = file.local_only.iter();
-        !globs.any(|glob| covered_type(glob) == Some(kind))
-    })
+/// A regex for each piece of a format, with `types` for its first `{type}`.
+fn regexes_of(format: &Format, parts: &BTreeMap<String, Hir>, types: &Hir) -> Vec<Hir> {
+    let mut types = Some(types);
+    let regex_of = |piece: &Piece| match piece {
+        Piece::Text(text) => Hir::literal(text.as_bytes()),
+        Piece::Part(part) if part == TYPE => types.take().unwrap_or(&parts[TYPE]).clone(),
+        Piece::Part(part) => parts[part].clone(),
+    };
+    format.pieces().iter().map(regex_of).collect()
 }
 
-/// `wip` for the glob `wip/*`.
-fn covered_type(glob: &str) -> Option<&str> {
-    let prefix = glob.strip_suffix("/*")?;
-    if prefix.contains(['/', '*', '?', '[', '\\']) {
-        return None;
+/// The rule's types, but for any whose whole folder is local-only.
+pub(super) fn pushable_types<'a>(rule: &'a Rule, format: &Format) -> Vec<&'a str> {
+    let file = rule.file();
+    let mut types = Vec::from_iter(file.types.iter().map(String::as_str));
+    for glob in &file.local_only {
+        types.retain(|&kind| covered_type(format, glob) != Some(kind));
     }
-    Some(prefix)
+    types
+}
+
+/// `wip` for the glob `wip/*`, if a format starts with `{type}/`.
+fn covered_type<'a>(format: &Format, glob: &'a str) -> Option<&'a str> {
+    let prefix = glob.strip_suffix("/*")?;
+    let is_one_folder = !prefix.contains(['/', '*', '?', '[', '\\']);
+    (is_one_folder && format.to_string().starts_with("{type}/")).then_some(prefix)
+}
+
+/// Whether a `local-only` glob may cover a name that the regex matches.
+fn covers_a_matched_name(rule: &Rule, glob: &str) -> bool {
+    let names = widest_reading(glob);
+    let mut formats = rule.formats_with_patterns().iter();
+    formats.any(|(format, pattern)| {
+        covered_type(format, glob).is_none() && pattern.can_complete(names.parts())
+    })
 }
 
 /// A glob with any text in place of each wildcard.
@@ -125,29 +144,78 @@ fn widest_reading(glob: &str) -> Word {
     word
 }
 
-/// What `max-length` asks of the slug after one type.
-enum Limit {
-    /// Nothing, since no slug is that long.
+/// What `max-length` asks of a format with one type.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum LengthLimit {
+    /// Nothing, since no such name is that long.
     None,
     NoRoom,
-    /// At most this many characters of kebab-case.
-    Counted(usize),
+    /// That the piece at `slug` has at most `room` characters of kebab-case.
+    Counted {
+        slug: usize,
+        room: usize,
+    },
     Uncountable,
 }
 
-fn limit_for_slug(rule: &Rule, kind: &str, slug: &Hir) -> Limit {
-    let Some(limit) = rule.file().max_length else {
-        return Limit::None;
+/// `row` has a regex for each of the format's pieces.
+fn length_limit(rule: &Rule, format: &Format, row: &[Hir]) -> LengthLimit {
+    let Some(mut room) = rule.file().max_length else {
+        return LengthLimit::None;
     };
-    let room = limit.saturating_sub(kind.chars().count() + "/".len());
-    let longest = slug.properties().maximum_len();
-    if room == 0 {
-        Limit::NoRoom
-    } else if longest.is_some_and(|longest| longest <= room) {
-        Limit::None
-    } else if rule.file().slug == KEBAB_CASE && room <= re2::MOST_REPEATS as usize {
-        Limit::Counted(room)
-    } else {
-        Limit::Uncountable
+    let mut open = Vec::new();
+    for (index, regex) in row.iter().enumerate() {
+        let Some(text) = text_of(regex) else {
+            open.push(index);
+            continue;
+        };
+        match room.checked_sub(text.chars().count()) {
+            Some(left) => room = left,
+            None => return LengthLimit::NoRoom,
+        }
     }
+    let longest = open.iter().try_fold(0, |sum: usize, &index| {
+        sum.checked_add(row[index].properties().maximum_len()?)
+    });
+    if longest.is_some_and(|longest| longest <= room) {
+        return LengthLimit::None;
+    }
+    match open[..] {
+        [slug] if is_countable_slug(rule, format, slug) => match room {
+            0 => LengthLimit::NoRoom,
+            _ if room > re2::MOST_REPEATS as usize => LengthLimit::Uncountable,
+            _ => LengthLimit::Counted { slug, room },
+        },
+        _ => LengthLimit::Uncountable,
+    }
+}
+
+/// The one text that a regex matches, if it is a literal.
+fn text_of(regex: &Hir) -> Option<&str> {
+    match regex.kind() {
+        HirKind::Literal(literal) => str::from_utf8(&literal.0).ok(),
+        _ => None,
+    }
+}
+
+/// Whether a piece is a kebab-case slug that no letter, digit or `_` touches.
+fn is_countable_slug(rule: &Rule, format: &Format, index: usize) -> bool {
+    const GAPS: [char; 3] = ['/', '-', '.'];
+    let (before, rest) = format.pieces().split_at(index);
+    let is_clear_before = match before.last() {
+        Some(Piece::Text(text)) => text.ends_with(GAPS),
+        other => other.is_none(),
+    };
+    let is_clear_after = match rest.get(1) {
+        Some(Piece::Text(text)) => text.starts_with(GAPS),
+        other => other.is_none(),
+    };
+    let is_slug = matches!(&rest[0], Piece::Part(part) if part == SLUG);
+    is_slug && rule.pattern_of(SLUG).is_kebab_case() && is_clear_before && is_clear_after
+}
+
+fn kebab_case_within(room: usize) -> Result<Hir> {
+    // A dash between two word boundaries has a letter or digit on each side.
+    let regex = format!(r"(?:[a-z0-9]|(?-u:\b-\b)){{1,{room}}}");
+    Ok(regex_syntax::parse(&regex)?)
 }

@@ -31,6 +31,8 @@ fn usual_rules_are_exact_and_fit_into_gitlab() {
         &format!("{all_types}\nmax-length = 60"),
         r"slug = '(?i)^[a-z]+-\d+(-\w+)*$'",
         "slug = '[a-z]{3,20}'\nmax-length = 40",
+        "formats = ['{type}/{ticket}-{slug}', 'release/{version}']",
+        "formats = ['{type}-{slug}', 'team/{slug}/{type}']\nmax-length = 60",
         "types = ['feat', 'wip']\nlocal-only = ['wip/*', '*_tmp']",
     ] {
         let exported = regex(&rule(file), &["trunk".into()]).unwrap();
@@ -47,10 +49,33 @@ fn usual_rules_are_exact_and_fit_into_gitlab() {
 fn what_a_regex_leaves_out_is_named() {
     for (file, gap) in [
         ("slug = '[a-z]+'\nmax-length = 40", Gap::Length),
+        (
+            "formats = ['{ticket}-{slug}']\nmax-length = 40",
+            Gap::Length,
+        ),
+        (
+            "formats = ['{user}/{slug}']\nlocal-only = ['wip/*']",
+            Gap::LocalOnly("wip/*".into()),
+        ),
         ("local-only = ['*-wip']", Gap::LocalOnly("*-wip".into())),
     ] {
         assert_eq!(regex(&rule(file), &[]).unwrap().gaps, [gap]);
     }
+}
+
+#[test]
+fn a_ruleset_of_types_asks_for_each_formats_type_and_fixed_start() {
+    let globs = |formats: &str| {
+        let file = format!("types = ['fix']\nbuiltin-allow = false\nformats = [{formats}]");
+        creation_globs(&rule(&file), &[])
+    };
+    let found = globs("'{type}/{ticket}-{slug}', 'release/{version}', '{user}/{type}/{slug}'");
+    let expected = ["fix/**/*", "release/**/*", "**/*/fix/**/*"];
+    assert_eq!(found.unwrap()[..3], expected);
+    assert_eq!(
+        globs("'{ticket}-{slug}'").unwrap_err().to_string(),
+        "the format {ticket}-{slug} has no type and no fixed start, so such a ruleset would check nothing"
+    );
 }
 
 /// Regexes over a few letters, with flags, anchors and groups anywhere.
@@ -68,6 +93,37 @@ fn slugs() -> impl Strategy<Value = String> {
     })
 }
 
+/// Formats of any pieces in any order. `{own}` is the team's own part.
+fn formats() -> impl Strategy<Value = Vec<String>> {
+    let piece =
+        r"\{type\}|\{slug\}|\{slug\}|\{own\}|\{issue\}|\{user\}|\{ticket\}|\{version\}|[aé]";
+    prop::collection::vec(
+        prop::string::string_regex(&format!("({piece})([/._-]?({piece})){{0,2}}")).unwrap(),
+        1..4,
+    )
+}
+
+/// Names in the shape of the formats, whose parts are right or nearly so.
+fn names_like(formats: &[String], fillers: &[String]) -> Vec<String> {
+    let mut names = Vec::new();
+    for (index, pair) in fillers.windows(2).enumerate() {
+        let mut name = formats[index % formats.len()].clone();
+        for (part, value) in [
+            ("{type}", ["fix", "c++", "claude", "b"][index % 4]),
+            ("{slug}", &pair[0]),
+            ("{own}", &pair[1]),
+            ("{issue}", ["1", "11", "a"][index % 3]),
+            ("{user}", &pair[1]),
+            ("{ticket}", ["BB-1", "B-1"][index % 5 / 4]),
+            ("{version}", ["1.1.1", "1.1"][index % 7 / 6]),
+        ] {
+            name = name.replace(part, value);
+        }
+        names.push(name);
+    }
+    names
+}
+
 fn globs() -> impl Strategy<Value = Vec<String>> {
     let glob = r"(fix/)?([ab/.*?é]|\*\*|\[a-b\]|\[!a\]|\[\]a\]|\[\[:digit:\]\]|\\a){1,4}";
     prop::collection::vec(glob, 0..3)
@@ -79,7 +135,7 @@ fn names() -> impl Strategy<Value = Vec<String>> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 80,
+        cases: 120,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -87,22 +143,34 @@ proptest! {
 
     #[test]
     fn an_export_takes_all_that_check_does_and_no_more_unless_it_says_so(
-        slug in prop::option::weighted(0.8, slugs()),
-        max_length in prop::option::weighted(0.3, 4..9usize),
+        formats in prop::option::weighted(0.7, formats()),
+        own in slugs(),
+        slug in prop::option::weighted(0.6, slugs()),
+        max_length in prop::option::weighted(0.4, 4..12usize),
         allow in globs(),
         local_only in prop::option::weighted(0.3, globs()),
-        names in names(),
+        mut names in names(),
+        fillers in prop::collection::vec("[ab1-]{1,5}|[abB1é/.-]{1,2}", 60),
     ) {
         let mut file = format!("types = ['fix', 'c++', 'claude']\nallow = {allow:?}\n");
         file.extend(slug.map(|slug| format!("slug = '{slug}'\n")));
         file.extend(max_length.map(|limit| format!("max-length = {limit}\n")));
         file.extend(local_only.map(|globs| format!("local-only = {globs:?}\n")));
-        let rule = rule(&file);
+        if let Some(formats) = formats {
+            file += &format!("formats = {formats:?}\n");
+            if formats.concat().contains("{own}") {
+                file += &format!("parts.own = '{own}'\n");
+            }
+            names.extend(names_like(&formats, &fillers));
+        }
+        let rule = Rule::parse(file.as_bytes(), "rule.toml");
+        prop_assume!(rule.is_ok());
+        let rule = rule.unwrap();
         let exported = regex(&rule, &[]);
         prop_assume!(exported.is_ok());
         let exported = exported.unwrap();
         let compiled = Regex::new(&exported.regex.replace(r"\b", r"(?-u:\b)")).unwrap();
-        let patterns = creation_globs(&rule, &[]).unwrap();
+        let patterns = creation_globs(&rule, &[]);
 
         for text in names {
             let name = BranchName::from(text.as_str());
@@ -114,7 +182,9 @@ proptest! {
                 prop_assert_eq!(is_match, passes(&rule, &name), "{} {}", name, exported.regex);
             }
             // Only a `*` is spelt out for slashes, and this matcher's `?` takes a byte.
-            if passes(&rule, &name) && !allow.concat().contains(['?', '!']) {
+            if let Ok(patterns) = &patterns
+                && passes(&rule, &name)
+                && !allow.concat().contains(['?', '!']) {
                 let is_match = |pattern: &String| {
                     let mode = Mode::NO_MATCH_SLASH_LITERAL;
                     gix::glob::wildmatch(pattern.as_str().into(), name.as_bstr(), mode)

@@ -1,11 +1,8 @@
 //! Suggestions and types, with no repository.
 
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+mod parts;
 
 use super::*;
-
-const TICKETS: &str = "slug = '[A-Z]+-[0-9]+(-[a-z]+)*'";
 
 fn rule(text: &str) -> Rule {
     Rule::parse(text.as_bytes(), "rule.toml").unwrap()
@@ -15,14 +12,38 @@ fn free(_: &BranchName) -> Result<Availability> {
     Ok(Availability::Free)
 }
 
-/// Checks rows of a text, ` -> `, and its suggestion.
+/// The suggestion as text: a whole name, an incomplete one, or `none`.
+fn shown(suggestion: Result<Suggestion>) -> String {
+    match suggestion.unwrap() {
+        Suggestion::Name(name) => name.to_string(),
+        Suggestion::Incomplete(name) => name.to_string(),
+        Suggestion::NoneFree => "none".into(),
+    }
+}
+
+/// The suggestion for the user `sam`, given a text and then each commit's message behind ` | `.
+fn suggest(
+    rule: &Rule,
+    text_and_messages: &str,
+    availability: impl Fn(&BranchName) -> Result<Availability>,
+) -> Result<Suggestion> {
+    let fields = Vec::from_iter(text_and_messages.split(" | "));
+    let evidence = Evidence {
+        text: fields[0],
+        messages: &fields[1..],
+        user: Some("sam"),
+    };
+    suggestion_for(rule, &evidence, availability)
+}
+
+/// Checks rows of the evidence, ` -> `, and its suggestion.
 #[track_caller]
 fn assert_suggestions(file: &str, rows: &[&str]) {
     let rule = rule(file);
     let mut wrong = Vec::new();
     for row in rows {
         let (text, expected) = row.split_once(" -> ").unwrap();
-        let name = suggest(&rule, text, free).unwrap().unwrap();
+        let name = shown(suggest(&rule, text, free));
         if name != expected {
             wrong.push(format!("{row}, but it is {name}"));
         }
@@ -31,12 +52,24 @@ fn assert_suggestions(file: &str, rows: &[&str]) {
 }
 
 /// The name of a branch with these commits, which change these files, and what told its type.
-fn name_of(file: &str, text: &str, subjects: &[&str], paths: &str) -> (String, Basis) {
+fn name_of(file: &str, text: &str, messages: &[&str], paths: &str) -> (String, Basis) {
     let rule = rule(file);
     let files = || Ok(paths.split_whitespace().map(Into::into).collect());
-    let (topic, basis) = Topic::of_branch(&rule, text, subjects, files).unwrap();
-    let name = Namer::new(&rule).free_name(&topic, &mut 1, free);
-    (name.unwrap().unwrap().to_string(), basis)
+    let user = None;
+    let (topic, basis) = Topic::of(
+        &rule,
+        &Evidence {
+            text,
+            messages,
+            user,
+        },
+        files,
+    )
+    .unwrap();
+    (
+        shown(Namer::new(&rule).suggest(&topic, &mut 1, free)),
+        basis,
+    )
 }
 
 #[test]
@@ -203,38 +236,6 @@ fn a_team_gets_its_own_types() {
 }
 
 #[test]
-fn suggestions_take_the_shape_of_a_custom_rule() {
-    assert_suggestions(
-        "slug = '[a-z]+(_[a-z]+)*'",
-        &["a/dark-mode -> feat/dark_mode"],
-    );
-    assert_suggestions(TICKETS, &["refunds for pay-41 -> feat/PAY-41-refunds-for"]);
-    assert_suggestions("max-length = 16", &["a/add-every-thing -> feat/add-every"]);
-    assert_eq!(suggest(&rule("max-length = 3"), "x", free).unwrap(), None);
-}
-
-#[test]
-fn what_the_text_lacks_is_a_placeholder_unless_the_rule_spells_it() {
-    let one_project = "slug = 'PAY-[0-9]+(-[a-z]+)*'";
-    for (file, text, mut number, expected, has_placeholder) in [
-        (TICKETS, "sam/pay-41-refunds", 1, "PAY-41-refunds", false),
-        (TICKETS, "sam/refunds", 1, "X-0-refunds", true),
-        (TICKETS, "sam/41-refunds", 1, "X-41-refunds", true),
-        (TICKETS, "sam/v2-refunds", 1, "V-2-refunds", true),
-        ("slug = '[A-Z]+-[0-9]+'", "pay-41", 2, "PAY-412", true),
-        (one_project, "sam/41-refunds", 1, "PAY-41-refunds", false),
-        (one_project, "sam/refunds", 1, "PAY-0-refunds", true),
-    ] {
-        let rule = rule(file);
-        let topic = Topic::read(&rule, text);
-        let found = Namer::new(&rule).suggestion(&topic, &mut number, free);
-        let found = found.unwrap().unwrap();
-        assert_eq!(found.name, format!("feat/{expected}").as_str());
-        assert_eq!(found.has_placeholder, has_placeholder, "{expected}");
-    }
-}
-
-#[test]
 fn a_suggestion_steps_past_taken_names_and_blocked_folders() {
     let availability = |name: &BranchName| {
         Ok(match &*name.to_str_lossy() {
@@ -244,8 +245,8 @@ fn a_suggestion_steps_past_taken_names_and_blocked_folders() {
         })
     };
     for (text, expected) in [("X", "feat/x-3"), ("readme", "feat/readme")] {
-        let name = suggest(&Rule::default(), text, availability).unwrap();
-        assert_eq!(name.unwrap(), expected);
+        let name = suggest(&Rule::default(), text, availability);
+        assert_eq!(shown(name), expected);
     }
 }
 
@@ -262,50 +263,5 @@ fn a_suggestion_is_never_local_only() {
     );
     assert_suggestions("local-only = ['*-wip']", &["feat/menu-wip -> feat/menu"]);
     assert_suggestions("types = ['backup']", &["backup/Disk -> backup/disk"]);
-    assert_eq!(
-        suggest(&rule("local-only = ['*']"), "x", free).unwrap(),
-        None
-    );
-}
-
-const SLUGS: &[&str] = &[
-    "[a-z0-9]+(-[a-z0-9]+)*",
-    "[a-z]+",
-    "[A-Z]{2,4}-[0-9]+(-[a-z0-9]+)*",
-    r"[\w-]{1,50}",
-    r"\d{3}_[a-z_]+",
-    "^[A-Z][a-z]*$",
-    "[a-z]+/[a-z-]+",
-    r"v\d+\.\d+",
-    ".{5,}",
-    r"\p{Greek}+-[a-z]+",
-    r"[a-z.]+",
-];
-
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 100,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn any_text_under_any_rule_gets_a_good_free_name(
-        text in r"\PC{0,40}|[ -~]{0,60}|[a-zA-Z/_.-]{0,30}",
-        types in prop::collection::vec("[a-zA-Z][a-z+_-]{0,5}", 1..4),
-        slug in prop::sample::select(SLUGS),
-        max_length in prop::option::of(18..60usize),
-        taken in 0..4usize,
-    ) {
-        let limit = max_length.map(|limit| format!("max-length = {limit}")).unwrap_or_default();
-        let rule = rule(&format!("types = {types:?}\nslug = '{slug}'\n{limit}"));
-        let mut names = crate::name::Namespace::default();
-        for _ in 0..=taken {
-            let name = suggest(&rule, &text, |name| Ok(names.availability(name))).unwrap().unwrap();
-            prop_assert_eq!(rule.fault(&name), None, "{}", name);
-            prop_assert_eq!(names.availability(&name), Availability::Free);
-            names.add(&name);
-        }
-    }
+    assert_suggestions("local-only = ['*']", &["x -> none"]);
 }

@@ -1,0 +1,101 @@
+//! One shape that a name may have, such as `{type}/{ticket}-{slug}`, and the parts that are built in.
+
+use std::fmt;
+
+pub(crate) const TYPE: &str = "type";
+pub(crate) const SLUG: &str = "slug";
+pub(crate) const TICKET: &str = "ticket";
+pub(crate) const ISSUE: &str = "issue";
+pub(crate) const USER: &str = "user";
+pub(crate) const VERSION: &str = "version";
+
+/// The default format.
+pub(super) const TYPE_AND_SLUG: &str = "{type}/{slug}";
+
+/// The parts that need no entry in `[parts]`, and their regexes.
+pub(super) const BUILT_IN_PARTS: [(&str, &str); 4] = [
+    (TICKET, "[A-Z][A-Z0-9]+-[0-9]+"),
+    (ISSUE, "[0-9]+"),
+    (USER, "[A-Za-z0-9][A-Za-z0-9-]*"),
+    (VERSION, r"[0-9]+\.[0-9]+\.[0-9]+"),
+];
+
+/// One entry of `formats`.
+#[derive(Debug)]
+pub(crate) struct Format(Vec<Piece>);
+
+/// A stretch of a [`Format`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Piece {
+    /// Text that stands for itself.
+    Text(String),
+    /// The name between two braces.
+    Part(String),
+}
+
+impl Format {
+    /// `None` if a brace lacks its partner.
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        let mut pieces = Vec::new();
+        for (index, stretch) in text.split('{').enumerate() {
+            let mut fixed = stretch;
+            if index > 0 {
+                let (part, after) = stretch.split_once('}')?;
+                pieces.push(Piece::Part(part.into()));
+                fixed = after;
+            }
+            if fixed.contains('}') {
+                return None;
+            }
+            if !fixed.is_empty() {
+                pieces.push(Piece::Text(fixed.into()));
+            }
+        }
+        Some(Self(pieces))
+    }
+
+    pub(crate) fn pieces(&self) -> &[Piece] {
+        &self.0
+    }
+
+    /// The names of its parts, in order.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|piece| match piece {
+            Piece::Part(part) => Some(part.as_str()),
+            Piece::Text(_) => None,
+        })
+    }
+
+    pub(crate) fn has_part(&self, part: &str) -> bool {
+        self.parts().any(|own| own == part)
+    }
+
+    pub(super) fn is_type_and_slug(&self) -> bool {
+        matches!(
+            self.pieces(),
+            [Piece::Part(first), Piece::Text(between), Piece::Part(last)]
+                if first == TYPE && between == "/" && last == SLUG
+        )
+    }
+
+    /// The format with the values that are known in place of their parts.
+    pub(super) fn filled<'a>(&self, value_of: impl Fn(&str) -> Option<&'a str>) -> String {
+        let mut filled = String::new();
+        for piece in &self.0 {
+            match piece {
+                Piece::Text(text) => filled += text,
+                Piece::Part(part) => match value_of(part) {
+                    Some(value) => filled += value,
+                    None => filled += &format!("{{{part}}}"),
+                },
+            }
+        }
+        filled
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.filled(|_| None))
+    }
+}

@@ -1,0 +1,132 @@
+//! A name in the making: one format, filled from the evidence, and the words that are left for its slug.
+
+use super::filling::{Filling, Slot};
+use super::vocabulary::{is_marker, type_named};
+use super::wording::Wording;
+use super::words::words_of;
+use crate::rule::Rule;
+
+/// The slug for text with no usable word.
+pub(super) const FALLBACK: &str = "work";
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Draft {
+    pub(super) slots: Vec<Slot>,
+    /// A ticket or an issue's number, for a rule that has it inside `slug`.
+    pub(super) in_slug: Option<String>,
+    /// Lower-case ASCII words.
+    words: Vec<String>,
+    /// The type that makes the first word needless, as `docs/` does in `docs-setup`.
+    first_words_type: Option<String>,
+    /// How much of the evidence the format uses.
+    evidence: usize,
+}
+
+impl Draft {
+    /// `kind` is the branch's type, if it is known. `None` if the format has no slug, and so cannot
+    /// say all that the text does.
+    pub(super) fn new(rule: &Rule, filling: Filling, kind: Option<&str>) -> Option<Self> {
+        let wording = Wording::read(rule, &filling.rest);
+        let values = filling
+            .slots
+            .iter()
+            .filter(|it| matches!(it, Slot::Value(_)));
+        let mut draft = Self {
+            evidence: values.count() + usize::from(filling.in_slug.is_some()),
+            slots: filling.slots,
+            in_slug: filling.in_slug,
+            words: wording.words.clone(),
+            first_words_type: None,
+        };
+        let own_words = draft.own_words();
+        let has_type = draft.slots.contains(&Slot::Type);
+        let is_of_that_type = |word: &String| kind.is_some() && type_named(rule, word) == kind;
+
+        // A format such as `hotfix/{slug}` spells out what others leave to `{type}`.
+        let first_word = wording.words.first().filter(|_| wording.declared.is_none());
+        let mut opening = wording.prefixes.iter().chain(first_word);
+        let is_named = opening.any(|word| own_words.contains(word));
+        let is_implied = !has_type && own_words.iter().any(is_of_that_type);
+        draft.evidence += usize::from(is_named) + usize::from(is_implied);
+
+        if let Some(first) = first_word {
+            let its_type = type_named(rule, first);
+            let is_said =
+                (has_type && its_type.is_some()) || (is_implied && is_of_that_type(first));
+            if own_words.contains(first) || (is_said && (is_marker(first) || !draft.has_slug())) {
+                draft.words.remove(0);
+            } else if has_type && its_type.is_some_and(|kind| kind.eq_ignore_ascii_case(first)) {
+                draft.first_words_type = its_type.map(String::from);
+            }
+        }
+        if draft.has_slug() {
+            return Some(draft);
+        }
+        // `hotfix/1.2.1` is not `release/1.2.1`.
+        let says_otherwise = wording.declared.is_some() && !has_type && !own_words.is_empty();
+        let loses_a_word = draft.words.iter().any(|word| !own_words.contains(word))
+            || (says_otherwise && !is_named && !is_implied);
+        let says_something = draft.evidence > 0 || !draft.missing().is_empty() || has_type;
+        (!loses_a_word && says_something).then_some(draft)
+    }
+
+    /// The words in the format's own text. A single letter, as in `v{version}`, is none.
+    fn own_words(&self) -> Vec<String> {
+        let mut words = Vec::new();
+        for slot in &self.slots {
+            if let Slot::Text(text) = slot {
+                words.extend(words_of(text).into_iter().filter(|word| word.len() > 1));
+            }
+        }
+        words
+    }
+
+    pub(super) fn has_slug(&self) -> bool {
+        self.slots.contains(&Slot::Slug)
+    }
+
+    /// The parts that the evidence lacks.
+    pub(super) fn missing(&self) -> Vec<String> {
+        let mut missing = Vec::new();
+        for slot in &self.slots {
+            if let Slot::Missing(part) = slot
+                && !missing.contains(part)
+            {
+                missing.push(part.clone());
+            }
+        }
+        missing
+    }
+
+    /// The higher, the better: by the evidence that it uses, then by needing no fallback slug.
+    pub(super) fn merit(&self) -> (usize, bool) {
+        let does_without_a_slug = !self.has_slug() && self.evidence > 0;
+        (self.evidence, does_without_a_slug || !self.words.is_empty())
+    }
+
+    /// The words for the slug of a name of this type; never none.
+    pub(super) fn words_under(&self, kind: &str) -> Vec<String> {
+        let mut words = self.words.clone();
+        if self.first_words_type.as_deref() == Some(kind) {
+            words.remove(0);
+        }
+        if words.is_empty() {
+            words.push(FALLBACK.into());
+        }
+        words
+    }
+
+    /// The name, with `<part>` for each part that is missing.
+    pub(super) fn write(&self, kind: &str, slug: &str) -> String {
+        let mut name = String::new();
+        for slot in &self.slots {
+            match slot {
+                Slot::Text(text) | Slot::Value(text) => name += text,
+                Slot::Missing(part) => name += &format!("<{part}>"),
+                Slot::Type => name += kind,
+                Slot::Slug => name += slug,
+            }
+        }
+        name
+    }
+}

@@ -1,0 +1,182 @@
+//! Filling the parts of one format from the evidence.
+
+use std::ops::Range;
+
+use super::evidence::Evidence;
+use super::references::{self, Mention, in_an_accepted_case, is_key_and_number, only_value};
+use super::slug::{demanded_reference, takes_reference};
+use super::wording::is_a_tools_name;
+use crate::rule::{Format, ISSUE, Piece, Rule, SLUG, TICKET, TYPE, USER, VERSION};
+
+/// A stretch of a name in the making.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Slot {
+    /// The format's own text.
+    Text(String),
+    /// A part that the evidence supplies.
+    Value(String),
+    /// The name of a part that it does not.
+    Missing(String),
+    Type,
+    Slug,
+}
+
+/// A format with what the evidence supplies in place of its parts.
+pub(super) struct Filling {
+    pub(super) slots: Vec<Slot>,
+    /// A ticket or an issue's number, for a rule that has it inside `slug`.
+    pub(super) in_slug: Option<String>,
+    /// The text, less what the parts took from it.
+    pub(super) rest: String,
+}
+
+impl Filling {
+    pub(super) fn new(rule: &Rule, format: &Format, evidence: &Evidence<'_>) -> Self {
+        let mut source = Source {
+            rule,
+            evidence,
+            rest: evidence.text.into(),
+        };
+        let mut in_place = source.take_values_in_place(format);
+        let mut slots = Vec::new();
+        for (index, piece) in format.pieces().iter().enumerate() {
+            let comes_again = format.pieces()[index + 1..].contains(piece);
+            slots.push(match piece {
+                Piece::Text(text) => Slot::Text(text.clone()),
+                Piece::Part(part) if part == TYPE => Slot::Type,
+                Piece::Part(part) if part == SLUG && !comes_again => Slot::Slug,
+                Piece::Part(part) => match in_place[index].take().or_else(|| source.take(part)) {
+                    Some(value) => Slot::Value(value),
+                    None => Slot::Missing(part.clone()),
+                },
+            });
+        }
+        let mut in_slug = None;
+        if format.has_part(SLUG) && !format.has_part(TICKET) {
+            in_slug = source.take_reference_for_the_slug();
+        }
+        Self {
+            slots,
+            in_slug,
+            rest: source.rest,
+        }
+    }
+}
+
+/// The evidence, of whose text each part takes its own.
+struct Source<'a> {
+    rule: &'a Rule,
+    evidence: &'a Evidence<'a>,
+    rest: String,
+}
+
+impl Source<'_> {
+    /// For each piece, the value that the text has there, if it is a name that is wrong only in its
+    /// slug. Its author has then said which part is which.
+    fn take_values_in_place(&mut self, format: &Format) -> Vec<Option<String>> {
+        let mut values = vec![None; format.pieces().len()];
+        let (rule, name) = (self.rule, self.evidence.text);
+        let is_supplied = |part: &str| part != TYPE && part != SLUG;
+        // Nearly any first word would pass for a user, so something else must be in place too.
+        let is_telling = |part: &str| part != USER && part != SLUG;
+        if !format.parts().any(is_supplied)
+            || !format.parts().any(is_telling)
+            || name.contains(char::is_whitespace)
+            || is_a_tools_name(name)
+        {
+            return values;
+        }
+        let ranges = rule.locate(format, name).unwrap_or_default();
+        for (index, range) in ranges.into_iter().enumerate().rev() {
+            let value = &name[range.clone()];
+            if let Piece::Part(part) = &format.pieces()[index]
+                && is_supplied(part)
+                && !(part == TICKET
+                    && references::is_a_false_ticket(value, &|it| rule.accepts(part, it)))
+            {
+                values[index] = Some(value.into());
+                self.cut(range);
+            }
+        }
+        values
+    }
+
+    fn take(&mut self, part: &str) -> Option<String> {
+        let rule = self.rule;
+        let accepts = |value: &str| rule.accepts(part, value);
+        match part {
+            SLUG => None,
+            // Some teams' tickets are bare numbers.
+            TICKET => self
+                .take_ticket(&accepts)
+                .or_else(|| self.take_issue(&accepts)),
+            ISSUE => self.take_issue(&accepts),
+            USER => self.take_user(&accepts),
+            VERSION => self.take_first(references::versions(&self.rest, &accepts)),
+            _ => self.take_first(references::own_values(&self.rest, &accepts)),
+        }
+    }
+
+    fn take_ticket(&mut self, accepts: references::Accepts<'_>) -> Option<String> {
+        let in_text = self.take_first(references::tickets(&self.rest, accepts));
+        in_text.or_else(|| {
+            let subjects = self.evidence.subjects().into_iter();
+            only_value(subjects.flat_map(|subject| references::tickets(subject, accepts)))
+        })
+    }
+
+    fn take_issue(&mut self, accepts: references::Accepts<'_>) -> Option<String> {
+        let in_text = self.take_first(references::issues(&self.rest, accepts));
+        in_text.or_else(|| {
+            let messages = self.evidence.messages.iter();
+            only_value(messages.flat_map(|message| references::closed_issues(message, accepts)))
+        })
+    }
+
+    fn take_user(&mut self, accepts: references::Accepts<'_>) -> Option<String> {
+        let user = in_an_accepted_case(self.evidence.user?, accepts)?;
+        if let Some((start, after)) = self.rest.split_at_checked(user.len())
+            && start.eq_ignore_ascii_case(&user)
+            && after.starts_with(['-', '_', '/'])
+        {
+            self.cut(0..user.len());
+        }
+        Some(user)
+    }
+
+    fn take_reference_for_the_slug(&mut self) -> Option<String> {
+        let rule = self.rule;
+        let slugs = rule.pattern_of(SLUG);
+        if slugs.is_kebab_case() {
+            return None;
+        }
+        let demanded = demanded_reference(slugs).map(|(part, _)| part);
+        // Where a ticket is optional, one in lower case is only words, and they keep their order.
+        let is_ticket = |value: &str| {
+            let is_in_capitals = !value.contains(|c: char| c.is_ascii_lowercase());
+            is_key_and_number(value)
+                && (is_in_capitals || demanded.is_some())
+                && takes_reference(slugs, value)
+        };
+        let ticket = self.take_ticket(&is_ticket);
+        if ticket.is_some() || demanded.is_none() {
+            return ticket;
+        }
+        self.take_issue(&|number| takes_reference(slugs, number))
+    }
+
+    fn take_first(&mut self, mentions: Vec<Mention>) -> Option<String> {
+        let value = mentions.first()?.value.clone();
+        for mention in mentions.into_iter().rev() {
+            if mention.value == value {
+                self.cut(mention.range);
+            }
+        }
+        Some(value)
+    }
+
+    fn cut(&mut self, range: Range<usize>) {
+        // The dash keeps the words on both sides apart.
+        self.rest.replace_range(range, "-");
+    }
+}

@@ -1,0 +1,310 @@
+//! Suggestions under a team's own formats, parts and slug.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::name::Namespace;
+
+const TICKETS: &str = "formats = ['{type}/{ticket}-{slug}', 'release/{version}']";
+const TICKET_IN_SLUG: &str = "slug = '[A-Z]+-[0-9]+(-[a-z0-9]+)*'";
+
+#[test]
+fn under_an_open_key_a_ticket_is_in_capitals_and_names_no_standard() {
+    for file in [TICKETS, TICKET_IN_SLUG] {
+        assert_suggestions(
+            file,
+            &[
+                "fix ABC-12 login crash -> fix/ABC-12-login-crash",
+                "[ABC-12] fix: login -> fix/ABC-12-login",
+                "ABC-12/bugfix/Login -> fix/ABC-12-login",
+                "sam/add-menu_ABC-12 -> feat/ABC-12-add-menu",
+                "fix/ABC-12-Login_Crash -> fix/ABC-12-login-crash",
+                "fix UTF-8 crash ABC-12 -> fix/ABC-12-utf-8-crash",
+                "fix ABC-12 and ABC-13 -> fix/ABC-12-and-abc-13",
+                "sam/upgrade-to-react-19 -> chore/<ticket>-upgrade-to-react-19",
+                "fix abc-12 login -> fix/<ticket>-abc-12-login",
+                "fix UTF-8 crash -> fix/<ticket>-utf-8-crash",
+                "fix/SHA-256-Sums -> fix/<ticket>-sha-256-sums",
+                "fix CVE-2021-28170 -> fix/<ticket>-cve-2021-28170",
+                "fix OSX-10.15 -> fix/<ticket>-osx-10-15",
+                "fix X-1 -> fix/<ticket>-x-1",
+                "fix login #18 -> fix/<ticket>-login-18",
+            ],
+        );
+    }
+}
+
+#[test]
+fn a_fixed_key_matches_in_any_case() {
+    let in_a_part = format!("{TICKETS}\nparts.ticket = '(ENG|SHA)-[0-9]+'");
+    for file in [&in_a_part, "slug = '(ENG|SHA)-[0-9]+(-[a-z0-9]+)*'"] {
+        assert_suggestions(
+            file,
+            &[
+                "sam/eng-88-add-player -> feat/ENG-88-add-player",
+                "fix Sha-7 login -> fix/SHA-7-login",
+                "fix login | Expire it (eng-88) -> fix/ENG-88-login",
+                "fix ABC-12 login -> fix/<ticket>-abc-12-login",
+                "fix 88 login -> fix/<ticket>-88-login",
+                "fix reeng-88 -> fix/<ticket>-reeng-88",
+            ],
+        );
+    }
+}
+
+#[test]
+fn a_ticket_may_have_any_form() {
+    for (regex, row) in [
+        ("sc-[0-9]+", "fix SC-9 menu -> fix/sc-9-menu"),
+        ("[a-z]+-[0-9]+", "fix ENG-9 menu -> fix/eng-9-menu"),
+        ("[a-z]+-[0-9]+", "fix react-19 -> fix/<ticket>-react-19"),
+        ("(?i)[a-z]+-[0-9]+", "fix vue-3 -> fix/<ticket>-vue-3"),
+        ("AB#[0-9]+", "fix menu ab#9 -> fix/AB#9-menu"),
+        (
+            "[A-Z]+[0-9]+",
+            "fix S3 SHA256 PAY123 -> fix/PAY123-s3-sha256",
+        ),
+        ("[0-9]+", "fix 404 page #9 -> fix/9-404-page"),
+    ] {
+        assert_suggestions(&format!("{TICKETS}\nparts.ticket = '{regex}'"), &[row]);
+    }
+}
+
+#[test]
+fn commits_give_a_ticket_only_if_their_subjects_name_just_one() {
+    for file in [TICKETS, TICKET_IN_SLUG] {
+        assert_suggestions(
+            file,
+            &[
+                "sam/login | fix: ABC-77 expire | [ABC-77] test UTF-8 -> fix/ABC-77-login",
+                "sam/ABC-1-login | fix: ABC-77 expire -> fix/ABC-1-login",
+                "sam/login | fix: ABC-77 | fix: ABC-78 -> fix/<ticket>-login",
+                "sam/login | fix: expire\n\nLike ABC-77. -> fix/<ticket>-login",
+            ],
+        );
+    }
+}
+
+#[test]
+fn an_issue_is_a_marked_number() {
+    for file in [
+        "formats = ['{type}/{issue}-{slug}']",
+        "slug = '[0-9]+(-[a-z0-9]+)+'",
+    ] {
+        assert_suggestions(
+            file,
+            &[
+                "fix login crash #18 -> fix/18-login-crash",
+                "Issue 18: fix login -> fix/18-login",
+                "bugfix/GH-18-login -> fix/18-login",
+                "fix/issue-18-login -> fix/18-login",
+                "fix/18-Login -> fix/18-login",
+                "fix login | Expire it\n\nFixes: #18 -> fix/18-login",
+                "fix login | Expire it (#18) -> fix/<issue>-login",
+                "fix login | closes #18 | fixes #19 -> fix/<issue>-login",
+                "fix login | fixes other/repo#18 -> fix/<issue>-login",
+                "fix the 404 page -> fix/<issue>-the-404-page",
+                "fix C#7 syntax -> fix/<issue>-c-7-syntax",
+            ],
+        );
+    }
+}
+
+#[test]
+fn a_format_with_no_slug_must_leave_no_word_over() {
+    assert_suggestions(
+        TICKETS,
+        &[
+            "release 1.2.0 -> release/1.2.0",
+            "sam/release-v1.2.0 -> release/1.2.0",
+            "Release/V1.2.0 -> release/1.2.0",
+            "release -> release/<version>",
+            "bump serde to 1.0.2 -> chore/<ticket>-bump-serde-to-1-0-2",
+            "hotfix/1.2.0 -> fix/<ticket>-1-2-0",
+            "release/1.2.0-next -> chore/<ticket>-release-1-2-0-next",
+            "release 10.0.0.1 -> chore/<ticket>-release-10-0-0-1",
+        ],
+    );
+    assert_suggestions(
+        "formats = ['{type}/{ticket}-{slug}', '{type}/{ticket}']",
+        &["fix ABC-1 -> fix/ABC-1", "fix ABC-1 menu -> fix/ABC-1-menu"],
+    );
+    assert_suggestions("formats = ['{ticket}']", &["ABC-1 menu -> none"]);
+    assert_suggestions("formats = ['next', '{slug}']", &["... -> work"]);
+}
+
+#[test]
+fn the_format_that_uses_the_most_evidence_wins_and_then_the_first() {
+    assert_suggestions(
+        "formats = ['{type}/{slug}', '{type}-{slug}', '{type}/{ticket}-{slug}', 'release/{version}']",
+        &[
+            "fix login -> fix/login",
+            "fix ABC-12 login -> fix/ABC-12-login",
+            "release 1.2.0 -> release/1.2.0",
+            "bump serde to 1.0.2 -> chore/bump-serde-to-1-0-2",
+        ],
+    );
+    assert_suggestions(
+        "formats = ['feature/{slug}', 'bugfix/{slug}', 'release/{version}', 'hotfix/{version}']",
+        &[
+            "add a release button -> feature/add-a-release-button",
+            "fix login -> bugfix/login",
+            "sam/login | fix: expire it -> bugfix/login",
+            "hotfix/v1.2.1 -> hotfix/1.2.1",
+            "release 1.3.0 -> release/1.3.0",
+        ],
+    );
+}
+
+#[test]
+fn a_format_with_no_type_keeps_the_word_for_it() {
+    assert_suggestions(
+        "formats = ['{ticket}-{slug}']",
+        &[
+            "fix ABC-12 login crash -> ABC-12-fix-login-crash",
+            "feature/ABC-12-login -> ABC-12-login",
+            "feat/login -> <ticket>-login",
+        ],
+    );
+}
+
+#[test]
+fn the_user_comes_from_the_config_unless_a_name_has_one_in_place() {
+    let file = "formats = ['{user}/{type}/{slug}']";
+    assert_suggestions(
+        file,
+        &[
+            "fix login crash -> sam/fix/login-crash",
+            "kim/fix-login -> sam/fix/login",
+            "sam-fix-login -> sam/fix/login",
+            "claude/fix/Login -> sam/fix/login",
+            "kim/fix/Login -> kim/fix/login",
+        ],
+    );
+    assert_eq!(name_of(file, "kim/fix-it", &[], "").0, "<user>/fix/it");
+    assert_suggestions("formats = ['{user}/{slug}']", &["wip/Menu -> sam/menu"]);
+}
+
+#[test]
+fn a_teams_own_part_is_taken_only_where_the_text_plainly_has_it() {
+    assert_suggestions(
+        "formats = ['{area}/{slug}']\nparts.area = 'cli|web'",
+        &[
+            "Web login -> web/login",
+            "fix(cli): colours -> cli/colours",
+            "client login -> <area>/client-login",
+        ],
+    );
+    assert_suggestions(
+        "formats = ['{type}/{scope}/{slug}']\nparts.scope = '[a-z0-9-]+'",
+        &[
+            "fix/api/Login -> fix/api/login",
+            "fix api ABC-12 -> fix/<scope>/api-abc-12",
+        ],
+    );
+    assert_suggestions(
+        "formats = ['{jira}_{slug}']\nparts.jira = '[A-Z]+-[0-9]+'",
+        &["menu for ABC-12 -> ABC-12_menu-for"],
+    );
+}
+
+#[test]
+fn a_custom_slug_gets_the_first_usual_spelling_that_it_accepts() {
+    for (regex, row) in [
+        ("[a-z]+(_[a-z]+)*", "a/dark-mode -> feat/dark_mode"),
+        ("([A-Z][a-z]+)+", "a/dark-mode -> feat/DarkMode"),
+        ("[a-z]+(-[a-z]+)*", "a/add-oauth2 -> feat/add-oauth"),
+        ("[a-z-]{1,9}", "a/add-every-thing -> feat/add-every"),
+        ("[a-z0-9-]+", "fix menu for PAY-41 -> fix/menu-for-pay-41"),
+        ("[A-Z]+-[0-9]+/[a-z_]+", "fix a b PAY-4 -> fix/PAY-4/a_b"),
+        ("[A-Z]+-[0-9]+_[a-z-]+", "fix a b PAY-4 -> fix/PAY-4_a-b"),
+        ("[a-z-]+-[A-Z]+-[0-9]+", "fix PAY-4 a b -> fix/a-b-PAY-4"),
+        ("[a-z-]+-[A-Z]+-[0-9]+", "fix a b -> fix/a-b-<ticket>"),
+        ("[A-Z]+-[0-9]+", "fix PAY-4 a b -> fix/PAY-4"),
+        ("[A-Z]+-[0-9]+", "fix a b -> fix/<ticket>"),
+        ("([A-Z]+-[0-9]+-)?[a-z-]+", "fix a PAY-4 -> fix/PAY-4-a"),
+        ("([A-Z]+-[0-9]+-)?[a-z-]+", "fix a b -> fix/a-b"),
+        ("[a-z]+-[0-9]+-[a-z]+", "fix a PAY-4 -> fix/pay-4-a"),
+        ("[a-z]+-[0-9]+-[a-z]+", "fix 3 vue -> fix/<ticket>-vue"),
+        (r"v\d+\.\d+", "fix menu -> fix/<slug>"),
+    ] {
+        assert_suggestions(&format!("slug = '{regex}'"), &[row]);
+    }
+}
+
+#[test]
+fn only_the_slug_gives_way_to_the_length_limit() {
+    assert_suggestions("max-length = 16", &["a/add-every-thing -> feat/add-every"]);
+    assert_suggestions("max-length = 3", &["x -> none"]);
+    for file in [TICKETS, TICKET_IN_SLUG] {
+        let file = format!("{file}\nmax-length = 20");
+        assert_suggestions(&file, &["fix ABC-12 the big menu -> fix/ABC-12-the-big"]);
+    }
+}
+
+#[test]
+fn no_number_that_tells_two_names_apart_becomes_a_ticket_or_a_version() {
+    for (file, text, expected) in [
+        (TICKETS, "fix/ABC-12-menu", "fix/ABC-12-menu-2"),
+        (TICKETS, "release/1.2.0", "none"),
+        ("slug = '[A-Z]+-[0-9]+'", "fix/ABC-12", "none"),
+        ("slug = '[a-z]+-[0-9]+'", "fix/abc-12", "none"),
+    ] {
+        let names = Namespace::new([&text.into()]);
+        let found = suggest(&rule(file), text, |name| Ok(names.availability(name)));
+        assert_eq!(shown(found), expected);
+    }
+}
+
+const RULES: &[&str] = &[
+    "",
+    "slug = '[a-z]+'",
+    r"slug = '[\w-]{1,50}'",
+    "slug = '^[A-Z][a-z]*$'",
+    "slug = '[a-z.]+'",
+    "slug = '[A-Z]{2,4}-[0-9]+(-[a-z0-9]+)*'",
+    r"slug = '\d{3}_[a-z_]+'",
+    r"slug = '\p{Greek}+-[a-z]+'",
+    TICKETS,
+    "formats = ['{user}/{type}/{slug}', '{issue}-{slug}']",
+    "formats = ['{slug}-{issue}', '{type}.{version}']",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 200,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_whole_name_is_good_and_free_and_has_no_number_that_the_text_lacks(
+        text in r"\PC{0,40}|[ -~]{0,60}|([a-z]{1,5}|AB-[0-9]{2}|#?[0-9]{3}|1\.2\.3|[ /_.é-]){0,9}",
+        types in prop::collection::vec("[a-zA-Z][a-z+_-]{0,5}", 1..4),
+        file in prop::sample::select(RULES),
+        max_length in prop::option::of(18..60usize),
+        taken in 0..4usize,
+    ) {
+        let limit = max_length.map(|limit| format!("max-length = {limit}")).unwrap_or_default();
+        let rule = rule(&format!("types = {types:?}\n{file}\n{limit}"));
+        let mut names = Namespace::default();
+        for round in 0..=taken {
+            let found = suggest(&rule, &text, |name| Ok(names.availability(name))).unwrap();
+            let Suggestion::Name(name) = found else {
+                prop_assert!(!file.is_empty(), "{}", found);
+                break;
+            };
+            prop_assert_eq!(rule.fault(&name), None, "{}", name);
+            prop_assert_eq!(names.availability(&name), Availability::Free);
+            if round == 0 && text.is_ascii() {
+                let written = text.replace('\'', "");
+                for number in name.to_string().split(|c: char| !c.is_ascii_digit()) {
+                    prop_assert!(written.contains(number), "{}", name);
+                }
+            }
+            names.add(&name);
+        }
+    }
+}
