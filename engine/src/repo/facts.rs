@@ -7,6 +7,7 @@ use super::repository::Repo;
 use crate::files;
 use crate::name::{BranchName, HEADS, REMOTES, RefName, Remote};
 use crate::rule::{BrokenRule, Rule};
+use crate::suggest::configured_user;
 use crate::verdict::{Facts, is_misnamed};
 
 impl Repo {
@@ -93,6 +94,10 @@ impl Facts for Repo {
 
     fn uses_annex(&self) -> bool {
         self.has_config_section("annex") || self.common_dir().join("annex").is_dir()
+    }
+
+    fn user(&self) -> Option<String> {
+        configured_user(self.rule().ok()?, |key| self.config(key))
     }
 
     fn branches_near(&self, name: &BranchName) -> Result<Vec<BranchName>> {
