@@ -55,6 +55,8 @@ impl Change {
 pub struct Changes {
     planned: Vec<(Change, Visibility)>,
     advice: Vec<String>,
+    /// Folders whose new content is to be as readable as another folder, each with that one.
+    shared: Vec<(PathBuf, PathBuf)>,
 }
 
 /// Whether a change is worth a line to the user.
@@ -173,22 +175,60 @@ impl Changes {
         }
     }
 
-    /// What a program will hold after the changes so far, if there will be one at this path.
-    pub fn program_after(&self, path: &Path) -> Result<Option<Vec<u8>>> {
-        let source = match self.last_to_touch(path) {
+    /// Whether the changes so far put something new at a path.
+    pub fn replaces(&self, path: &Path) -> bool {
+        self.last_to_touch(path)
+            .is_some_and(|change| change.made() == Some(path))
+    }
+
+    /// The paths in a folder at which the changes so far put something.
+    pub fn made_in(&self, folder: &Path) -> Vec<PathBuf> {
+        let made = self.all().filter_map(Change::made);
+        made.filter(|path| path.parent() == Some(folder))
+            .map(PathBuf::from)
+            .collect()
+    }
+
+    /// Adds a copy of a file as the changes so far leave it. Returns false if that is no file.
+    pub fn copy(&mut self, file: &Path, path: PathBuf, visibility: Visibility) -> Result<bool> {
+        let (content, executable) = match self.last_to_touch(file) {
             Some(Change::Write {
                 content,
-                executable: true,
+                executable,
                 ..
-            }) => return Ok(Some(content.clone())),
-            Some(Change::Move { from, to }) if to == path => from,
-            Some(_) => return Ok(None),
-            None => path,
+            }) => (content.clone(), *executable),
+            change => {
+                let source = match change {
+                    Some(Change::Move { from, to }) if to == file => from,
+                    Some(_) => return Ok(false),
+                    None => file,
+                };
+                if !source.is_file() {
+                    return Ok(false);
+                }
+                (
+                    files::read(source)?.unwrap_or_default(),
+                    platform::is_executable(source),
+                )
+            }
         };
-        if !platform::is_executable(source) {
-            return Ok(None);
+        self.add(
+            Change::Write {
+                path,
+                content,
+                executable,
+            },
+            visibility,
+        );
+        Ok(true)
+    }
+
+    /// Lets whoever can read `model` read what is written or created in some folders, whatever the
+    /// umask. git dies on an included file that it cannot read, and skips a hook that it cannot run.
+    pub fn share(&mut self, folders: &[PathBuf], model: &Path) {
+        for folder in folders {
+            self.shared.push((folder.clone(), model.into()));
         }
-        files::read(source)
     }
 
     /// Whether there is nothing to do.
@@ -250,6 +290,20 @@ impl Changes {
                 Change::Remove { path } => remove_file_or_empty_folder(path)?,
             }
         }
+        let written = self
+            .all()
+            .filter(|change| matches!(change, Change::Write { .. }));
+        let created = new_folders.0.iter().map(PathBuf::as_path);
+        for path in created.chain(written.filter_map(Change::made)) {
+            if let Some((_, model)) = self
+                .shared
+                .iter()
+                .find(|(folder, _)| path.starts_with(folder))
+            {
+                share(path, model)
+                    .with_context(|| format!("cannot set the mode of {}", path.display()))?;
+            }
+        }
         Ok(())
     }
 
@@ -266,6 +320,26 @@ impl Changes {
     fn last_to_touch(&self, path: &Path) -> Option<&Change> {
         self.all().rfind(|change| change.touches(path))
     }
+}
+
+/// Gives the group and others those rights to read and to run that they have on `model`.
+#[cfg(unix)]
+fn share(path: &Path, model: &Path) -> std::io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+
+    let mode = path.metadata()?.permissions().mode();
+    let rights = if mode & 0o100 == 0 { 0o044 } else { 0o055 };
+    let shared = mode | (model.metadata()?.permissions().mode() & rights);
+    if shared == mode {
+        return Ok(());
+    }
+    fs::set_permissions(path, fs::Permissions::from_mode(shared))
+}
+
+/// On Windows, a new file gets its rights from its folder.
+#[cfg(not(unix))]
+fn share(_path: &Path, _model: &Path) -> std::io::Result<()> {
+    Ok(())
 }
 
 fn remove_file_or_empty_folder(path: &Path) -> Result<()> {

@@ -2,10 +2,6 @@
 
 use std::fmt;
 
-/// Relative to the common git folder. Only while it exists do `post-checkout` and `post-commit`
-/// have anything to do.
-pub(crate) const AUTO_RENAME_DIR: &str = "branchrule/auto-rename";
-
 /// A hook that branchrule answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hook {
@@ -15,25 +11,14 @@ pub enum Hook {
     PrePush,
     /// Sees each name that arrives at a server.
     PreReceive,
-    /// The first safe moment to rename a branch that was just checked out.
-    PostCheckout,
-    /// The moment at which a branch's type may have changed.
-    PostCommit,
 }
 
 impl Hook {
-    /// Every one of them.
-    pub const ALL: [Self; 5] = [
-        Self::ReferenceTransaction,
-        Self::PrePush,
-        Self::PreReceive,
-        Self::PostCheckout,
-        Self::PostCommit,
-    ];
-
     /// The hook that git knows by this name.
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|hook| hook.name() == name)
+        [Self::ReferenceTransaction, Self::PrePush, Self::PreReceive]
+            .into_iter()
+            .find(|hook| hook.name() == name)
     }
 
     /// git's name for it, which is also its file's.
@@ -42,17 +27,7 @@ impl Hook {
             Self::ReferenceTransaction => "reference-transaction",
             Self::PrePush => "pre-push",
             Self::PreReceive => "pre-receive",
-            Self::PostCheckout => "post-checkout",
-            Self::PostCommit => "post-commit",
         }
-    }
-
-    /// Whether git writes to its stdin, and stops if it fails.
-    pub fn is_a_gate(self) -> bool {
-        matches!(
-            self,
-            Self::ReferenceTransaction | Self::PrePush | Self::PreReceive
-        )
     }
 }
 

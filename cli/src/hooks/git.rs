@@ -40,7 +40,8 @@ pub(super) fn git_hook(args: &[OsString]) -> Result<ExitCode> {
         Some(Request::Hook(hook)) => hook,
         Some(Request::Backstop) if !install::runs_our_pre_push(&Repo::here()?)? => Hook::PrePush,
         Some(Request::Probe) => return Ok(refusal),
-        _ => return Ok(ExitCode::SUCCESS),
+        // The scripts of an earlier release also call with hooks that have nothing to do now.
+        Some(Request::Backstop) | None => return Ok(ExitCode::SUCCESS),
     };
 
     let input = output::read_stdin()?;

@@ -23,5 +23,7 @@ pub use self::git::{Git, SKIP_VARIABLE, run_with_input};
 pub use self::ref_value::RefValue;
 pub use self::reflog::ReflogEntry;
 pub use self::repository::Repo;
-pub use self::scope::{ENABLED_KEY, Exemption, GLOBAL_KEY, Scope};
+pub use self::scope::{
+    ENABLED_KEY, Exemption, GLOBAL_KEY, Scope, is_passed_over, is_private_on_a_mac,
+};
 pub use self::worktrees::{Operation, Worktree};

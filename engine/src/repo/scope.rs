@@ -1,6 +1,7 @@
 //! Whether the rule applies to a repository at all.
 
 use std::fmt;
+use std::path::Path;
 
 use anyhow::Result;
 use gix::bstr::ByteSlice;
@@ -40,6 +41,7 @@ enum Switch {
 pub enum Exemption {
     Disabled,
     Outside,
+    Cache,
     Hidden,
     NoRemote,
     GitFlow,
@@ -51,6 +53,7 @@ impl fmt::Display for Exemption {
         f.write_str(match self {
             Self::Disabled => "branchrule.enabled is false",
             Self::Outside => "it is outside the folder of the global install",
+            Self::Cache => "it lies in node_modules or in a cache",
             Self::Hidden => "it lies in a hidden folder, and has no rule file",
             Self::NoRemote => "it has no remote and no rule file",
             Self::GitFlow => "it uses git-flow, and has no rule file",
@@ -61,7 +64,7 @@ impl fmt::Display for Exemption {
 
 impl Repo {
     /// The repository that holds a folder, unless there is none or hooks of this scope leave it alone.
-    pub fn guarded(dir: &std::path::Path, scope: Scope) -> Result<Option<Self>> {
+    pub fn guarded(dir: &Path, scope: Scope) -> Result<Option<Self>> {
         let Some(repo) = Self::holding(dir)? else {
             return Ok(None);
         };
@@ -89,13 +92,15 @@ impl Repo {
         Ok(match self.switch()? {
             Switch::On => None,
             Switch::Off => Some(Exemption::Disabled),
+            // A rule file there is the package's, and says nothing of what the user wants.
+            Switch::Unset if self.lies_in(is_passed_over)? => Some(Exemption::Cache),
             Switch::Unset => self.sign_of_a_tool()?.filter(|_| !self.found_rule().is_own),
         })
     }
 
     /// What suggests that a tool, and no person, names the branches here.
     fn sign_of_a_tool(&self) -> Result<Option<Exemption>> {
-        Ok(if self.is_hidden()? {
+        Ok(if self.lies_in(is_hidden)? {
             Some(Exemption::Hidden)
         } else if self.remotes().is_empty() {
             Some(Exemption::NoRemote)
@@ -130,8 +135,9 @@ impl Repo {
         })
     }
 
+    /// Whether the repository, or a folder between it and the home folder, is of some kind.
     /// The main worktree counts, since apps keep linked ones in hidden folders of their own.
-    fn is_hidden(&self) -> Result<bool> {
+    fn lies_in(&self, is_of_the_kind: fn(&Path) -> bool) -> Result<bool> {
         let mut top = files::resolve(
             &self
                 .main_work_dir()?
@@ -142,9 +148,30 @@ impl Repo {
             top.pop();
         }
         let home = files::resolve(&platform::home()?);
-        let below_home = top.strip_prefix(home).unwrap_or(&top);
-        Ok(below_home
-            .iter()
-            .any(|part| part.as_encoded_bytes().starts_with(b".")))
+        Ok(top
+            .ancestors()
+            .take_while(|folder| *folder != home)
+            .any(is_of_the_kind))
     }
+}
+
+/// Whether a folder holds only what programs have downloaded, so that a global install passes over
+/// it, and over a clone that is later made in it.
+pub fn is_passed_over(folder: &Path) -> bool {
+    folder.ends_with("node_modules")
+        // The mark of a cache, which cargo and uv among others write.
+        || folder.join("CACHEDIR.TAG").exists()
+        || is_private_on_a_mac(folder)
+}
+
+/// Whether a folder is a Mac's trash or `~/Library`. A look inside brings up questions about privacy.
+pub fn is_private_on_a_mac(folder: &Path) -> bool {
+    folder.ends_with(".Trash")
+        || (folder.ends_with("Library") && folder.join("Application Support").is_dir())
+}
+
+fn is_hidden(folder: &Path) -> bool {
+    folder
+        .file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }

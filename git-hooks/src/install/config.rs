@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use branchrule_engine::changes::{Changes, Visibility};
 use branchrule_engine::platform;
 use branchrule_engine::repo::{Git, Repo};
@@ -168,22 +168,52 @@ pub(super) fn path_values(git: Git, key: &str) -> Result<Vec<PathValue>> {
 pub(super) struct HooksPath {
     pub(super) level: Level,
     pub(super) folder: HooksFolder,
+    /// It may be relative.
+    pub(super) as_written: PathBuf,
     /// Whether it comes from the file in that folder that we include.
     pub(super) is_included: bool,
 }
 
 /// Every value of `core.hooksPath` that git sees in one worktree. The last one wins.
 pub(super) fn hooks_paths(git_dir: &Path, work_dir: Option<&Path>) -> Result<Vec<HooksPath>> {
-    let git = Git::new(["config"]).inside(git_dir).env("GIT_DIR", git_dir);
     let mut paths = Vec::new();
-    for value in path_values(git, HOOKS_PATH)? {
+    for value in path_values(in_worktree(git_dir), HOOKS_PATH)? {
         paths.push(HooksPath {
             level: value.level,
-            folder: HooksFolder::at(work_dir.unwrap_or(git_dir).join(value.path)),
+            folder: HooksFolder::at(work_dir.unwrap_or(git_dir).join(&value.path)),
+            as_written: value.path,
             is_included: value.origin.ends_with(INCLUDE),
         });
     }
     Ok(paths)
+}
+
+/// `git config`, as the worktree with this git folder sees it.
+pub(super) fn in_worktree(git_dir: &Path) -> Git {
+    Git::new(["config"]).inside(git_dir).env("GIT_DIR", git_dir)
+}
+
+/// The key of an include that holds where the git folder is `folder`, followed by a glob's `ending`.
+pub(super) fn include_key(folder: &Path, ending: &str, ignores_case: bool) -> Result<OsString> {
+    let path = gix::bstr::BStr::new(folder.as_os_str().as_encoded_bytes());
+    let path = gix::path::to_unix_separators_on_windows(path);
+    ensure!(
+        !path.contains(&b'\n'),
+        "git's config cannot name {folder:?}, which has a line break in its path"
+    );
+    let mut key = Vec::from(if ignores_case {
+        "includeIf.gitdir/i:"
+    } else {
+        "includeIf.gitdir:"
+    });
+    for &byte in path.strip_suffix(b"/").unwrap_or(&path) {
+        if b"*?[\\".contains(&byte) {
+            key.push(b'\\');
+        }
+        key.push(byte);
+    }
+    key.extend(format!("{ending}.path").bytes());
+    Ok(platform::os_string(key))
 }
 
 /// The text of a config file that sets one key to a path.
@@ -202,7 +232,7 @@ pub(super) fn setting(section: &str, key: &str, path: &Path) -> Vec<u8> {
 }
 
 /// The fields that `git config -z` prints; none if the key is not set.
-fn fields(git: Git) -> Result<Vec<OsString>> {
+pub(super) fn fields(git: Git) -> Result<Vec<OsString>> {
     let listing = git.bytes_if_found()?.unwrap_or_default();
     let mut fields: Vec<OsString> = listing
         .split(|&byte| byte == 0)

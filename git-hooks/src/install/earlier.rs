@@ -61,6 +61,7 @@ pub(super) fn set_aside(
 }
 
 /// Plans the links that keep the hooks in both folders working, once ours are in these slots.
+/// `script/ask.sh` adds those for files that come later.
 pub(super) fn link_neighbours(
     folder: &HooksFolder,
     slots: &[PathBuf],
@@ -69,7 +70,10 @@ pub(super) fn link_neighbours(
     let earlier = folder.earlier();
     let is_set_aside =
         |slot: &PathBuf| changes.leaves(&earlier.join(slot.file_prefix().unwrap_or_default()));
-    if !cfg!(unix) || !slots.iter().any(is_set_aside) {
+    if !slots.iter().any(is_set_aside) {
+        return remove(folder, changes);
+    }
+    if !cfg!(unix) {
         return Ok(());
     }
     for path in files::sorted_entries(&folder.path)? {
@@ -81,7 +85,7 @@ pub(super) fn link_neighbours(
             && changes.leaves(&path)
             && !changes.leaves(&aside)
             && !is_link_into(&path, &earlier)
-            && !Occupant::of(&path)?.is_ours();
+            && (changes.replaces(&path) || !Occupant::of(&path)?.is_ours());
         if !is_a_neighbour {
             continue;
         }

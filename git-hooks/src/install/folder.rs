@@ -23,12 +23,12 @@ pub(super) fn fill(
     changes.write(folder.join(ASK), script::ask(), Quiet);
     let mut slots = Vec::new();
     for hook in GitHook::all() {
-        let slot = Slot::find(folder, hook)?;
         if hooks.contains(&hook) {
+            let slot = Slot::find(folder, hook)?;
             put(folder, hook, &slot, settings, changes)?;
             slots.push(slot.path);
         } else {
-            take_out(folder, hook, slot, changes)?;
+            take_out(folder, hook, changes)?;
         }
     }
     earlier::link_neighbours(folder, &slots, changes)
@@ -49,7 +49,7 @@ pub(super) fn fill_own(
 /// Plans to take everything of ours out of a folder.
 pub(super) fn empty(folder: &HooksFolder, changes: &mut Changes) -> Result<()> {
     for hook in GitHook::all() {
-        take_out(folder, hook, Slot::find(folder, hook)?, changes)?;
+        take_out(folder, hook, changes)?;
     }
     earlier::remove(folder, changes)?;
     clear_private(folder, &[], changes)?;
@@ -67,7 +67,7 @@ pub(super) fn clear_private(
 ) -> Result<()> {
     for path in files::sorted_entries(&folder.join(PRIVATE))? {
         if !kept.iter().any(|file| path.ends_with(file)) {
-            changes.tidy(path);
+            changes.remove_tree(&path)?;
         }
     }
     Ok(())
@@ -99,12 +99,13 @@ fn put(
     }
     keep_if_edited(folder, hook, slot, changes)?;
     let content = script::for_hook(hook, folder.role, settings, &additions.unwrap_or_default())?;
-    changes.write_program(&slot.path, content, visibility(folder));
+    changes.write_program(&slot.path, content, visibility(folder, hook));
     Ok(())
 }
 
 /// Plans to remove our script for one hook, and to give its place back to the earlier hook.
-fn take_out(folder: &HooksFolder, hook: GitHook, slot: Slot, changes: &mut Changes) -> Result<()> {
+pub(super) fn take_out(folder: &HooksFolder, hook: GitHook, changes: &mut Changes) -> Result<()> {
+    let slot = Slot::find(folder, hook)?;
     let mut renamed = Slot::renamed(folder, hook)?;
     renamed.retain(|other| other.path != slot.path);
     let mut earlier = earlier::hook(folder, hook);
@@ -130,7 +131,7 @@ fn take_out(folder: &HooksFolder, hook: GitHook, slot: Slot, changes: &mut Chang
     let Some(home) = home else { return Ok(()) };
     keep_if_edited(folder, hook, &home, changes)?;
     let Some(earlier) = earlier else {
-        discard(&home, visibility(folder), changes);
+        discard(&home, visibility(folder, hook), changes);
         return Ok(());
     };
     match home.occupant.additions() {
@@ -176,10 +177,12 @@ fn keep_if_edited(
     Ok(())
 }
 
-/// A folder of forwarders is one change to the user.
-fn visibility(folder: &HooksFolder) -> Visibility {
-    match folder.role {
-        Role::Own => Shown,
-        Role::Forwarders => Quiet,
+/// A script that only forwards is not worth a line.
+fn visibility(folder: &HooksFolder, hook: GitHook) -> Visibility {
+    let is_a_gate = matches!(hook, GitHook::TRANSACTION | GitHook::PRE_PUSH);
+    if folder.role == Role::Own || is_a_gate {
+        Shown
+    } else {
+        Quiet
     }
 }

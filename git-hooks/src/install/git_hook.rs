@@ -2,20 +2,14 @@
 
 use crate::hook::Hook;
 
-/// A hook of git's, by the reason that we have a script for it.
+/// A hook of git's. The program answers three; a folder for `core.hooksPath` forwards them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum GitHook {
-    /// The program answers it.
-    Answered(Hook),
-    /// git-lfs needs it, and does not install it beside ours.
-    PostMerge,
-    /// Under `--push-only`, it notices that lefthook has displaced all the others.
-    PostIndexChange,
-    /// A folder for `core.hooksPath` hides it, and so must forward it.
-    Forwarded(&'static str),
-}
+pub(super) struct GitHook(&'static str);
 
-const FORWARDED: [&str; 20] = [
+const NAMES: [&str; 27] = [
+    "reference-transaction",
+    "pre-push",
+    "pre-receive",
     "applypatch-msg",
     "commit-msg",
     "p4-changelist",
@@ -23,6 +17,10 @@ const FORWARDED: [&str; 20] = [
     "p4-pre-submit",
     "p4-prepare-changelist",
     "post-applypatch",
+    "post-checkout",
+    "post-commit",
+    "post-index-change",
+    "post-merge",
     "post-receive",
     "post-rewrite",
     "post-update",
@@ -39,39 +37,45 @@ const FORWARDED: [&str; 20] = [
 ];
 
 impl GitHook {
-    pub(super) const TRANSACTION: Self = Self::Answered(Hook::ReferenceTransaction);
-    pub(super) const PRE_PUSH: Self = Self::Answered(Hook::PrePush);
-    pub(super) const PRE_RECEIVE: Self = Self::Answered(Hook::PreReceive);
-    pub(super) const POST_CHECKOUT: Self = Self::Answered(Hook::PostCheckout);
-    pub(super) const POST_COMMIT: Self = Self::Answered(Hook::PostCommit);
+    pub(super) const TRANSACTION: Self = Self("reference-transaction");
+    pub(super) const PRE_PUSH: Self = Self("pre-push");
+    pub(super) const PRE_RECEIVE: Self = Self("pre-receive");
+    pub(super) const POST_CHECKOUT: Self = Self("post-checkout");
+    pub(super) const POST_COMMIT: Self = Self("post-commit");
+    pub(super) const POST_MERGE: Self = Self("post-merge");
+    pub(super) const POST_INDEX_CHANGE: Self = Self("post-index-change");
 
-    pub(super) fn all() -> Vec<Self> {
-        let mut all = Vec::from(Hook::ALL.map(Self::Answered));
-        all.extend([Self::PostMerge, Self::PostIndexChange]);
-        all.extend(FORWARDED.map(Self::Forwarded));
-        all
+    /// Those by which git-lfs keeps lockable files read-only.
+    pub(super) const FOR_LFS_LOCKS: [Self; 3] =
+        [Self::POST_CHECKOUT, Self::POST_COMMIT, Self::POST_MERGE];
+
+    pub(super) fn all() -> [Self; NAMES.len()] {
+        NAMES.map(Self)
     }
 
     /// git's name for it, which is also its file's.
     pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Answered(hook) => hook.name(),
-            Self::PostMerge => "post-merge",
-            Self::PostIndexChange => "post-index-change",
-            Self::Forwarded(name) => name,
-        }
+        self.0
+    }
+
+    /// Whether the program judges names in it.
+    pub(super) fn is_answered(self) -> bool {
+        matches!(self, Self::TRANSACTION | Self::PRE_PUSH | Self::PRE_RECEIVE)
     }
 
     /// Whether git writes lines to its stdin and then closes it.
     pub(super) fn has_input(self) -> bool {
-        match self {
-            Self::Answered(hook) => hook.is_a_gate(),
-            _ => matches!(self.name(), "post-receive" | "post-rewrite"),
-        }
+        self.is_answered() || matches!(self.0, "post-receive" | "post-rewrite")
     }
 
     /// Whether git behaves differently just because the file exists.
     pub(super) fn matters_by_existing(self) -> bool {
-        matches!(self.name(), "proc-receive" | "push-to-checkout")
+        matches!(self.0, "proc-receive" | "push-to-checkout")
+    }
+}
+
+impl From<Hook> for GitHook {
+    fn from(hook: Hook) -> Self {
+        Self(hook.name())
     }
 }

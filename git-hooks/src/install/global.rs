@@ -7,19 +7,19 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use branchrule_engine::changes::Changes;
 use branchrule_engine::changes::Visibility::{Quiet, Shown};
 use branchrule_engine::repo::{GLOBAL_KEY, Git, Scope};
-use branchrule_engine::text::escape_glob;
 use branchrule_engine::{files, platform};
 use gix::bstr::ByteSlice;
 
 use super::config::{self, ConfigFile, HOOKS_PATH, Level};
-use super::layout::{GlobalFiles, HooksFolder, INCLUDE, Role};
-use super::occupant::installed_settings;
+use super::git_hook::GitHook;
+use super::layout::{GlobalFiles, HooksFolder, INCLUDE, Role, forwarders_root};
+use super::occupant::{Occupant, installed_settings};
 use super::repository::Options;
-use super::{backstop, forwarders, released, template};
+use super::{backstop, by_hand, forwarders, released, template};
 
 /// The global install, as the user's config has it.
 pub struct Global {
@@ -60,6 +60,13 @@ impl Global {
             includes,
             files,
         })
+    }
+
+    /// Whether an earlier release made it.
+    pub fn is_outdated(&self) -> Result<bool> {
+        let script = HooksFolder::inside(&self.files.template).hook(GitHook::PRE_PUSH);
+        Ok(self.is_released
+            || matches!(Occupant::of(&script)?, Occupant::Ours(script) if !script.is_current()))
     }
 
     /// How it was installed.
@@ -124,7 +131,8 @@ impl Global {
             }
         }
         template::unconfigure(files, changes)?;
-        changes.remove_tree(&files.root)
+        changes.remove_tree(&files.root)?;
+        by_hand::tidy_data_folder(changes)
     }
 
     /// What keeps a later clone from being guarded by the template, if anything does.
@@ -158,20 +166,18 @@ impl Global {
             }
         }
         forwarders::remove(&released::global_folder()?, None, changes)?;
-        if forwarders::named_in(&ConfigFile::Global)?.contains(&forwarders::shared()?) {
-            forwarders::unlink(&ConfigFile::Global, None, changes)?;
-            forwarders::remove(&forwarders::shared()?, None, changes)?;
+        let shared = by_hand::folder_for(None)?;
+        if by_hand::named_in(&ConfigFile::Global)?.contains(&shared) {
+            by_hand::unlink(&ConfigFile::Global, changes)?;
+            forwarders::remove(&shared, None, changes)?;
         }
+        changes.tidy(forwarders_root()?);
         Ok(())
     }
 }
 
-fn key_for(folder: &Path) -> Result<String> {
-    folder
-        .to_str()
-        .with_context(|| format!("{} is not UTF-8", folder.display()))?;
-    let glob = escape_glob(platform::with_slashes(folder).trim_end_matches('/'));
-    Ok(format!("includeIf.gitdir:{glob}/.path"))
+fn key_for(folder: &Path) -> Result<OsString> {
+    config::include_key(folder, "/", false)
 }
 
 /// The reverse of [`key_for`].
@@ -199,7 +205,7 @@ mod tests {
     fn a_folder_comes_back_from_its_key() {
         for folder in ["/", "/home/sam", "/a [b]/c*?", "/x.path/y:z"] {
             let key = key_for(folder.as_ref()).unwrap();
-            assert_eq!(folder_in(key.as_bytes()), Path::new(folder));
+            assert_eq!(folder_in(key.as_encoded_bytes()), Path::new(folder));
         }
     }
 }

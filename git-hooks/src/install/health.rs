@@ -9,11 +9,12 @@ use branchrule_engine::repo::{Repo, Scope, run_with_input};
 use branchrule_engine::{files, platform};
 use gix::bstr::ByteSlice;
 
+use super::config::HooksPath;
 use super::git_hook::GitHook;
-use super::layout::{ASK, HooksFolder, Role};
+use super::layout::{ASK, HooksFolder, INCLUDE, Role};
 use super::occupant::{Occupant, Slot, installed_settings};
 use super::script::{self, Settings};
-use super::{config, forwarders, released};
+use super::{by_hand, companions, config, forwarders};
 use crate::hook::Hook;
 
 /// The `PATH` of an app that was started from the desktop.
@@ -38,8 +39,8 @@ pub struct Health {
 pub enum State {
     /// git runs our script.
     InPlace,
-    /// git runs the one that release 0.1.0 installed.
-    Released,
+    /// git runs the one that an earlier release installed.
+    Outdated,
     /// git runs a hook of the user's that names `branchrule git-hook`.
     WiredByHand,
     /// It does not fire.
@@ -51,6 +52,7 @@ pub enum State {
 #[expect(missing_docs, reason = "`Display` says what each means")]
 pub enum Trouble {
     NotInstalled,
+    Moved,
     HooksPath(PathBuf),
     Replaced(PathBuf),
     Edited(PathBuf),
@@ -60,6 +62,10 @@ impl fmt::Display for Trouble {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotInstalled => write!(f, "it is not installed"),
+            Self::Moved => write!(
+                f,
+                "git has not run it since the repository was moved or copied"
+            ),
             Self::HooksPath(folder) => write!(
                 f,
                 "core.hooksPath sends git to {}, where branchrule is not",
@@ -95,15 +101,19 @@ impl Health {
             folder,
         };
         for hook in health.expected_hooks(work_dir.is_some()) {
-            health.hooks.push((hook, health.state(hook, &own)?));
+            health
+                .hooks
+                .push((hook, health.state(hook, repo, &values)?));
         }
         if let Some(value) = values.last()
             && value.folder.role == Role::Forwarders
         {
             health.hidden_hooks = health.not_forwarded(&forwarders::hidden_by(repo, &values)?)?;
-            if value.level != config::Level::Global {
+            if value.level != config::Level::Global
+                && value.folder != HooksFolder::forwarders_of(repo)
+            {
                 health.is_set_by_hand = !value.is_included;
-                health.is_borrowed = forwarders::of(repo)? != value.folder;
+                health.is_borrowed = by_hand::folder_for(Some(repo))? != value.folder;
             }
         }
         Ok(health)
@@ -143,27 +153,34 @@ impl Health {
         Ok(output.context("cannot run sh")?.status.code() == Some(script::REFUSED.into()))
     }
 
+    /// If the repository has files that git-lfs can lock, each hook that ought to run it and does not.
+    pub fn lacking_for_lfs_locks(&self, repo: &Repo) -> Result<Vec<PathBuf>> {
+        if self.settings.is_none() {
+            return Ok(Vec::new());
+        }
+        companions::lacking_for_locks(repo, &self.folder)
+    }
+
     fn expected_hooks(&self, has_worktree: bool) -> Vec<Hook> {
         if !has_worktree {
             return vec![Hook::PreReceive];
         }
-        let mut hooks = vec![Hook::PrePush];
-        if !self.is_push_only() {
-            hooks.insert(0, Hook::ReferenceTransaction);
+        if self.is_push_only() {
+            return vec![Hook::PrePush];
         }
-        // Release 0.1.0 did without these, and so may a user who wires the hooks by hand.
-        if self.settings.is_some() && !released::has_shim(&self.folder) {
-            hooks.extend([Hook::PostCheckout, Hook::PostCommit]);
-        }
-        hooks
+        vec![Hook::ReferenceTransaction, Hook::PrePush]
     }
 
-    fn state(&self, hook: Hook, own: &HooksFolder) -> Result<State> {
-        let state = state_in(&self.folder, hook)?;
+    fn state(&self, hook: Hook, repo: &Repo, values: &[HooksPath]) -> Result<State> {
+        let state = state_in(&self.folder, hook.into())?;
         if !matches!(state, State::Broken(_)) || self.settings.is_some() {
             return Ok(state);
         }
-        Ok(State::Broken(if self.folder.is(own) {
+        let is_left_behind = HooksFolder::forwarders_of(repo).join(INCLUDE).exists()
+            && !values.iter().any(|value| value.is_included);
+        Ok(State::Broken(if is_left_behind {
+            Trouble::Moved
+        } else if self.folder.is(&HooksFolder::inside(repo.common_dir())) {
             Trouble::NotInstalled
         } else {
             Trouble::HooksPath(self.folder.path.clone())
@@ -184,13 +201,7 @@ impl Health {
     }
 }
 
-/// Whether git, looking in this folder, runs today's script for a hook.
-pub fn is_in_place(hooks: &Path, hook: Hook) -> Result<bool> {
-    Ok(state_in(&HooksFolder::at(hooks.into()), hook)? == State::InPlace)
-}
-
-fn state_in(folder: &HooksFolder, hook: Hook) -> Result<State> {
-    let hook = GitHook::Answered(hook);
+fn state_in(folder: &HooksFolder, hook: GitHook) -> Result<State> {
     let slot = Slot::find(folder, hook)?;
     let replaced = State::Broken(Trouble::Replaced(folder.hook(hook)));
     if !is_reached(folder, hook, &slot) {
@@ -207,11 +218,13 @@ fn state_in(folder: &HooksFolder, hook: Hook) -> Result<State> {
         });
     }
     let Occupant::Ours(script) = &slot.occupant else {
-        let is_whole = released::has_shim(folder) && released::settings(folder).is_some();
-        return Ok(if is_whole { State::Released } else { replaced });
+        return Ok(State::Outdated);
     };
     if !script.is_intact(hook, folder.role)? {
         return Ok(State::Broken(Trouble::Edited(slot.path)));
+    }
+    if !script.is_current() && folder.join(ASK).exists() {
+        return Ok(State::Outdated);
     }
     if files::read(&folder.join(ASK))? != Some(script::ask().into()) {
         return Ok(State::Broken(Trouble::Replaced(folder.join(ASK))));

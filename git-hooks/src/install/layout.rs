@@ -1,13 +1,14 @@
 //! Where the files of an install are. Later releases must go on finding them.
 //!
 //! ```text
-//! HOOKS/                          .git/hooks, or a folder of forwarders in DATA/hooks/
+//! HOOKS/                          .git/hooks, or forwarders in .git/branchrule-hooks or DATA/hooks/*
 //!   pre-push, ...                 our scripts
 //!   branchrule/ask.sh             what they read to start the program
 //!   branchrule/backstop           in .git/hooks: what git's config runs before a push
 //!   branchrule/pin.gitconfig      among forwarders: sets core.hooksPath to HOOKS
-//!   branchrule/install.json       among forwarders: whose they are
-//!   branchrule/replaced           among forwarders: the core.hooksPath that HOOKS overwrote
+//!   branchrule/cache/             among forwarders: which folder they hide, for each worktree
+//!   branchrule/install.json       in DATA: whose they are
+//!   branchrule/replaced           in DATA: the core.hooksPath that HOOKS overwrote
 //! HOOKS.before-branchrule/        hooks whose place ours took
 //! DATA/global/
 //!   scope.gitconfig               included in the repositories that the global install covers
@@ -20,6 +21,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use branchrule_engine::repo::Repo;
 use branchrule_engine::{files, platform};
 
 use super::git_hook::GitHook;
@@ -32,6 +34,13 @@ pub(super) const INCLUDE: &str = "branchrule/pin.gitconfig";
 pub(super) const RECORD: &str = "branchrule/install.json";
 pub(super) const REPLACED: &str = "branchrule/replaced";
 pub(super) const LOCK: &str = "branchrule/lock";
+pub(super) const CACHE: &str = "branchrule/cache";
+
+/// The file, in a worktree's folder below [`CACHE`], that a forwarder reads.
+pub(super) const CACHED_ANSWER: &str = "answer.sh";
+
+/// A repository's forwarders, relative to its common git folder.
+pub(super) const FORWARDERS: &str = "branchrule-hooks";
 
 /// The extension of the folder for earlier hooks.
 pub(super) const EARLIER: &str = "before-branchrule";
@@ -64,8 +73,16 @@ impl HooksFolder {
         }
     }
 
-    /// The folder of forwarders with this name.
-    pub(super) fn forwarders(name: &str) -> Result<Self> {
+    /// The forwarders inside a repository's git folder.
+    pub(super) fn forwarders_of(repo: &Repo) -> Self {
+        Self {
+            path: files::resolve(repo.common_dir()).join(FORWARDERS),
+            role: Role::Forwarders,
+        }
+    }
+
+    /// The forwarders of this name in the user's data folder.
+    pub(super) fn in_data_folder(name: &str) -> Result<Self> {
         Ok(Self {
             path: forwarders_root()?.join(name),
             role: Role::Forwarders,
@@ -116,7 +133,13 @@ impl HooksFolder {
     }
 }
 
-/// Forwarders lie in the user's data folder, where their path outlives a move of the repository.
+/// The first digits of a SHA-1.
+pub(super) fn short_hash(bytes: &[u8], digits: usize) -> Result<String> {
+    let mut hasher = gix::hash::hasher(gix::hash::Kind::Sha1);
+    hasher.update(bytes);
+    Ok(hasher.try_finalize()?.to_hex_with_len(digits).to_string())
+}
+
 pub(super) fn forwarders_root() -> Result<PathBuf> {
     Ok(platform::state_dir()?.join("hooks"))
 }

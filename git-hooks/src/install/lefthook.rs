@@ -1,41 +1,39 @@
 //! Getting back in front of lefthook, which renames our scripts each time that it writes its own.
 
-use std::fs::{self, File};
 use std::path::Path;
+use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use branchrule_engine::changes::{Changes, Visibility};
+use branchrule_engine::files::FileLock;
 use branchrule_engine::repo::Repo;
 
 use super::git_hook::GitHook;
-use super::layout::{HooksFolder, LOCK, PRIVATE, Role};
+use super::layout::{HooksFolder, LOCK, Role};
 use super::occupant::{Occupant, Slot};
 use super::{config, earlier, forwarders};
 
 /// The names under which lefthook looks for its config, less the extension.
 const CONFIG_NAMES: [&str; 3] = ["lefthook", ".lefthook", ".config/lefthook"];
 
-/// Puts back each script that lefthook has displaced, in this folder or else in the repository's own.
-/// lefthook's script then runs after ours.
-pub fn restore_displaced(repo: &Repo, hooks: Option<&Path>) -> Result<()> {
-    let folder = match hooks {
-        Some(path) => HooksFolder::at(path.into()),
-        None => HooksFolder::inside(repo.common_dir()),
-    };
-    if displaced(&folder)?.is_empty() {
+/// Puts back each script that lefthook has displaced. lefthook's script then runs after ours.
+pub(super) fn restore_displaced(repo: &Repo, folder: &HooksFolder) -> Result<()> {
+    if displaced(folder)?.is_empty() {
         return Ok(());
     }
     // Two gits at once must not both move what they take for lefthook's script.
-    let _turn = lock(&folder).with_context(|| format!("cannot lock {}", folder.path.display()))?;
+    let Some(_turn) = FileLock::take(&folder.join(LOCK), Duration::from_secs(2))? else {
+        return Ok(());
+    };
     let mut changes = Changes::default();
     if folder.role == Role::Forwarders {
         let values = config::hooks_paths(repo.git_dir(), repo.work_dir())?;
         let hidden = forwarders::hidden_by(repo, &values)?;
-        forwarders::hand_over_duplicates(&folder, &hidden, &mut changes)?;
+        forwarders::hand_over_duplicates(folder, &hidden, &mut changes)?;
     }
-    for (hook, slot) in displaced(&folder)? {
+    for (hook, slot) in displaced(folder)? {
         log::debug!("lefthook has displaced {}", hook.name());
-        earlier::set_aside(&folder, hook, &slot, &mut changes)?;
+        earlier::set_aside(folder, hook, &slot, &mut changes)?;
         changes.rename(folder.displaced(hook), slot.path, Visibility::Quiet);
     }
     changes.apply()
@@ -65,11 +63,4 @@ fn displaced(folder: &HooksFolder) -> Result<Vec<(GitHook, Slot)>> {
         }
     }
     Ok(displaced)
-}
-
-fn lock(folder: &HooksFolder) -> std::io::Result<File> {
-    fs::create_dir_all(folder.join(PRIVATE))?;
-    let file = File::create(folder.join(LOCK))?;
-    file.lock()?;
-    Ok(file)
 }

@@ -4,9 +4,11 @@ use std::path::Path;
 
 use anyhow::Result;
 use branchrule_engine::changes::Changes;
-use branchrule_engine::repo::{Repo, Scope};
+use branchrule_engine::repo::{Exemption, Repo, Scope};
 
-use super::{lefthook, repository};
+use super::git_hook::GitHook;
+use super::layout::HooksFolder;
+use super::{cache, companions, folder, lefthook, repository};
 
 /// A job that judges no name, and so never stops git.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +17,8 @@ pub enum Maintenance {
     Restore,
     /// Fit the template's scripts to a new clone, now that its files show what it needs.
     FinishClone,
+    /// Note which folder the forwarders hide, so that they need not ask git at each call.
+    Cache,
 }
 
 impl Maintenance {
@@ -23,27 +27,40 @@ impl Maintenance {
         match word {
             "restore" => Some(Self::Restore),
             "cloned" => Some(Self::FinishClone),
+            "cache" => Some(Self::Cache),
             _ => None,
         }
     }
 
     /// Does it in the current repository, for a script in the folder `hooks` that sent `input`.
-    pub fn run(self, hooks: &Path, scope: Scope, _input: &[u8]) -> Result<()> {
+    pub fn run(self, hooks: &Path, scope: Scope, input: &[u8]) -> Result<()> {
         let Some(repo) = Repo::find_here()? else {
             return Ok(());
         };
-        if repo.exemption(scope)?.is_some() {
-            return Ok(());
-        }
+        let hooks = HooksFolder::at(hooks.into());
         match self {
-            Self::Restore => lefthook::restore_displaced(&repo, Some(hooks)),
-            Self::FinishClone => {
-                let mut changes = Changes::default();
-                if let Some(options) = repository::installed(&repo)? {
-                    repository::install(&repo, options, &mut changes)?;
-                }
-                changes.apply()
-            }
+            Self::Restore if repo.exemption(scope)?.is_some() => Ok(()),
+            Self::Restore => lefthook::restore_displaced(&repo, &hooks),
+            Self::FinishClone => finish_clone(&repo),
+            Self::Cache => cache::refresh(&repo, &hooks, input),
         }
     }
+}
+
+/// Whatever else a clone needs, it gives up `post-checkout`, which other tools may want.
+fn finish_clone(repo: &Repo) -> Result<()> {
+    let Some(options) = repository::installed_inside(repo)? else {
+        return Ok(());
+    };
+    let mut changes = Changes::default();
+    match repo.exemption(options.scope)? {
+        None => repository::install(repo, options, &mut changes)?,
+        Some(Exemption::Cache) => repository::uninstall(repo, &mut changes)?,
+        Some(_) => {
+            let own = HooksFolder::inside(repo.common_dir());
+            folder::take_out(&own, GitHook::POST_CHECKOUT, &mut changes)?;
+            companions::plan(repo, &own, &mut changes)?;
+        }
+    }
+    changes.apply()
 }

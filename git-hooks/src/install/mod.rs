@@ -5,6 +5,9 @@
 //! repository uses.
 
 mod backstop;
+mod by_hand;
+mod cache;
+mod companions;
 mod config;
 mod earlier;
 mod folder;
@@ -12,6 +15,8 @@ mod forwarders;
 mod git_hook;
 mod global;
 mod health;
+mod husky;
+mod include;
 mod layout;
 mod lefthook;
 mod maintenance;
@@ -25,8 +30,7 @@ mod script;
 mod template;
 
 pub use self::global::Global;
-pub use self::health::{Health, State, Trouble, is_in_place};
-pub use self::lefthook::restore_displaced;
+pub use self::health::{Health, State, Trouble};
 pub use self::maintenance::Maintenance;
 pub use self::presence::{HookPresence, runs_our_pre_push};
 pub use self::program::throwaway_path;

@@ -135,8 +135,13 @@ fn wrapped_by(wrapper: &Path, folder: &HooksFolder, hook: GitHook) -> Result<Opt
 
 /// How the install in a folder was made, if any of its scripts is left to tell.
 pub(super) fn installed_settings(folder: &HooksFolder) -> Result<Option<Settings>> {
-    for hook in crate::hook::Hook::ALL {
-        let path = folder.hook(GitHook::Answered(hook));
+    for hook in [
+        GitHook::PRE_PUSH,
+        GitHook::TRANSACTION,
+        GitHook::PRE_RECEIVE,
+        GitHook::POST_CHECKOUT,
+    ] {
+        let path = folder.hook(hook);
         let renamed = [LEGACY, DISPLACED].map(|extension| path.with_added_extension(extension));
         for path in [&path, &renamed[0], &renamed[1]] {
             if let Occupant::Ours(script) = Occupant::of(path)?
@@ -146,5 +151,5 @@ pub(super) fn installed_settings(folder: &HooksFolder) -> Result<Option<Settings
             }
         }
     }
-    Ok(released::settings(folder))
+    released::settings(folder)
 }

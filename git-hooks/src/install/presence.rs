@@ -8,6 +8,7 @@ use super::health::{Health, State, is_reached};
 use super::layout::HooksFolder;
 use super::occupant::{Slot, installed_settings};
 use super::{config, repository};
+use crate::hook::Hook;
 
 /// Whether branchrule's git hooks act in a repository.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,5 +56,6 @@ impl HookPresence {
 /// Whether git is about to run branchrule's `pre-push` script, of this release or an earlier one.
 pub fn runs_our_pre_push(repo: &Repo) -> Result<bool> {
     let hooks = Health::of(repo)?.hooks;
-    Ok(hooks.contains(&(crate::Hook::PrePush, State::InPlace)))
+    let is_ours = |state| hooks.contains(&(Hook::PrePush, state));
+    Ok(is_ours(State::InPlace) || is_ours(State::Outdated))
 }

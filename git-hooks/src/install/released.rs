@@ -1,38 +1,51 @@
-//! What release 0.1.0 installed: copies of a small program, its shim, and scripts that start it.
+//! What earlier releases installed, which `install` replaces and `uninstall` removes.
 //!
-//! They go on working with today's program. `install` replaces them, and `uninstall` removes them.
+//! The hooks of 0.1.0 are copies of a small program, its shim, and scripts that start it.
 
 use std::path::Path;
 
 use anyhow::Result;
-use branchrule_engine::repo::Scope;
-use branchrule_engine::versioned::Versioned;
+use branchrule_engine::changes::Changes;
+use branchrule_engine::repo::{Repo, Scope};
 use branchrule_engine::{files, platform};
 use gix::bstr::ByteSlice;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::layout::{HooksFolder, PRIVATE, RECORD};
 use super::script::{Additions, Settings};
 
-const SCRIPT_MARK: &str =
-    "# Written by branchrule, hook format 1. Run `branchrule uninstall` to remove it.\n";
-
 /// The shim holds this text.
 const SHIM_MARK: &str = "Written by branchrule, hook format 1.";
 
-/// Its files in the common git folder.
-pub(super) const STATE_FILES: [&str; 2] =
-    ["branchrule/on-create.json", "branchrule/on-create-turn"];
+/// Where their hooks noted the branches that they were going to rename.
+const NOTES: [&str; 4] = [
+    "auto-rename",
+    "auto-rename.lock",
+    "on-create.json",
+    "on-create-turn",
+];
 
-/// The one folder of forwarders that its global install put in `core.hooksPath`.
-pub(super) fn global_folder() -> Result<HooksFolder> {
-    HooksFolder::forwarders("global")
+/// Plans to remove those notes.
+pub(super) fn remove_notes(repo: &Repo, changes: &mut Changes) -> Result<()> {
+    for name in NOTES {
+        let path = repo.state_dir().join(name);
+        if path.exists() {
+            changes.remove_tree(&path)?;
+            changes.tidy(repo.state_dir());
+        }
+    }
+    Ok(())
 }
 
-/// If a hook is one of its files, the lines that were added to it.
+/// The one folder of forwarders that 0.1.0's global install put in `core.hooksPath`.
+pub(super) fn global_folder() -> Result<HooksFolder> {
+    HooksFolder::in_data_folder("global")
+}
+
+/// If a hook is one of 0.1.0's files, the lines that were added to it.
 pub(super) fn additions(hook: &Path, content: &[u8]) -> Result<Option<Additions>> {
     if content.starts_with(b"#!") {
-        return Ok(Additions::around(content, SCRIPT_MARK).map(|(additions, _)| additions));
+        return Ok(Additions::around(content, 1).map(|(additions, _)| additions));
     }
     let is_a_program = content.contains(&0);
     if !is_a_program || !content.contains_str(SHIM_MARK) {
@@ -48,34 +61,22 @@ pub(super) fn additions(hook: &Path, content: &[u8]) -> Result<Option<Additions>
     }))
 }
 
-/// How its install in a folder was made, if the shim can still tell.
-pub(super) fn settings(folder: &HooksFolder) -> Option<Settings> {
-    #[derive(Serialize, Deserialize)]
+/// How 0.1.0's install in a folder was made, if there is one.
+pub(super) fn settings(folder: &HooksFolder) -> Result<Option<Settings>> {
+    #[derive(Deserialize)]
     #[serde(rename_all = "kebab-case")]
-    struct Record {
+    struct ShimRecord {
         program: std::path::PathBuf,
         scope: Scope,
         push_only: bool,
     }
 
-    impl Versioned for Record {
-        const VERSION: u32 = 1;
-    }
-
-    match Record::load(&folder.join(RECORD)) {
-        Ok(record) => record.map(|record| Settings {
-            program: record.program,
-            scope: record.scope,
-            push_only: record.push_only,
-        }),
-        Err(error) => {
-            log::debug!("the shim cannot read its record either: {error:#}");
-            None
-        }
-    }
-}
-
-/// Whether the hooks in a folder can start the shim.
-pub(super) fn has_shim(folder: &HooksFolder) -> bool {
-    platform::is_executable(&folder.join(PRIVATE).join(platform::program_file("shim")))
+    let content = files::read(&folder.join(RECORD))?.unwrap_or_default();
+    // A later release's file of that name has other fields, and a damaged one tells nothing.
+    let record = serde_json::from_slice::<ShimRecord>(&content).ok();
+    Ok(record.map(|record| Settings {
+        program: record.program,
+        scope: record.scope,
+        push_only: record.push_only,
+    }))
 }

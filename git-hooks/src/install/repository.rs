@@ -2,23 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use branchrule_engine::changes::{Changes, Visibility};
+use anyhow::Result;
+use branchrule_engine::changes::Changes;
 use branchrule_engine::repo::{Repo, Scope};
-use branchrule_engine::{files, platform};
-use gix::bstr::ByteSlice;
 
-use super::config::{self, ConfigFile, HOOKS_PATH, HooksPath, Level};
-use super::forwarders::{self, Record};
+use super::config::{self, ConfigFile, Level};
 use super::git_hook::GitHook;
-use super::layout::{HooksFolder, INCLUDE, Role};
+use super::include::WorktreeConfig;
+use super::layout::{HooksFolder, Role};
 use super::occupant::installed_settings;
 use super::script::Settings;
-use super::{backstop, folder, lefthook, program, released};
-use crate::hook::AUTO_RENAME_DIR;
-
-/// A hook that git-lfs knows as an old one of its own, and so brings up to date.
-const LFS_PRE_PUSH: &str = "#!/bin/sh\ngit lfs pre-push \"$@\"\n";
+use super::{
+    backstop, by_hand, companions, folder, forwarders, husky, lefthook, program, released,
+};
 
 /// How to install.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,12 +38,7 @@ impl Options {
 
     /// The hooks for a repository with worktrees.
     pub(super) fn worktree_hooks(self) -> Vec<GitHook> {
-        let mut hooks = vec![
-            GitHook::PRE_PUSH,
-            GitHook::POST_CHECKOUT,
-            GitHook::POST_COMMIT,
-            GitHook::PostMerge,
-        ];
+        let mut hooks = vec![GitHook::PRE_PUSH];
         if !self.push_only {
             hooks.push(GitHook::TRANSACTION);
         }
@@ -59,25 +50,16 @@ impl Options {
 pub fn install(repo: &Repo, options: Options, changes: &mut Changes) -> Result<()> {
     let settings = options.settings()?;
     let own = HooksFolder::inside(repo.common_dir());
-    let configs = worktree_configs(repo, options.scope)?;
-    let looks_elsewhere = configs.iter().any(|config| {
-        config
-            .hooks_paths
-            .last()
-            .is_some_and(|value| !value.folder.is(&own))
-    });
-    let needs_forwarders = options.hooks_path
-        || looks_elsewhere
-        || !forwarders::named_in(&ConfigFile::of(repo))?.is_empty()
-        || uses_husky(repo)?
-        // A link may lead to tracked hooks, which are not ours to move.
-        || own.path.is_symlink();
-    if needs_forwarders {
+    let configs = WorktreeConfig::all(repo, options.scope)?;
+    released::remove_notes(repo, changes)?;
+    if options.hooks_path || needs_forwarders(repo, &configs)? {
         return install_forwarders(repo, &configs, &settings, changes);
     }
 
     let hooks = hooks_for(repo, options);
     folder::fill_own(&own, &hooks, &settings, changes)?;
+    companions::plan(repo, &own, changes)?;
+    changes.share(&[own.earlier(), own.path], repo.common_dir());
     // The global install has the same section in a file of its own.
     if options.scope == Scope::Repository && hooks.contains(&GitHook::PRE_PUSH) {
         backstop::add(&ConfigFile::of(repo), changes)
@@ -86,161 +68,119 @@ pub fn install(repo: &Repo, options: Options, changes: &mut Changes) -> Result<(
     }
 }
 
+fn needs_forwarders(repo: &Repo, configs: &[WorktreeConfig]) -> Result<bool> {
+    let own = HooksFolder::inside(repo.common_dir());
+    let looks_elsewhere = configs.iter().any(|config| {
+        let winner = config.hooks_paths.last();
+        winner.is_some_and(|value| !value.folder.is(&own))
+    });
+    let has_had_them = HooksFolder::forwarders_of(repo).path.exists()
+        || !configs[0].includes()?.is_empty()
+        || !by_hand::named_in(&ConfigFile::of(repo))?.is_empty();
+    let uses_husky = match repo.work_dir() {
+        Some(top) => husky::is_used(top)?,
+        None => false,
+    };
+    // A link may lead to tracked hooks, which are not ours to move.
+    Ok(looks_elsewhere || has_had_them || uses_husky || own.path.is_symlink())
+}
+
 fn install_forwarders(
     repo: &Repo,
     configs: &[WorktreeConfig],
     settings: &Settings,
     changes: &mut Changes,
 ) -> Result<()> {
-    empty_own_folder(repo, changes)?;
-    let folder = forwarders::of(repo)?;
+    let folder = HooksFolder::forwarders_of(repo);
     let hidden = forwarders::hidden_by(repo, &configs[0].hooks_paths)?;
-    forwarders::fill(&folder, Some((repo, &hidden)), settings, None, changes)?;
+    empty_own_folder(repo, changes)?;
+    if is_own(repo, &hidden) {
+        companions::plan(repo, &hidden, changes)?;
+    }
+    forwarders::fill(&folder, Some(&hidden), settings, changes)?;
+    // What others have put among the earlier forwarders goes on running behind the new ones.
+    remove_from_data_folder(repo, configs, &hidden, Some(&folder.earlier()), changes)?;
+    changes.share(&[folder.earlier(), folder.path], repo.common_dir());
     for config in configs {
-        forwarders::unlink(&config.file, Some(&folder), changes)?;
-        let values = &config.hooks_paths;
-        let winner = values.iter().rfind(|value| value.level == config.level);
-        let is_needed = match winner {
-            Some(value) => !value.is_included || value.folder != folder,
-            None => config.level == Level::Repository,
-        };
-        if is_needed {
-            config.file.include_last(&folder.join(INCLUDE), changes)?;
-        }
+        config.include(repo, changes)?;
     }
     Ok(())
 }
 
 /// Plans a folder that the user will put in `core.hooksPath` themselves, and returns it.
 pub fn prepare_folder(repo: Option<&Repo>, changes: &mut Changes) -> Result<PathBuf> {
-    let (folder, file) = match repo {
-        Some(repo) => (forwarders::of(repo)?, ConfigFile::of(repo)),
-        None => (forwarders::shared()?, ConfigFile::Global),
-    };
-    // The user is about to overwrite this value, and its hooks must go on running.
-    let mut replaced = None;
-    if let Some(value) = file.values(HOOKS_PATH)?.pop() {
-        let named = HooksFolder::at(value.clone().into());
-        replaced = match named.role {
-            Role::Forwarders => Record::of(&named)?.replaced,
-            Role::Own => Some(
-                value
-                    .to_str()
-                    .context("core.hooksPath is not UTF-8")?
-                    .into(),
-            ),
-        };
-    }
+    let folder = by_hand::folder_for(repo)?;
     let options = Options {
         push_only: installed_settings(&folder)?.is_some_and(|settings| settings.push_only),
         ..Options::default()
     };
-    let hidden = match repo {
-        Some(repo) => {
-            let values = config::hooks_paths(repo.git_dir(), repo.work_dir())?;
-            Some(forwarders::hidden_by(repo, &values)?)
-        }
-        None => None,
-    };
-    let owner = repo.zip(hidden.as_ref());
-    forwarders::fill(&folder, owner, &options.settings()?, replaced, changes)?;
+    let mut hidden = None;
+    if let Some(repo) = repo {
+        let values = config::hooks_paths(repo.git_dir(), repo.work_dir())?;
+        hidden = Some(forwarders::hidden_by(repo, &values)?);
+    }
+    by_hand::record(&folder, repo, changes)?;
+    forwarders::fill(&folder, hidden.as_ref(), &options.settings()?, changes)?;
     Ok(folder.path)
 }
 
 /// Plans the uninstall in one repository. The rename journal stays, so that `--undo` still works.
 pub fn uninstall(repo: &Repo, changes: &mut Changes) -> Result<()> {
-    let own = HooksFolder::inside(repo.common_dir());
-    let configs = worktree_configs(repo, Scope::Repository)?;
+    let configs = WorktreeConfig::all(repo, Scope::Repository)?;
     let values = &configs[0].hooks_paths;
-    let is_forwarded = values
-        .iter()
-        .any(|value| value.folder.role == Role::Forwarders);
-    let was_installed = is_forwarded || installed(repo)?.is_some();
-    let is_own_used = forwarders::hidden_by(repo, values)?.is(&own) && !own.path.is_symlink();
+    let hidden = forwarders::hidden_by(repo, values)?;
+    let heir = is_own(repo, &hidden).then_some(hidden.path.as_path());
 
     empty_own_folder(repo, changes)?;
+    let folder = HooksFolder::forwarders_of(repo);
+    forwarders::hand_over_duplicates(&folder, &hidden, changes)?;
+    forwarders::remove(&folder, heir, changes)?;
+    remove_from_data_folder(repo, &configs, &hidden, heir, changes)?;
     for config in &configs {
-        forwarders::unlink(&config.file, None, changes)?;
+        config.exclude(changes)?;
     }
-    // A `core.hooksPath` that names a missing folder turns every hook off.
-    let folder = forwarders::of(repo)?;
-    let is_named_elsewhere = values
-        .iter()
-        .any(|value| value.level == Level::Global && value.folder == folder);
-    if !is_named_elsewhere {
-        forwarders::remove(&folder, is_own_used.then_some(&own), changes)?;
-    }
-    changes.remove_tree(&repo.common_dir().join(AUTO_RENAME_DIR))?;
-    for file in released::STATE_FILES {
-        changes.tidy(repo.common_dir().join(file));
-    }
+    released::remove_notes(repo, changes)?;
 
-    // Our script was uploading git-lfs's files. git-lfs adds its other hooks when it next runs.
-    let pre_push = own.hook(GitHook::PRE_PUSH);
-    if was_installed && is_own_used && uses_lfs(repo) && !changes.leaves(&pre_push) {
-        changes.write_program(pre_push, LFS_PRE_PUSH, Visibility::Shown);
+    // Our scripts were standing in for git-lfs's.
+    let was_forwarded = values
+        .iter()
+        .any(|value| value.folder.role == Role::Forwarders);
+    if heir.is_some() && (was_forwarded || installed(repo)?.is_some()) {
+        companions::plan(repo, &hidden, changes)?;
     }
     Ok(())
 }
 
 /// How the hooks in a repository were installed, if there are any of ours.
 pub fn installed(repo: &Repo) -> Result<Option<Options>> {
-    let mut folders = forwarders::named_in(&ConfigFile::of(repo))?;
-    folders.push(HooksFolder::inside(repo.common_dir()));
-    for folder in folders {
-        if let Some(settings) = installed_settings(&folder)? {
-            return Ok(Some(Options {
-                scope: settings.scope,
-                hooks_path: folder.role == Role::Forwarders,
-                push_only: settings.push_only,
-            }));
+    for folder in by_hand::named_in(&ConfigFile::of(repo))? {
+        if let Some(options) = installed_in(&folder)? {
+            return Ok(Some(options));
         }
     }
-    Ok(None)
+    installed_inside(repo)
 }
 
-/// A config file of a repository, with the values of `core.hooksPath` where git reads it.
-struct WorktreeConfig {
-    file: ConfigFile,
-    level: Level,
-    hooks_paths: Vec<HooksPath>,
-}
-
-/// The config that all worktrees share, and then that of each worktree which has its own.
-fn worktree_configs(repo: &Repo, scope: Scope) -> Result<Vec<WorktreeConfig>> {
-    let read = |file, level, git_dir: &Path, work_dir: Option<&Path>| -> Result<WorktreeConfig> {
-        let mut hooks_paths = config::hooks_paths(git_dir, work_dir)?;
-        // A global install takes our folders out of the user's config.
-        if scope == Scope::Global {
-            hooks_paths
-                .retain(|value| value.level != Level::Global || value.folder.role == Role::Own);
-        }
-        Ok(WorktreeConfig {
-            file,
-            level,
-            hooks_paths,
-        })
-    };
-    let shared = read(
-        ConfigFile::of(repo),
-        Level::Repository,
-        repo.git_dir(),
-        repo.work_dir(),
-    )?;
-    let mut configs = vec![shared];
-    for worktree in repo.worktrees()? {
-        let path = worktree.git_dir.join("config.worktree");
-        if path.exists() {
-            let top = worktree.work_dir.as_deref();
-            configs.push(read(
-                ConfigFile::At(path),
-                Level::Worktree,
-                &worktree.git_dir,
-                top,
-            )?);
-        }
+/// The same, for scripts that lie in the git folder. It starts no git.
+pub(super) fn installed_inside(repo: &Repo) -> Result<Option<Options>> {
+    match installed_in(&HooksFolder::forwarders_of(repo))? {
+        Some(options) => Ok(Some(options)),
+        None => installed_in(&HooksFolder::inside(repo.common_dir())),
     }
-    Ok(configs)
+}
+
+fn installed_in(folder: &HooksFolder) -> Result<Option<Options>> {
+    Ok(installed_settings(folder)?.map(|settings| Options {
+        scope: settings.scope,
+        hooks_path: folder.role == Role::Forwarders,
+        push_only: settings.push_only,
+    }))
+}
+
+/// Whether a folder is `.git/hooks`, and no link to tracked or shared files.
+fn is_own(repo: &Repo, folder: &HooksFolder) -> bool {
+    let own = HooksFolder::inside(repo.common_dir());
+    *folder == own && !own.path.is_symlink()
 }
 
 fn empty_own_folder(repo: &Repo, changes: &mut Changes) -> Result<()> {
@@ -252,6 +192,31 @@ fn empty_own_folder(repo: &Repo, changes: &mut Changes) -> Result<()> {
     backstop::remove(&ConfigFile::of(repo), changes)
 }
 
+/// Plans the end of the repository's forwarders in the user's data folder, if it has any.
+fn remove_from_data_folder(
+    repo: &Repo,
+    configs: &[WorktreeConfig],
+    hidden: &HooksFolder,
+    heir: Option<&Path>,
+    changes: &mut Changes,
+) -> Result<()> {
+    for config in configs {
+        by_hand::unlink(&config.file, changes)?;
+    }
+    let folder = by_hand::folder_for(Some(repo))?;
+    // A `core.hooksPath` that names a missing folder turns every hook off.
+    let is_named_globally = configs[0]
+        .hooks_paths
+        .iter()
+        .any(|value| value.level == Level::Global && value.folder == folder);
+    if is_named_globally || !folder.path.exists() {
+        return Ok(());
+    }
+    forwarders::hand_over_duplicates(&folder, hidden, changes)?;
+    forwarders::remove(&folder, heir, changes)?;
+    by_hand::tidy_data_folder(changes)
+}
+
 fn hooks_for(repo: &Repo, options: Options) -> Vec<GitHook> {
     let mut hooks = Vec::new();
     if repo.work_dir().is_none() && options.scope == Scope::Repository {
@@ -261,28 +226,9 @@ fn hooks_for(repo: &Repo, options: Options) -> Vec<GitHook> {
     if repo.work_dir().is_some() || repo.common_dir().join("worktrees").exists() {
         hooks.extend(options.worktree_hooks());
     }
+    // With `pre-push` alone, nothing would be left to notice that lefthook has displaced it.
     if options.push_only && repo.work_dir().is_some_and(lefthook::is_configured) {
-        hooks.push(GitHook::PostIndexChange);
+        hooks.push(GitHook::POST_INDEX_CHANGE);
     }
     hooks
-}
-
-/// husky sets `core.hooksPath` at every `npm install`, which would hide scripts in `.git/hooks`.
-fn uses_husky(repo: &Repo) -> Result<bool> {
-    let Some(top) = repo.work_dir() else {
-        return Ok(false);
-    };
-    let manifest = files::read(&top.join("package.json"))?.unwrap_or_default();
-    Ok(top.join(".husky").exists() || manifest.contains_str("\"husky"))
-}
-
-fn uses_lfs(repo: &Repo) -> bool {
-    let has_run_here =
-        repo.common_dir().join("lfs").is_dir() || repo.config("lfs.storage").is_some();
-    has_run_here && platform::find_program("git-lfs").is_some()
-}
-
-/// The settings of the scripts that lie in the git folder, whether or not git runs them.
-pub(super) fn installed_inside(repo: &Repo) -> Result<Option<Settings>> {
-    installed_settings(&HooksFolder::inside(repo.common_dir()))
 }

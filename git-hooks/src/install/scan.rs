@@ -5,22 +5,34 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use branchrule_engine::files;
-use branchrule_engine::repo::Repo;
+use branchrule_engine::repo::{Repo, is_passed_over, is_private_on_a_mac};
 use walkdir::WalkDir;
 
-/// Folders that are large and hold no repository of the user's.
-const PASSED_OVER: [&str; 3] = [".git", "node_modules", ".Trash"];
+use super::layout::{ASK, HooksFolder};
+
+/// Which repositories to find.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Search {
+    /// Those that a global install covers.
+    Covered,
+    /// Also those that have only got its scripts from git's template: bare ones, and those in caches.
+    WithScripts,
+}
 
 /// The top of each repository that has a worktree below these folders, submodules included, with
 /// what kept it from opening if anything did. `on_folder` hears how many folders have been seen.
-pub fn repositories(folders: &[PathBuf], on_folder: &dyn Fn(usize)) -> Vec<(PathBuf, Result<()>)> {
+pub fn repositories(
+    folders: &[PathBuf],
+    search: Search,
+    on_folder: &dyn Fn(usize),
+) -> Vec<(PathBuf, Result<()>)> {
     let mut found = Vec::new();
     let mut common_dirs = BTreeSet::new();
     let mut seen = 0;
     for folder in folders {
         let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
         let walk = walk.filter_entry(|entry| {
-            entry.depth() == 0 || (entry.file_type().is_dir() && !is_passed_over(entry.path()))
+            entry.depth() == 0 || (entry.file_type().is_dir() && search.enters(entry.path()))
         });
         for entry in walk {
             let top = match entry {
@@ -32,7 +44,7 @@ pub fn repositories(folders: &[PathBuf], on_folder: &dyn Fn(usize)) -> Vec<(Path
             };
             seen += 1;
             on_folder(seen);
-            match main_worktree(&top, folders) {
+            match main_worktree(&top, folders, search) {
                 Ok(Some((common_dir, top))) => {
                     if common_dirs.insert(common_dir) {
                         found.push((top, Ok(())));
@@ -48,15 +60,21 @@ pub fn repositories(folders: &[PathBuf], on_folder: &dyn Fn(usize)) -> Vec<(Path
 
 /// If a folder is the top of a worktree whose repository lies below one of `folders`: that
 /// repository's git folder, and its main worktree or else this one.
-fn main_worktree(top: &Path, folders: &[PathBuf]) -> Result<Option<(PathBuf, PathBuf)>> {
-    if !top.join(".git").exists() {
+fn main_worktree(
+    top: &Path,
+    folders: &[PathBuf],
+    search: Search,
+) -> Result<Option<(PathBuf, PathBuf)>> {
+    let is_bare = search == Search::WithScripts && HooksFolder::inside(top).join(ASK).exists();
+    if !is_bare && !top.join(".git").exists() {
         return Ok(None);
     }
     let Some(repo) = Repo::holding(top)? else {
         return Ok(None);
     };
     let common_dir = files::resolve(repo.common_dir());
-    let is_its_top = repo.work_dir().map(files::resolve) == Some(files::resolve(top));
+    let is_its_top =
+        files::resolve(repo.work_dir().unwrap_or(repo.git_dir())) == files::resolve(top);
     if !is_its_top || !folders.iter().any(|folder| common_dir.starts_with(folder)) {
         return Ok(None);
     }
@@ -68,10 +86,12 @@ fn main_worktree(top: &Path, folders: &[PathBuf]) -> Result<Option<(PathBuf, Pat
     )))
 }
 
-fn is_passed_over(folder: &Path) -> bool {
-    PASSED_OVER.iter().any(|name| folder.ends_with(name))
-        // Looking into a Mac's `~/Library` brings up questions about privacy.
-        || (folder.ends_with("Library") && folder.join("Application Support").is_dir())
-        // The mark of a cache, which cargo and uv among others write.
-        || folder.join("CACHEDIR.TAG").exists()
+impl Search {
+    fn enters(self, folder: &Path) -> bool {
+        let is_left_out = match self {
+            Self::Covered => is_passed_over(folder),
+            Self::WithScripts => is_private_on_a_mac(folder),
+        };
+        !is_left_out && !folder.ends_with(".git")
+    }
 }

@@ -12,6 +12,7 @@ use walkdir::WalkDir;
 
 use super::config::{self, ConfigFile, INCLUDE_PATH, Level, PathValue};
 use super::folder;
+use super::git_hook::GitHook;
 use super::layout::{GlobalFiles, HooksFolder};
 use super::repository::Options;
 
@@ -42,12 +43,10 @@ pub(super) fn plan(global: &GlobalFiles, options: Options, changes: &mut Changes
     // Behind a link is a folder that the user's repositories share, which is not ours to change.
     if !hooks.path.is_symlink() {
         let mut install = Changes::default();
-        folder::fill_own(
-            &hooks,
-            &options.worktree_hooks(),
-            &options.settings()?,
-            &mut install,
-        )?;
+        // Only once a clone has its files can we tell whether husky is going to hide the scripts.
+        let mut wanted = options.worktree_hooks();
+        wanted.push(GitHook::POST_CHECKOUT);
+        folder::fill_own(&hooks, &wanted, &options.settings()?, &mut install)?;
         install.apply()?;
     }
     plan_copy(&draft, &global.template, changes)

@@ -25,11 +25,7 @@ pub(super) fn findings(repo: &Repo, health: &Health) -> Result<Vec<Finding>> {
         findings.push(match state {
             State::InPlace if is_lost => continue,
             State::InPlace => Finding::fine(hook, "fires"),
-            State::Released => Finding::note(
-                hook,
-                "it is from branchrule 0.1.0, and renames nothing",
-                &fix,
-            ),
+            State::Outdated => Finding::note(hook, "an earlier release installed it", &fix),
             State::WiredByHand => Finding::note(
                 hook,
                 "a hook of yours calls branchrule; it was not run",
@@ -41,6 +37,19 @@ pub(super) fn findings(repo: &Repo, health: &Health) -> Result<Vec<Finding>> {
     for hook in &health.hidden_hooks {
         let text = format!("core.hooksPath hides {}", output::path(hook));
         findings.push(Finding::fault("own hooks", text, &fix));
+    }
+    for hook in health.lacking_for_lfs_locks(repo)? {
+        let (path, name) = (
+            output::path(&hook),
+            hook.file_name().unwrap_or_default().display(),
+        );
+        let fix = if hook.exists() {
+            format!("add this line to it: git lfs {name} \"$@\"")
+        } else {
+            fix.clone()
+        };
+        let text = format!("lockable files stay writable until {path} runs git-lfs");
+        findings.push(Finding::note("Git LFS", text, fix));
     }
     if health.is_borrowed {
         findings.push(Finding::note(
@@ -61,7 +70,7 @@ pub(super) fn findings(repo: &Repo, health: &Health) -> Result<Vec<Finding>> {
 
 /// Whether git runs our scripts, and they then find no program.
 pub(super) fn is_program_lost(health: &Health) -> Result<bool> {
-    let is_ours = |(_, state): &(_, State)| matches!(state, State::InPlace | State::Released);
+    let is_ours = |(_, state): &(_, State)| matches!(state, State::InPlace | State::Outdated);
     Ok(health.hooks.iter().any(is_ours) && !health.finds_program()?)
 }
 

@@ -7,6 +7,7 @@ use anyhow::Result;
 use branchrule_engine::changes::Changes;
 use branchrule_engine::repo::{Repo, Scope};
 use branchrule_engine::text::{branches, command_line};
+use branchrule_git_hooks::install::scan::Search;
 use branchrule_git_hooks::install::{self, Global, Health, State};
 
 use super::branches::misnamed_on_remotes_only;
@@ -30,7 +31,7 @@ pub(super) fn findings() -> Result<Vec<Finding>> {
     let mut findings = of_the_install(&global)?;
     findings.extend(super::agents::user_findings()?);
 
-    let repositories = Repositories::below(&global.folders);
+    let repositories = Repositories::below(&global.folders, Search::Covered);
     for line in &repositories.unreadable {
         findings.push(Finding::note(
             "passed over",
@@ -76,12 +77,8 @@ fn of_the_install(global: &Global) -> Result<Vec<Finding>> {
         .map(|folder| folder.display().to_string())
         .collect();
 
-    let mut findings = vec![if global.is_released {
-        Finding::note(
-            SUBJECT,
-            "it is from branchrule 0.1.0, with one hooks folder for all",
-            &fix,
-        )
+    let mut findings = vec![if global.is_outdated()? {
+        Finding::note(SUBJECT, "an earlier release made it", &fix)
     } else if changes.is_empty() {
         Finding::fine(SUBJECT, format!("it covers {}", folders.join(", ")))
     } else {
@@ -132,14 +129,14 @@ fn of_hooks(repo: &Repo, top: &Path) -> Result<Option<Finding>> {
         return Ok(Some(unguarded(&"its hooks do not find branchrule")));
     }
     // If it is the global install that is old, that has been said once.
-    let is_released = health
+    let is_outdated = health
         .hooks
         .iter()
-        .any(|(_, state)| *state == State::Released);
-    if is_released && health.scope() == Some(Scope::Repository) {
+        .any(|(_, state)| *state == State::Outdated);
+    if is_outdated && health.scope() == Some(Scope::Repository) {
         return Ok(Some(Finding::note(
             &subject,
-            "its hooks are from branchrule 0.1.0",
+            "an earlier release installed its hooks",
             fix,
         )));
     }

@@ -96,11 +96,6 @@ pub(crate) fn plan_install(
     Ok(steps)
 }
 
-/// Plans to take every agent's entries out.
-pub(crate) fn plan_uninstall(repo: Option<&Repo>, changes: &mut Changes) -> Result<()> {
-    plan_removal(&[], repo, changes).map(drop)
-}
-
 /// Plans to take the agents' entries out. Those that git tracks go only for the `named` agents, and
 /// a sentence is returned for each file in which they stay.
 pub(crate) fn plan_removal(

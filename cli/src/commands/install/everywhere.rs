@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use branchrule_engine::changes::Changes;
 use branchrule_engine::repo::Repo;
-use branchrule_git_hooks::install::scan;
+use branchrule_git_hooks::install::scan::{self, Search};
 
 use super::summary::Row;
 use crate::output;
@@ -29,9 +29,9 @@ pub(crate) struct Outcome {
 }
 
 impl Repositories {
-    pub(crate) fn below(folders: &[PathBuf]) -> Self {
+    pub(crate) fn below(folders: &[PathBuf], search: Search) -> Self {
         let found = Progress::during(|progress| {
-            scan::repositories(folders, &|seen| {
+            scan::repositories(folders, search, &|seen| {
                 progress.doing(&format!("Looking for repositories in {seen} folders"));
             })
         });

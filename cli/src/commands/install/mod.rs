@@ -13,6 +13,7 @@ use branchrule_engine::rule::OnCreate;
 use branchrule_engine::text::branches;
 use branchrule_engine::verdict::Facts;
 use branchrule_git_hooks::answer::orca_setting;
+use branchrule_git_hooks::install::scan::Search;
 use branchrule_git_hooks::install::{self, Global, Health, Options};
 
 use self::everywhere::Repositories;
@@ -65,7 +66,7 @@ impl Args {
         let mut changes = Changes::default();
         global.install(self.options(), &mut changes)?;
         let mut steps = agents::plan_install(&self.agents, None, &mut changes)?;
-        let repositories = Repositories::below(&global.folders);
+        let repositories = Repositories::below(&global.folders, Search::Covered);
         if !self.dry_run {
             changes.apply()?;
         }
@@ -96,7 +97,7 @@ impl Args {
             // The other exemptions tend to end, as when a remote is added.
             None => !matches!(
                 repo.exemption_if_covered()?,
-                Some(Exemption::Disabled | Exemption::Hidden)
+                Some(Exemption::Disabled | Exemption::Cache | Exemption::Hidden)
             ),
         };
         if is_wanted {

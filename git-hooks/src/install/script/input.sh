@@ -1,5 +1,3 @@
-[ -z "${ZSH_VERSION-}" ] || emulate sh 2>/dev/null
-br_input=
 br_read() {
   while IFS= read -r br_line || [ "$br_line" ]; do
     br_input="${br_input:+$br_input
@@ -8,4 +6,7 @@ br_read() {
       br_input=$br_input$(while IFS= read -r l || [ "$l" ]; do printf '\n%s' "$l"; done)
   done
 }
-br_run() { br_read; { [ -z "$br_input" ] || printf '%s\n' "$br_input"; } | "$@"; }
+br_run() {
+  br_read
+  { trap '' PIPE; [ -z "$br_input" ] || printf '%s\n' "$br_input" 2>/dev/null || :; } | "$@"
+}

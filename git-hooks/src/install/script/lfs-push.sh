@@ -1,8 +1,7 @@
 # git-lfs installs no hook where it finds one of ours, and would push pointers without their files.
 br_uses_lfs() {
   if ! command -v git-lfs >/dev/null; then
-    set -- "$br_git"/lfs/objects/*
-    [ -e "$1" ] && git config filter.lfs.clean >/dev/null || return 1
+    (set +f; set -- "$br_git"/lfs/objects/*; [ -e "$1" ]) && git config filter.lfs.clean >/dev/null || return 1
     echo "branchrule: this repository uses Git LFS, but git-lfs is not on PATH" >&2
     exit 2
   fi

@@ -9,19 +9,32 @@ use gix::bstr::ByteSlice;
 
 pub use self::request::Request;
 pub(crate) use self::settings::Settings;
+pub(super) use self::settings::quote;
 pub use self::text::REFUSED;
 pub(super) use self::text::ask;
 use super::git_hook::GitHook;
-use super::layout::Role;
+use super::layout::{Role, short_hash};
 
 pub(super) const SHEBANG: &str = "#!/bin/sh\n";
 
-/// The first line of our part. The number goes up whenever the text below it changes.
-const MARK: &str =
-    "# Written by branchrule, hook format 2. Run `branchrule uninstall` to remove it.\n";
+/// It goes up whenever the text of a script changes.
+const FORMAT: u32 = 3;
+
+/// The start of the SHA-1 of each text that format 2 had, less its settings and its hook's name.
+const FORMAT_2_TEXTS: &str = "\
+    000ed35e 1a558207 2962c95c 2a725fe3 3acd6efd 4534fd5b 612b28b3 697aac51 6a038604 91f8acbb \
+    9c2730d9 9dd2a117 a703c306 ba371d5a cac0e9db d1fc533f d590c83f d88bddf6 ed74f6e0 ee3affac \
+    efc90ffa fd893447";
 
 /// The last line of our part.
 const END: &str = "# Lines added below this one run too, and are kept.\n";
+
+/// The first line of our part.
+fn mark(format: u32) -> String {
+    format!(
+        "# Written by branchrule, hook format {format}. Run `branchrule uninstall` to remove it.\n"
+    )
+}
 
 /// The lines that others have put in a script of ours.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,11 +44,11 @@ pub(super) struct Additions {
 }
 
 impl Additions {
-    /// Splits a script into others' lines and what lies between a mark and our last line.
-    pub(super) fn around(content: &[u8], mark: &str) -> Option<(Self, Vec<u8>)> {
+    /// Splits a script into others' lines and what lies between the mark of a format and our last line.
+    pub(super) fn around(content: &[u8], format: u32) -> Option<(Self, Vec<u8>)> {
         let content = content.replace("\r\n", "\n");
         let (_shebang, rest) = content.split_at(content.find_byte(b'\n')?);
-        let (above, rest) = rest.split_once_str(&format!("\n{mark}"))?;
+        let (above, rest) = rest.split_once_str(&format!("\n{}", mark(format)))?;
         let (ours, below) = rest.split_once_str(END)?;
         let mut additions = Self {
             above: Vec::new(),
@@ -57,17 +70,28 @@ impl Additions {
     }
 }
 
-/// A script in today's format, as it was found on the disk.
+/// A script of this release or the one before, as it was found on the disk.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Script {
     pub(super) additions: Additions,
     ours: Vec<u8>,
+    format: u32,
 }
 
 impl Script {
     pub(super) fn parse(content: &[u8]) -> Option<Self> {
-        let (additions, ours) = Additions::around(content, MARK)?;
-        Some(Self { additions, ours })
+        [FORMAT, 2].into_iter().find_map(|format| {
+            let (additions, ours) = Additions::around(content, format)?;
+            Some(Self {
+                additions,
+                ours,
+                format,
+            })
+        })
+    }
+
+    pub(super) fn is_current(&self) -> bool {
+        self.format == FORMAT
     }
 
     pub(super) fn settings(&self) -> Option<Settings> {
@@ -79,8 +103,14 @@ impl Script {
         let Some(settings) = self.settings() else {
             return Ok(false);
         };
-        let text = text::for_hook(hook, role, &settings);
-        Ok(self.ours == [settings.line()?, text.into()].concat())
+        if self.is_current() {
+            let text = text::for_hook(hook, role, &settings);
+            return Ok(self.ours == [settings.line()?, text.into()].concat());
+        }
+        let start = settings.line()?.len() - 1;
+        let text = self.ours.get(start..).unwrap_or_default();
+        let hash = short_hash(&text.replace(hook.name(), ""), 8)?;
+        Ok(FORMAT_2_TEXTS.split(' ').any(|known| known == hash))
     }
 }
 
@@ -92,7 +122,13 @@ pub(super) fn for_hook(
     additions: &Additions,
 ) -> Result<Vec<u8>> {
     let text = text::for_hook(hook, role, settings);
-    let ours = [MARK.into(), settings.line()?, text.into(), END.into()].concat();
+    let ours = [
+        mark(FORMAT).into(),
+        settings.line()?,
+        text.into(),
+        END.into(),
+    ]
+    .concat();
     Ok(additions.script_around(&ours))
 }
 
@@ -143,10 +179,11 @@ mod tests {
 
     #[test]
     fn only_the_whole_marks_make_a_script_ours() {
+        let mark = mark(FORMAT);
         for text in [
             String::new(),
-            format!("{SHEBANG}{MARK}"),
-            format!("{SHEBANG}echo '{MARK}'\n{END}"),
+            format!("{SHEBANG}{mark}"),
+            format!("{SHEBANG}echo '{mark}'\n{END}"),
             format!("{SHEBANG}# Written by branchrule\n{END}"),
         ] {
             assert_eq!(Script::parse(text.as_bytes()), None, "{text}");

@@ -9,10 +9,6 @@ pub enum Request {
     Hook(Hook),
     /// Answer `pre-push`, unless git is about to run ours anyway.
     Backstop,
-    /// Put back what lefthook has displaced.
-    Restore,
-    /// A new clone uses husky, which is going to hide the scripts that it got from the template.
-    Cloned,
     /// Refuse, to show that the program was found.
     Probe,
 }
@@ -22,8 +18,6 @@ impl Request {
     pub fn named(word: &str) -> Option<Self> {
         match word {
             "backstop" => Some(Self::Backstop),
-            "restore" => Some(Self::Restore),
-            "cloned" => Some(Self::Cloned),
             "probe" => Some(Self::Probe),
             hook => Hook::named(hook).map(Self::Hook),
         }

@@ -44,7 +44,8 @@ impl Settings {
     }
 }
 
-fn quote(path: &Path) -> Result<Vec<u8>> {
+/// A path as one word of `sh`.
+pub(crate) fn quote(path: &Path) -> Result<Vec<u8>> {
     let bytes = gix::bstr::BStr::new(path.as_os_str().as_encoded_bytes());
     let bytes = gix::path::to_unix_separators_on_windows(bytes);
     Ok(shlex::bytes::try_quote(&bytes)?.into_owned())

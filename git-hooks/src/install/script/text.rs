@@ -7,60 +7,66 @@
 //! - It never ends early with success, since lines may follow ours, and they get the input too.
 //! - Its variables start with `br_`, so that none of the user's exported ones is changed.
 //! - It reads a long input in one piece, since adding line after line would take quadratic time.
+//! - Where `sh` is bash, an exported `SHELLOPTS` sets its options, and turning one off would turn it
+//!   off for the user's hook too. So it works under all of them but `allexport`, which would put a
+//!   long input in the environment.
+//! - On Windows, pre-commit starts a hook by a path with a backslash in it.
 
 use branchrule_engine::platform::INSTALL_FOLDERS;
-use branchrule_engine::repo::Scope;
 
 use super::settings::Settings;
-use crate::hook::{AUTO_RENAME_DIR, Hook};
 use crate::install::git_hook::GitHook;
-use crate::install::layout::{ASK, DISPLACED, EARLIER, INCLUDE, REPLACED, Role};
+use crate::install::layout::{
+    ASK, CACHE, CACHED_ANSWER, DISPLACED, EARLIER, INCLUDE, REPLACED, Role,
+};
 
 /// The status by which the program tells a script to stop git. A program that crashes or cannot
 /// start ends with 1, 2, 101, or 126 and above.
 pub const REFUSED: u8 = 93;
 
-/// On Windows, pre-commit starts a hook by a path with a backslash in it.
-const START: &str = "br_hooks=${0%[/\\\\]*}\n";
+const START: &str = include_str!("start.sh");
+const INPUT: &str = include_str!("input.sh");
 
 /// The script for a hook, from below its settings to above its last line.
 pub(super) fn for_hook(hook: GitHook, role: Role, settings: &Settings) -> String {
     let name = hook.name();
     let mut text = format!("{START}br_earlier=$br_hooks.{EARLIER}/{name}\n");
-    let mut others = vec![String::from("\"$br_earlier\"")];
+    let mut others = String::from("\"$br_earlier\"");
     if role == Role::Forwarders {
-        text += &include_str!("hidden.sh")
-            .replace("@INCLUDE@", INCLUDE)
-            .replace("@REPLACED@", REPLACED);
-        others.push(format!("\"$br_hidden/{name}\""));
+        text += include_str!("hidden.sh");
+        others += &format!(" \"$br_hidden/{name}\"");
     } else if lfs(hook).is_some() {
         text += "br_git=$br_hooks/..\n";
     }
     let mut run = "";
     if hook.has_input() {
-        text += include_str!("input.sh");
+        text += INPUT;
         run = "br_run ";
     }
-    if let Some(questions) = questions(hook, settings.push_only) {
-        text += &format!("{}\n{questions}\n", ask_function());
-    }
+    text += &questions(hook, settings.push_only);
 
+    // On Windows, `ln -s` makes a copy.
+    let link = if cfg!(unix) { "br_ask link; " } else { "" };
     text += "# The hook that git would run without ours.\n";
-    for other in &others {
-        text += &format!("[ ! -x {other} ] || {run}{other} \"$@\" || exit\n");
+    text +=
+        &format!("[ ! -x \"$br_earlier\" ] || {{ {link}{run}\"$br_earlier\" \"$@\"; }} || exit\n");
+    if role == Role::Forwarders {
+        text += &format!(
+            "[ ! -x \"$br_hidden/{name}\" ] || {run}\"$br_hidden/{name}\" \"$@\" || exit\n"
+        );
     }
     if let Some(lfs) = lfs(hook) {
-        text += &lfs
-            .replace("@NAME@", name)
-            .replace("@OTHERS@", &others.join(" "));
+        text += &lfs.replace("@NAME@", name).replace("@OTHERS@", &others);
     }
-    if (hook, role, settings.scope) == (GitHook::POST_CHECKOUT, Role::Own, Scope::Global) {
-        text += "[ ! -d .husky ] || br_ask cloned \"$@\"\n";
+    // Only the global template has this script, which a clone gives up as soon as it has run.
+    if (hook, role) == (GitHook::POST_CHECKOUT, Role::Own) {
+        text += include_str!("annex.sh");
+        text += "br_ask cloned \"$@\"\n";
     }
     if hook.has_input() {
         text += include_str!("input-again.sh");
     }
-    text
+    with_names(&text)
 }
 
 /// The file that scripts read when a call might matter.
@@ -69,13 +75,14 @@ pub(crate) fn ask() -> String {
     for folder in INSTALL_FOLDERS {
         folders.push(format!("\\\n  \"{folder}/branchrule\""));
     }
-    include_str!("ask.sh").replace("@FOLDERS@", &folders.join(" "))
+    with_names(include_str!("ask.sh")).replace("@FOLDERS@", &folders.join(" "))
 }
 
 /// The script that git's config runs before a push. It lies one folder below the hooks.
 pub(super) fn backstop() -> String {
-    let (input, ask) = (include_str!("input.sh"), ask_function());
-    format!("br_hooks=${{0%/*}}/..\n{input}{ask}br_read\nbr_ask backstop \"$@\"\n")
+    with_names(&format!(
+        "{START}br_hooks=$br_hooks/..\n{INPUT}br_read\nbr_ask backstop \"$@\"\n"
+    ))
 }
 
 /// A script that looks for the program just as a hook's does, and ends with its status.
@@ -83,57 +90,39 @@ pub(super) fn probe() -> String {
     format!("br_hooks=.\nset -- probe\n{}", ask())
 }
 
-fn ask_function() -> String {
-    include_str!("ask-function.sh")
-        .replace("@ASK@", ASK)
+fn with_names(text: &str) -> String {
+    text.replace("@ASK@", ASK)
+        .replace("@ANSWER@", CACHED_ANSWER)
+        .replace("@CACHE@", CACHE)
+        .replace("@DISPLACED@", DISPLACED)
+        .replace("@EARLIER@", EARLIER)
+        .replace("@INCLUDE@", INCLUDE)
         .replace("@REFUSED@", &REFUSED.to_string())
+        .replace("@REPLACED@", REPLACED)
 }
 
-/// The lines that call `br_ask`, in a script that has any.
-fn questions(hook: GitHook, push_only: bool) -> Option<String> {
-    let ask = format!("br_ask {} \"$@\"", hook.name());
-    let pending = format!("[ -d \"$br_git/{AUTO_RENAME_DIR}\" ]");
-    let restore = restore_if_displaced(hook);
-    Some(match (hook, push_only) {
-        (GitHook::TRANSACTION, false) => {
-            include_str!("transaction.sh").replace("@RESTORE@\n", &restore)
-        }
-        (GitHook::PRE_PUSH, _) => format!("{restore}br_read\n{ask}\n"),
-        (GitHook::PRE_RECEIVE, _) => format!("br_read\n{ask}\n"),
-        (GitHook::POST_CHECKOUT, false) => format!("{restore}if {pending}; then {ask}; fi\n"),
-        (GitHook::POST_COMMIT, false) => format!("if {pending}; then {ask}; fi\n"),
-        // With no `reference-transaction`, a new Orca workspace is first seen in a linked worktree.
-        (GitHook::POST_CHECKOUT, true) => format!(
-            "{restore}if {pending} ||\n  \
-             {{ [ \"$3\" = 1 ] && [ -f .git ] && [ -d \"$br_git/worktrees\" ]; }}; then {ask}; fi\n"
-        ),
-        (GitHook::POST_COMMIT, true) => format!("{restore}if {pending}; then {ask}; fi\n"),
-        (GitHook::PostIndexChange, true) => restore,
-        _ => return None,
-    })
-}
-
-/// The line that notices when lefthook has displaced another of our hooks.
-fn restore_if_displaced(own: GitHook) -> String {
-    let mut others = Vec::new();
-    for hook in Hook::ALL {
-        if hook != Hook::PreReceive && GitHook::Answered(hook) != own {
-            others.push(hook.name());
-        }
+/// The lines that have names judged, and that notice when lefthook has displaced another script.
+fn questions(hook: GitHook, push_only: bool) -> String {
+    let restore = |other: GitHook| {
+        let name = other.name();
+        format!("[ ! -f \"$br_hooks/{name}.{DISPLACED}\" ] || br_ask restore\n")
+    };
+    let ask = format!("br_read\nbr_ask {} \"$@\"\n", hook.name());
+    match (hook, push_only) {
+        (GitHook::TRANSACTION, false) => include_str!("transaction.sh").into(),
+        (GitHook::PRE_PUSH, false) => restore(GitHook::TRANSACTION) + &ask,
+        (GitHook::PRE_PUSH | GitHook::PRE_RECEIVE, _) => ask,
+        (GitHook::POST_INDEX_CHANGE, true) => restore(GitHook::PRE_PUSH),
+        _ => String::new(),
     }
-    format!(
-        "for br_old in {}; do [ ! -f \"$br_hooks/$br_old.{DISPLACED}\" ] || br_ask restore; done\n",
-        others.join(" ")
-    )
 }
 
 /// The lines that stand in for git-lfs's own hook, unless another one has a line that runs it.
 fn lfs(hook: GitHook) -> Option<&'static str> {
-    match hook {
-        GitHook::PRE_PUSH => Some(include_str!("lfs-push.sh")),
-        GitHook::POST_CHECKOUT | GitHook::POST_COMMIT | GitHook::PostMerge => {
-            Some(include_str!("lfs.sh"))
-        }
-        _ => None,
+    if hook == GitHook::PRE_PUSH {
+        return Some(include_str!("lfs-push.sh"));
     }
+    GitHook::FOR_LFS_LOCKS
+        .contains(&hook)
+        .then_some(include_str!("lfs.sh"))
 }

@@ -5,5 +5,5 @@ prepared)
     case $br_input in *0000000000000000*) br_ask reference-transaction "$@" ;; esac
   esac ;;
 committed)
-  @RESTORE@
+  [ ! -f "$br_hooks/pre-push.@DISPLACED@" ] || br_ask restore ;;
 esac

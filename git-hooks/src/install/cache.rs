@@ -1,0 +1,242 @@
+//! What spares a forwarder from asking git, at each call, which folder it hides.
+//!
+//! The answer is a line of `sh` that first tests, with builtins alone, that nothing from which it
+//! was worked out has changed: the repository, the variables that choose config files, and each
+//! file that git reads or would read. If any test fails, the forwarder asks git.
+//!
+//! A shell can only compare the times of two files, so each config file gets a stamp: an empty file
+//! with the same time. A file that is replaced by an older one is then noticed too.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use anyhow::{Context, Result, ensure};
+use branchrule_engine::repo::{Git, Repo};
+use branchrule_engine::text::is_true;
+use branchrule_engine::{files, platform};
+use gix::bstr::ByteSlice;
+
+use super::layout::{CACHE, CACHED_ANSWER, HooksFolder};
+use super::script::quote;
+use super::{config, forwarders};
+
+/// Some shells and file systems cannot tell apart two times that lie closer than this.
+const COARSEST_TICK: Duration = Duration::from_secs(2);
+
+/// A file whose time lies further ahead than this did not just change: its clock was wrong.
+const LONGEST_RUN: Duration = Duration::from_secs(60);
+
+/// Writes the answer for this worktree. `request` is `NAME/VARIABLES`, as `hidden.sh` has them.
+pub(super) fn refresh(repo: &Repo, hooks: &HooksFolder, request: &[u8]) -> Result<()> {
+    let (name, variables) = request.split_once_str("/").context("no cache is named")?;
+    ensure!(name.starts_with(b"for-"), "no cache is named");
+    let variables = variables.strip_suffix(b"\n").unwrap_or(variables);
+    let folder = hooks.join(CACHE).join(platform::os_string(name));
+    fs::create_dir_all(&folder)?;
+
+    let mut answer = Answer::begin(files::resolve(&folder))?;
+    answer.require(&[b"\"$br_env\" =", &shlex::bytes::try_quote(variables)?]);
+    answer.require(&[b"\"$br_git\" -ef", &quote(repo.git_dir())?]);
+    let inputs = ConfigInputs::of(repo)?;
+    for file in &inputs.files {
+        answer.require_unchanged(file)?;
+    }
+    let values = config::hooks_paths(repo.git_dir(), repo.work_dir())?;
+    let hidden = forwarders::hidden_path(repo, &values)?;
+    answer.write(repo, inputs.are_complete.then_some(&hidden))?;
+    remove_those_of_removed_worktrees(repo, &folder)
+}
+
+/// The files that decide what git's config says in one worktree.
+struct ConfigInputs {
+    /// They need not exist.
+    files: BTreeSet<PathBuf>,
+    /// Whether nothing else has a say, such as the current branch.
+    are_complete: bool,
+}
+
+impl ConfigInputs {
+    fn of(repo: &Repo) -> Result<Self> {
+        let mut inputs = Self {
+            files: BTreeSet::from([
+                repo.common_dir().join("config"),
+                repo.git_dir().join("config.worktree"),
+            ]),
+            // This variable makes `git config`, and no other command, read a file of its own.
+            are_complete: std::env::var_os("GIT_CONFIG").is_none(),
+        };
+        inputs.files.extend(users_files()?);
+        if !std::env::var("GIT_CONFIG_NOSYSTEM").is_ok_and(is_true) {
+            match system_file()? {
+                Some(file) => _ = inputs.files.insert(file),
+                None => inputs.are_complete = false,
+            }
+        }
+        let listing = config::in_worktree(repo.git_dir()).args(["-z", "--list", "--show-origin"]);
+        for [origin, entry] in config::fields(listing)?.as_chunks().0 {
+            if let Some(file) = origin.as_encoded_bytes().strip_prefix(b"file:") {
+                let file = repo.git_dir().join(platform::os_string(file));
+                inputs.add(file, entry.as_encoded_bytes());
+            }
+        }
+        // A relative path leads somewhere else from each folder.
+        inputs.are_complete &= inputs.files.iter().all(|file| file.is_absolute());
+        Ok(inputs)
+    }
+
+    /// Adds the file that holds an entry, and any that the entry includes.
+    fn add(&mut self, file: PathBuf, entry: &[u8]) {
+        let (key, value) = entry.split_once_str("\n").unwrap_or((entry, b""));
+        if key == b"include.path" || key.starts_with(b"includeif.") {
+            self.are_complete &= !key.starts_with(b"includeif.onbranch:");
+            match config::expand(value) {
+                Ok(included) if !value.starts_with(b"%(") => {
+                    self.files.insert(file.with_file_name(included));
+                }
+                _ => self.are_complete = false,
+            }
+        }
+        self.files.insert(file);
+    }
+}
+
+fn users_files() -> Result<Vec<PathBuf>> {
+    if let Some(file) = std::env::var_os("GIT_CONFIG_GLOBAL") {
+        return Ok(vec![file.into()]);
+    }
+    let home = match std::env::var_os("HOME") {
+        Some(home) => home.into(),
+        None => platform::home()?,
+    };
+    let xdg = std::env::var_os("XDG_CONFIG_HOME").filter(|folder| !folder.is_empty());
+    let xdg = xdg.map_or(home.join(".config"), PathBuf::from);
+    Ok(vec![home.join(".gitconfig"), xdg.join("git/config")])
+}
+
+/// Its path is built into git. Before 2.42, git tells it only to an editor.
+fn system_file() -> Result<Option<PathBuf>> {
+    for git in [
+        Git::new(["var", "GIT_CONFIG_SYSTEM"]),
+        Git::new(["config", "--system", "--edit"]).env("GIT_EDITOR", "echo"),
+    ] {
+        let output = git.output()?;
+        if output.status.success() {
+            return Ok(Some(platform::os_string(output.stdout.trim_end()).into()));
+        }
+    }
+    Ok(None)
+}
+
+/// The line of `sh`, as it is put together.
+struct Answer {
+    folder: PathBuf,
+    /// By the disk's own clock, and before any config was read.
+    began: SystemTime,
+    tests: Vec<u8>,
+    stamps: Vec<PathBuf>,
+    /// Whether the disk kept the time of each stamp to the last digit.
+    are_stamps_exact: bool,
+}
+
+impl Answer {
+    fn begin(folder: PathBuf) -> Result<Self> {
+        Ok(Self {
+            began: tempfile::tempfile_in(&folder)?.metadata()?.modified()?,
+            folder,
+            tests: Vec::new(),
+            stamps: Vec::new(),
+            are_stamps_exact: true,
+        })
+    }
+
+    fn require(&mut self, words: &[&[u8]]) {
+        let test = words.join(&b' ');
+        self.tests.extend([b"[ ", &*test, b" ] &&\n"].concat());
+    }
+
+    fn require_unchanged(&mut self, file: &Path) -> Result<()> {
+        let name = quote(file)?;
+        let time = match file.metadata() {
+            Ok(found) if found.is_file() => found.modified()?,
+            // `/dev/null` stands for no config, and its time means nothing.
+            Ok(_) => return Ok(self.require(&[b"! -f", &name])),
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                return Ok(self.require(&[b"! -e", &name]));
+            }
+            Err(error) => return Err(error.into()),
+        };
+        // A link may come to lead to another file of the same time, as they all have in Nix's store.
+        self.require(&[&name, b"-ef", &quote(&files::resolve(file))?]);
+        let Some(stamp) = self.stamp(time)? else {
+            return Ok(());
+        };
+        self.require(&[b"!", &name, b"-nt", &stamp]);
+        self.require(&[b"!", &name, b"-ot", &stamp]);
+        self.require(&[b"-e", &stamp]);
+        // A second change within one tick of the first would leave the time as it is.
+        if (self.began - COARSEST_TICK..self.began + LONGEST_RUN).contains(&time)
+            && let Some(began) = self.stamp(self.began)?
+        {
+            self.require(&[&name, b"-ot", &began]);
+        }
+        Ok(())
+    }
+
+    /// Makes a stamp, and returns its quoted path. One name never stands for two times, since
+    /// another hook may be reading an earlier answer.
+    fn stamp(&mut self, time: SystemTime) -> Result<Option<Vec<u8>>> {
+        let name = time.duration_since(UNIX_EPOCH)?.as_nanos().to_string();
+        let path = self.folder.join(name);
+        let stamp = tempfile::NamedTempFile::new_in(&self.folder)?;
+        stamp.as_file().set_modified(time)?;
+        let stamp: File = stamp.persist(&path)?;
+        if stamp.metadata()?.modified()? != time {
+            self.are_stamps_exact = false;
+            return Ok(None);
+        }
+        let quoted = quote(&path)?;
+        self.stamps.push(path);
+        Ok(Some(quoted))
+    }
+
+    /// With no hidden folder, the answer is to ask git, and not to try for a better answer.
+    fn write(mut self, repo: &Repo, hidden: Option<&PathBuf>) -> Result<()> {
+        self.tests.extend(b"br_cached=yes");
+        if let Some(hidden) = hidden.filter(|_| self.are_stamps_exact) {
+            self.tests.extend(b" br_git=");
+            self.tests.extend(quote(repo.common_dir())?);
+            self.tests.extend(b" br_hidden=");
+            self.tests.extend(quote(hidden)?);
+        }
+        self.tests.push(b'\n');
+        // It is not flushed to the disk, since an empty answer only sends the forwarder to git.
+        let draft = tempfile::NamedTempFile::new_in(&self.folder)?;
+        fs::write(&draft, &self.tests)?;
+        draft.persist(self.folder.join(CACHED_ANSWER))?;
+        for path in files::sorted_entries(&self.folder)? {
+            if !path.ends_with(CACHED_ANSWER) && !self.stamps.contains(&path) {
+                files::remove(&path)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn remove_those_of_removed_worktrees(repo: &Repo, current: &Path) -> Result<()> {
+    for path in files::sorted_entries(&current.with_file_name(""))? {
+        let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+        let worktree = platform::os_string(name.strip_prefix(b"for-").unwrap_or(name));
+        let is_in_use = path == current
+            || worktree == ".git"
+            || repo.common_dir().join("worktrees").join(worktree).exists();
+        if !is_in_use {
+            fs::remove_dir_all(path)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,105 @@
+//! The hooks of git-lfs and git-annex, neither of which installs one where it finds one of ours.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use branchrule_engine::changes::Changes;
+use branchrule_engine::changes::Visibility::Shown;
+use branchrule_engine::repo::{Git, Repo};
+use branchrule_engine::{files, platform};
+use gix::bstr::ByteSlice;
+
+use super::git_hook::GitHook;
+use super::layout::{HooksFolder, Role};
+use super::occupant::Occupant;
+
+/// git-annex knows this for a hook of its own.
+const ANNEX_HOOK: &str =
+    "#!/bin/sh\n# automatically configured by git-annex\ngit annex smudge --update\n";
+
+/// Plans the hooks that the two would have written, wherever the changes leave their place free.
+pub(super) fn plan(repo: &Repo, folder: &HooksFolder, changes: &mut Changes) -> Result<()> {
+    let mut lacking = vec![GitHook::PRE_PUSH];
+    lacking.extend(GitHook::FOR_LFS_LOCKS);
+    lacking.retain(|hook| !changes.leaves(&folder.hook(*hook)));
+    if !lacking.is_empty()
+        && uses_lfs(repo)?
+        && let Err(error) = plan_lfs_hooks(&lacking, folder, changes)
+    {
+        changes.advise(format!(
+            "git-lfs did not supply its hooks ({error:#}). To see them: git lfs update --manual"
+        ));
+    }
+    for hook in [GitHook::POST_CHECKOUT, GitHook::POST_MERGE] {
+        let path = folder.hook(hook);
+        if repo.config("annex.uuid").is_some()
+            && Occupant::of(&path)?.is_ours()
+            && !changes.leaves(&path)
+        {
+            changes.write_program(path, ANNEX_HOOK, Shown);
+        }
+    }
+    Ok(())
+}
+
+/// If the repository has lockable files, the hooks in a folder that ought to run git-lfs and do not.
+pub(super) fn lacking_for_locks(repo: &Repo, folder: &HooksFolder) -> Result<Vec<PathBuf>> {
+    let mut lacking = Vec::new();
+    // Forwarders run git-lfs themselves.
+    if folder.role == Role::Forwarders || !uses_lfs(repo)? {
+        return Ok(lacking);
+    }
+    for hook in GitHook::FOR_LFS_LOCKS {
+        let path = folder.hook(hook);
+        let content = files::read(&path)?.unwrap_or_default();
+        let runs_lfs = content.contains_str(format!("lfs {}", hook.name()))
+            || Occupant::of(&path)? == Occupant::Lefthook;
+        if !runs_lfs || !platform::is_executable(&path) {
+            lacking.push(path);
+        }
+    }
+    let search = repo.git([
+        "grep",
+        "-qw",
+        "--untracked",
+        "lockable",
+        "--",
+        "*.gitattributes",
+    ]);
+    if !lacking.is_empty() && search.bytes_if_found()?.is_none() {
+        lacking.clear();
+    }
+    Ok(lacking)
+}
+
+fn uses_lfs(repo: &Repo) -> Result<bool> {
+    let Some(top) = repo.work_dir() else {
+        return Ok(false);
+    };
+    let attributes = files::read(&top.join(".gitattributes"))?.unwrap_or_default();
+    let is_used = repo.common_dir().join("lfs").is_dir()
+        || repo.config("lfs.storage").is_some()
+        || attributes
+            .lines()
+            .any(|line| !line.starts_with(b"#") && line.fields().any(|word| word == b"filter=lfs"));
+    Ok(is_used && platform::find_program("git-lfs").is_some())
+}
+
+/// git-lfs writes them in a throwaway repository, so that it later knows them for its own.
+fn plan_lfs_hooks(hooks: &[GitHook], folder: &HooksFolder, changes: &mut Changes) -> Result<()> {
+    let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
+    let git_dir = scratch.path().join(".git");
+    for args in [&["init", "--template="][..], &["lfs", "update"]] {
+        Git::new(["-c", "core.hooksPath=."])
+            .args(args)
+            .inside(scratch.path())
+            .env("GIT_DIR", &git_dir)
+            .env("GIT_WORK_TREE", scratch.path())
+            .bytes()?;
+    }
+    for hook in hooks {
+        let content = files::read(&scratch.path().join(hook.name()))?;
+        changes.write_program(folder.hook(*hook), content.context("it wrote none")?, Shown);
+    }
+    Ok(())
+}
