@@ -77,7 +77,9 @@ impl<'a> HookMessage<'a> {
 
     /// Adds to what was said of the last name.
     pub(super) fn add_line(&mut self, line: String) {
-        self.lines.push(line);
+        // The system's words for a file that cannot be written would make Orca hide the message.
+        self.lines
+            .push(line.replace("Permission denied", "No permission"));
     }
 
     /// Adds a command to paste.

@@ -81,9 +81,28 @@ fn an_editors_git_status_never_finds_another_commit_staged() {
 #[test]
 fn a_script_finds_the_name_that_it_asked_for_and_hears_that_its_push_failed() {
     let home = Home::after("git tag v1.0 HEAD~; branchrule install");
-    home.run("git checkout -qb Hotfix_1 v1.0").shows(str![]);
-    home.ok("git commit -q --allow-empty -m 'fix: it'; git switch -q main; git switch -q Hotfix_1");
-    home.unchanged_by("git push origin Hotfix_1").shows(str![]);
+    home.run("git checkout -qb Login_Crash v1.0").shows(str![[r#"
+status 0
+--- stderr
+branchrule: warning: branch 'Login_Crash' cannot be pushed under that name: it has no type. Use fix/login-crash.
+To rename it, run:
+  branchrule rename Login_Crash
+
+"#]]);
+    home.ok(
+        "git commit -q --allow-empty -m 'fix: it'; git switch -q main; git switch -q Login_Crash",
+    );
+    home.unchanged_by("git push origin Login_Crash")
+        .shows(str![[r#"
+status 1
+--- stderr
+branchrule: branch 'Login_Crash' is refused: it has no type. Use fix/login-crash.
+Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
+The push was stopped in git's pre-push hook. Run:
+  branchrule rename Login_Crash
+error: failed to push some refs to '../hub.git'
+
+"#]]);
 }
 
 #[test]
@@ -118,7 +137,18 @@ fn on_request_the_checked_out_branch_is_renamed_at_its_first_push_and_no_other_i
     );
     home.refused("git push origin Other");
     let run = home.run("git push origin Login_Crash");
-    run.shows(str![]);
+    run.shows(str![[r#"
+status 1
+--- stderr
+branchrule: branch 'Login_Crash' is refused: it has no type.
+Renamed the branch 'Login_Crash' to fix/login-crash.
+For another name, run `git branch -m NAME` before it is pushed.
+Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
+The push was stopped in git's pre-push hook. Run:
+  git push -u origin HEAD
+error: failed to push some refs to '../hub.git'
+
+"#]]);
     home.ok(offered(&run.err));
     assert_eq!(
         home.branches("hub.git"),

@@ -2,6 +2,7 @@
 
 mod checkouts;
 mod faults;
+mod manual;
 mod orca;
 mod pushes;
 mod races;
@@ -16,5 +17,5 @@ use branchrule_tests::Home;
 fn refusal(home: &Home, script: &str) -> String {
     let message = home.refused(script);
     let ours = message.lines().filter(|line| !line.starts_with("fatal: "));
-    ours.collect::<Vec<_>>().join("\n")
+    ours.map(str::trim_end).collect::<Vec<_>>().join("\n")
 }

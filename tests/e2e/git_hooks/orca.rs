@@ -27,7 +27,10 @@ fn a_workspace_keeps_its_name_until_its_first_push_under_every_install() {
              git commit -q --allow-empty -m 'fix: expire tokens'; git checkout -q sam/login-crash");
         assert_eq!(home.run(PUSH).code, 1, "{flags}");
         assert_eq!(branch(&home), "fix/login-crash", "{flags}");
-        home.run(PUSH).shows(str![]);
+        home.run(PUSH).shows(str![[r#"
+status 0
+
+"#]]);
         assert_eq!(
             home.ok("git config --get-regexp '\\.base$'"),
             "branch.fix/login-crash.base refs/remotes/origin/main"
@@ -42,7 +45,19 @@ fn the_push_that_renames_says_so_and_names_the_workspaces_stacked_on_it() {
         "git worktree add -q --no-track -b sam/child ~/child sam/otter
          git config branch.sam/child.base refs/heads/sam/otter",
     );
-    home.run(PUSH).shows(str![]);
+    home.run(PUSH).shows(str![[r#"
+status 1
+--- stderr
+branchrule: branch 'sam/otter' is refused: 'sam' is not a type.
+Renamed the branch 'sam/otter' to feat/otter.
+For another name, run `git branch -m NAME` before it is pushed.
+The workspace on 'sam/child' has 'sam/otter' as its base: pick its base again in Orca.
+Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
+The push was stopped in git's pre-push hook. Run:
+  git push -u origin HEAD
+error: failed to push some refs to '../hub.git'
+
+"#]]);
 }
 
 #[test]
@@ -54,7 +69,14 @@ fn each_of_orcas_forms_finishes_with_a_warning() {
         "git worktree add -q --detach ~/tree; git -C ~/tree checkout -q --no-track -b Otter main",
     ] {
         let home = template.copy();
-        home.run(create).shows(str![]);
+        home.run(create).shows(str![[r#"
+status 0
+--- stderr
+branchrule: warning: branch 'Otter' cannot be pushed under that name: it has no type. Use feat/otter.
+To rename it, run:
+  branchrule rename Otter
+
+"#]]);
         assert_eq!(branch(&home), "Otter", "{create}");
     }
 }
@@ -83,7 +105,17 @@ fn a_config_that_cannot_be_written_leaves_nothing_half_done() {
     let home = with_workspace();
     home.ok("touch .git/config.lock");
     let message = refusal(&home, PUSH);
-    assert_snapshot(&message, str![]);
+    assert_snapshot(
+        &message,
+        str![[r#"
+branchrule: branch 'sam/otter' is refused: 'sam' is not a type. Use feat/otter.
+It could not be renamed: ~/app/.git/config.lock is in the way. If no git command is running, remove it
+Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
+The push was stopped in git's pre-push hook. Run:
+  branchrule rename sam/otter
+error: failed to push some refs to '../hub.git'
+"#]],
+    );
     home.ok(&format!(
         "rm .git/config.lock; {}; {PUSH}",
         offered(&message)
@@ -123,7 +155,18 @@ fn another_apps_worktree_keeps_its_name_and_is_offered_both_commands() {
         "branchrule install; git worktree add -q -b sam/otter ~/tree; git config branch.sam/otter.base main",
     );
     let message = refusal(&home, PUSH);
-    assert_snapshot(&message, str![]);
+    assert_snapshot(
+        &message,
+        str![[r#"
+branchrule: branch 'sam/otter' is refused: 'sam' is not a type.
+Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
+The push was stopped in git's pre-push hook. Run:
+  git push -u origin HEAD:feat/otter
+Or, if no app knows the branch by its name, rename it:
+  branchrule rename sam/otter
+error: failed to push some refs to '../hub.git'
+"#]],
+    );
     home.ok(&format!("cd ~/tree; {}", offered(&message)));
     assert_eq!(branch(&home), "sam/otter");
 }
@@ -149,7 +192,19 @@ fn a_team_can_have_orcas_names_refused_but_not_a_pull_requests() {
     let home = Home::after("git push -q origin main~:refs/pull/7/head; branchrule install");
     home.write(".branchrule.toml", "on-create = 'refuse'");
     home.ok("git fetch -q origin pull/7/head");
-    assert_snapshot(refusal(&home, CREATE.lines().next().unwrap()), str![]);
+    assert_snapshot(
+        refusal(&home, CREATE.lines().next().unwrap()),
+        str![[r#"
+branchrule: branch 'sam/otter' is refused: 'sam' is not a type.
+In Orca, set Settings → Git → Branch Prefix → Custom → feat.
+Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
+The command was stopped in git's reference-transaction hook. Run:
+  git worktree add -q --no-track -b feat/otter ~/tree origin/main
+"#]],
+    );
     home.run("git worktree add -q --no-track -b Their_Patch ~/tree $(git rev-parse FETCH_HEAD)")
-        .shows(str![]);
+        .shows(str![[r#"
+status 0
+
+"#]]);
 }

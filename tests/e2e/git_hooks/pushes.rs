@@ -48,7 +48,15 @@ fn a_server_sees_what_the_client_skips() {
             &home,
             "BRANCHRULE_SKIP=1 git push --no-verify origin main:feat/x",
         ),
-        str![],
+        str![[r#"
+remote: branchrule: branch 'feat/x' is refused: 'feat' is not a type.
+remote: Branch names are epic/ plus a kebab-case slug.
+remote: The push was stopped in git's pre-receive hook. Run:
+remote:   git push origin [..]:refs/heads/epic/x
+To ../hub.git
+ ! [remote rejected] main -> feat/x (pre-receive hook declined)
+error: failed to push some refs to '../hub.git'
+"#]],
     );
     home.ok("git push origin main:epic/x main:renovate/Any main:sam/old-way :Kim/Spike");
 }

@@ -22,7 +22,10 @@ fn a_rename_that_is_under_way_has_claimed_its_name() {
     home.ok(&format!(
         "git config core.logAllRefUpdates false; {WORKTREES}"
     ));
-    home.run("git -C ~/w1 branch -m feat/same").shows(str![]);
+    home.run("git -C ~/w1 branch -m feat/same").shows(str![[r#"
+status 0
+
+"#]]);
     assert_eq!(
         home.ok("for n in 1 2; do git -C ~/w$n rev-parse --abbrev-ref HEAD; done"),
         "feat/same\nfeat/w2"
@@ -37,7 +40,10 @@ fn a_rename_with_no_rival_is_left_alone() {
          git branch -m feat/w1; git branch -m Any_Name; git pack-refs --all
          git branch -M feat/shared; git branch -m --force feat/w3",
     )
-    .shows(str![]);
+    .shows(str![[r#"
+status 0
+
+"#]]);
     assert_eq!(
         home.branches("app"),
         names("main sam/old-way feat/w2 feat/w3")

@@ -7,7 +7,15 @@ use super::refusal;
 #[test]
 fn a_refusal_says_what_is_wrong_and_what_to_run() {
     let home = Home::installed();
-    assert_snapshot(refusal(&home, "git switch -c feature/DarkMode"), str![]);
+    assert_snapshot(
+        refusal(&home, "git switch -c feature/DarkMode"),
+        str![[r#"
+branchrule: branch 'feature/DarkMode' is refused: 'feature' is not a type.
+Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
+The command was stopped in git's reference-transaction hook. Run:
+  git switch -c feat/dark-mode
+"#]],
+    );
 }
 
 #[test]
@@ -122,7 +130,18 @@ fn the_rule_comes_from_the_first_place_that_has_one() {
 #[test]
 fn only_a_person_at_a_terminal_is_told_the_ways_past() {
     let home = Home::installed();
-    assert_snapshot(home.on_terminal("git worktree add -q ../Nope", ""), str![]);
+    assert_snapshot(
+        home.on_terminal("git worktree add -q ../Nope", ""),
+        str![[r#"
+branchrule: branch 'Nope' is refused: it has no type.
+Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
+The command was stopped in git's reference-transaction hook. Run:
+  git worktree add -q ../Nope -b feat/nope
+To use the name anyway, set BRANCHRULE_SKIP=1 for one command, or list it under `allow` or `local-only` in .branchrule.toml.
+fatal: [..]
+
+"#]],
+    );
     assert!(!home.refused("git branch Nope").contains("SKIP"));
     assert!(
         !home
@@ -160,5 +179,12 @@ fn safety_copies_stay_local_and_git_annex_keeps_its_branches() {
 fn on_request_a_hook_says_what_it_saw_and_why_it_decided() {
     let home = Home::installed();
     home.run("BRANCHRULE_DEBUG=1 git branch claude/tool")
-        .shows(str![]);
+        .shows(str![[r#"
+status 0
+--- stderr
+branchrule (debug): reference-transaction ["prepared"], with 105 bytes of input
+branchrule (debug): the rule is from the built-in default
+branchrule (debug): 'claude/tool' at Created: it is in `local-only`.
+
+"#]]);
 }
