@@ -5,7 +5,6 @@ mod apply;
 mod decide;
 mod observe;
 mod plan;
-pub mod provisional;
 pub mod workspace;
 
 pub use self::apply::journal::is_unfinished;

@@ -103,7 +103,13 @@ impl<'a> DueRename<'a> {
                 stacked.push(workspace);
             }
         }
-        let to = rename_checked_out(self.repo, &self.branch, || self.new_name(subjects))?;
+        let to = rename_checked_out(self.repo, &self.branch, || {
+            // Another hook may have renamed it while this one waited for its turn.
+            if !self.repo.is_local(&self.branch)? {
+                return Ok(None);
+            }
+            self.new_name(subjects)
+        })?;
         Ok(to.map(|to| AutoRenamed {
             from: self.branch.clone(),
             to,

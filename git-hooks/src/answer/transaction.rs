@@ -2,19 +2,23 @@
 
 use anyhow::Result;
 use branchrule_engine::bstr::ByteSlice;
-use branchrule_engine::name::BranchName;
+use branchrule_engine::name::{BranchName, RefName};
 use branchrule_engine::rename::advice::rename_command;
-use branchrule_engine::repo::Repo;
+use branchrule_engine::repo::{RefValue, Repo};
 use branchrule_engine::rule::OnCreate;
 use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::text::{command_line, matches_glob};
 use branchrule_engine::verdict::{Facts, Gate, Verdict, judge_without_suggestion};
+use gix::ObjectId;
 
 use super::call::Call;
 use super::caller::Caller;
 use super::input::{Creation, creations, deletions};
 use super::message::{HookMessage, orca_setting};
 use super::on_create::{CreationResponse, CreationStage, StartPoint, respond};
+
+/// Where Orca puts a request's head. It fetches the base next, so `FETCH_HEAD` no longer has it.
+const ORCAS_REQUEST_FOLDERS: &[&str] = &["refs/orca/pull/", "refs/orca/merge-requests/"];
 
 /// Only in the state `prepared` can a hook stop a transaction and see the refs' real names. A
 /// deletion may be the first half of a rename.
@@ -43,7 +47,7 @@ pub(super) fn prepared(call: &Call<'_>, repo: &Repo, message: &mut HookMessage<'
         repo,
         caller: Caller::find(),
     };
-    let request_heads = repo.fetched_request_heads()?;
+    let request_heads = transaction.request_heads()?;
     for (creation, verdict) in at_fault {
         if transaction.chooses(&creation.name) && !request_heads.contains(&creation.tip) {
             transaction.deal_with(&creation, verdict, message)?;
@@ -85,6 +89,21 @@ impl FaultyTransaction<'_> {
             }
             _ => true,
         }
+    }
+
+    /// The heads of the pull requests that were just fetched.
+    fn request_heads(&self) -> Result<Vec<ObjectId>> {
+        let mut heads = self.repo.fetched_request_heads()?;
+        if self.is_by_an_app() {
+            for folder in ORCAS_REQUEST_FOLDERS {
+                for (_, value) in self.repo.list(&RefName::new(*folder))? {
+                    if let RefValue::Id(id) = value {
+                        heads.push(id);
+                    }
+                }
+            }
+        }
+        Ok(heads)
     }
 
     /// Whether an app is making a worktree, and so will go on to use the name.

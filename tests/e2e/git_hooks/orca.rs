@@ -191,7 +191,9 @@ fn people_and_editors_are_refused_and_hear_nothing_of_orca() {
 fn a_team_can_have_orcas_names_refused_but_not_a_pull_requests() {
     let home = Home::after("git push -q origin main~:refs/pull/7/head; branchrule install");
     home.write(".branchrule.toml", "on-create = 'refuse'");
-    home.ok("git fetch -q origin pull/7/head");
+    home.ok(
+        "git fetch -q origin +refs/pull/7/head:refs/orca/pull/origin-1/7; git fetch -q origin main",
+    );
     assert_snapshot(
         refusal(&home, CREATE.lines().next().unwrap()),
         str![[r#"
@@ -202,7 +204,7 @@ The command was stopped in git's reference-transaction hook. Run:
   git worktree add -q --no-track -b feat/otter ~/tree origin/main
 "#]],
     );
-    home.run("git worktree add -q --no-track -b Their_Patch ~/tree $(git rev-parse FETCH_HEAD)")
+    home.run("git worktree add -q --no-track -b Their_Patch ~/tree $(git rev-parse main~)")
         .shows(str![[r#"
 status 0
 
