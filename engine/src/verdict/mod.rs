@@ -1,14 +1,14 @@
 //! The one place that decides whether a name may appear.
 
 mod facts;
-mod outcome;
+mod judgement;
 #[cfg(test)]
 mod tests;
 
 use anyhow::Result;
 
 pub use self::facts::{Facts, NoRepository};
-pub use self::outcome::{Reason, Verdict, Violation};
+pub use self::judgement::{Reason, Verdict, Violation};
 use crate::name::{BranchName, PartialName, Remote};
 use crate::rule::{self, Fault, Rule};
 

@@ -4,13 +4,13 @@ use crate::rule::BrokenRule;
 use crate::word::tests::word;
 
 /// A repository whose branches are named for their situation.
-struct Sample {
+struct SampleRepo {
     rule: Result<Rule, BrokenRule>,
     has_branches: bool,
     uses_annex: bool,
 }
 
-impl Sample {
+impl SampleRepo {
     fn with_rule(text: &str) -> Self {
         Self {
             rule: Rule::parse(text.as_bytes(), "rule.toml"),
@@ -39,7 +39,7 @@ impl Sample {
     }
 }
 
-impl Facts for Sample {
+impl Facts for SampleRepo {
     fn rule(&self) -> Result<&Rule, &BrokenRule> {
         self.rule.as_ref()
     }
@@ -74,7 +74,7 @@ impl Facts for Sample {
 
 #[test]
 fn the_verdict_table() {
-    let sample = Sample::with_rule("local-only = ['feat/wip-*']");
+    let sample = SampleRepo::with_rule("local-only = ['feat/wip-*']");
     for (name, expected) in [
         ("feat/good", "++++++"),
         ("gh-pages", "++++++"),
@@ -99,9 +99,9 @@ fn the_verdict_table() {
 
 #[test]
 fn git_annex_has_its_branches_only_where_it_is_used() {
-    let sample = Sample {
+    let sample = SampleRepo {
         uses_annex: true,
-        ..Sample::with_rule("")
+        ..SampleRepo::with_rule("")
     };
     for name in [
         "git-annex",
@@ -116,16 +116,16 @@ fn git_annex_has_its_branches_only_where_it_is_used() {
 
 #[test]
 fn a_first_branch_may_have_any_name() {
-    let sample = Sample {
+    let sample = SampleRepo {
         has_branches: false,
-        ..Sample::with_rule("")
+        ..SampleRepo::with_rule("")
     };
     assert_eq!(sample.signs("Trunk"), "+-+-+-");
 }
 
 #[test]
 fn a_broken_rule_stops_only_new_names() {
-    let sample = Sample::with_rule("typs = 1");
+    let sample = SampleRepo::with_rule("typs = 1");
     for (name, expected) in [
         ("feat/good", "------"),
         ("local", "+-+---"),
@@ -142,14 +142,14 @@ fn a_suggestion_differs_from_every_other_branch_by_more_than_case() {
         ("me/taken", "feat/taken-2"),
         ("feat/Cased", "feat/cased"),
     ] {
-        let verdict = judge(&name.into(), Gate::Checked, &Sample::with_rule("")).unwrap();
+        let verdict = judge(&name.into(), Gate::Checked, &SampleRepo::with_rule("")).unwrap();
         assert_eq!(verdict.suggestion(), Some(&expected.into()), "{name}");
     }
 }
 
 #[test]
 fn a_computed_name_fails_only_if_no_value_could_save_it() {
-    let sample = Sample::with_rule("allow = ['release/*']");
+    let sample = SampleRepo::with_rule("allow = ['release/*']");
     let passes = |text: &str| {
         let TypedName::Partial(name) = word(text).into() else {
             panic!("{text} is known");

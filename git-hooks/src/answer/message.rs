@@ -6,6 +6,7 @@
 use branchrule_engine::name::BranchName;
 use branchrule_engine::repo::{ENABLED_KEY, Repo, SKIP_VARIABLE, Scope};
 use branchrule_engine::rule::{FILE_NAME, Rule};
+use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::verdict::{Facts, Verdict};
 
 use super::call::{Call, HookReply};
@@ -31,6 +32,35 @@ pub fn orca_setting(rule: &Rule) -> String {
     }
 }
 
+/// What to do about one bad name. The new name stands in just one of its parts.
+#[derive(Default)]
+pub(super) struct NameAdvice {
+    /// The name to use, or what it lacks.
+    pub(super) suggestion: Option<Suggestion>,
+    /// What to know before running the command.
+    pub(super) note: Option<String>,
+    /// The command to paste.
+    pub(super) command: Option<String>,
+    /// A rename to paste in place of a command that leaves the local name as it is.
+    pub(super) rename_instead: Option<String>,
+}
+
+impl NameAdvice {
+    pub(super) fn to_use(suggestion: Suggestion) -> Self {
+        Self {
+            suggestion: Some(suggestion),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn to_run(command: String) -> Self {
+        Self {
+            command: Some(command),
+            ..Self::default()
+        }
+    }
+}
+
 /// Collects what a hook has to say about its names.
 pub(super) struct HookMessage<'a> {
     call: &'a Call<'a>,
@@ -52,58 +82,65 @@ impl<'a> HookMessage<'a> {
         }
     }
 
-    /// Whether the next name will be spelt out, and so is worth finding a suggestion for.
-    pub(super) fn has_room(&self) -> bool {
-        self.refused + self.warned < MOST_SHOWN
+    /// Whether it is worth finding a name to use. A broken rule gives none, and a name that will
+    /// only be counted needs none.
+    pub(super) fn wants_advice(&self, verdict: &Verdict) -> bool {
+        self.has_room() && matches!(verdict, Verdict::Fail(_))
     }
 
-    /// Stops git. The verdict carries the new name only where no command will show it.
-    pub(super) fn refuse(&mut self, name: &BranchName, verdict: &Verdict) {
-        if self.has_room() {
-            self.add_line(format!("branchrule: branch '{name}' is refused: {verdict}"));
-        }
+    /// Stops git.
+    pub(super) fn refuse(&mut self, name: &BranchName, verdict: Verdict, advice: NameAdvice) {
+        self.describe(&format!("branch '{name}' is refused"), verdict, advice);
         self.refused += 1;
     }
 
     /// Lets git create a branch under its bad name.
-    pub(super) fn warn(&mut self, name: &BranchName, verdict: &Verdict) {
-        if self.has_room() {
-            self.add_line(format!(
-                "branchrule: warning: branch '{name}' cannot be pushed under that name: {verdict}"
-            ));
-        }
+    pub(super) fn warn(&mut self, name: &BranchName, verdict: Verdict, advice: NameAdvice) {
+        let headline = format!("warning: branch '{name}' cannot be pushed under that name");
+        self.describe(&headline, verdict, advice);
         self.warned += 1;
     }
 
-    /// Adds to what was said of the last name.
-    pub(super) fn add_line(&mut self, line: String) {
-        // The system's words for a file that cannot be written would make Orca hide the message.
-        self.lines
-            .push(line.replace("Permission denied", "No permission"));
+    fn has_room(&self) -> bool {
+        self.refused + self.warned < MOST_SHOWN
     }
 
-    /// Adds a command to paste.
-    pub(super) fn offer(&mut self, command: &str) {
-        let line = format!("  {command}");
-        if !self.commands.contains(&line) {
+    fn describe(&mut self, headline: &str, mut verdict: Verdict, advice: NameAdvice) {
+        if !self.has_room() {
+            return;
+        }
+        if let Some(suggestion) = advice.suggestion {
+            verdict = verdict.suggesting(suggestion);
+        }
+        self.lines
+            .push(format!("branchrule: {headline}: {verdict}"));
+        if let Some(note) = advice.note {
+            // The system's words for a file that cannot be written would make Orca hide the message.
+            self.lines
+                .push(note.replace("Permission denied", "No permission"));
+        }
+        if let Some(line) = advice.command.map(|command| format!("  {command}"))
+            && !self.commands.contains(&line)
+        {
             self.commands.push(line);
         }
-    }
-
-    /// Adds a command to paste in place of the last one, and says when to prefer it.
-    pub(super) fn offer_instead(&mut self, when: &str, command: &str) {
-        self.commands.push(format!("Or, {when}:\n  {command}"));
+        if let Some(command) = advice.rename_instead {
+            self.commands.push(format!(
+                "Or, if no app knows the branch by its name, rename it:\n  {command}"
+            ));
+        }
     }
 
     pub(super) fn finish(mut self, repo: &Repo) -> HookReply {
         let unshown = (self.refused + self.warned).saturating_sub(MOST_SHOWN);
         if unshown > 0 {
-            self.add_line(format!("branchrule: {unshown} more names break the rule."));
+            self.lines
+                .push(format!("branchrule: {unshown} more names break the rule."));
         }
         if self.refused > 0 {
             self.explain_refusal(repo);
         } else if !self.commands.is_empty() {
-            self.add_line("To rename it, run:".into());
+            self.lines.push("To rename it, run:".into());
             self.lines.append(&mut self.commands);
         }
         HookReply {
@@ -114,7 +151,7 @@ impl<'a> HookMessage<'a> {
 
     fn explain_refusal(&mut self, repo: &Repo) {
         if let Ok(rule) = repo.rule() {
-            self.add_line(rule.to_string());
+            self.lines.push(rule.to_string());
         }
         let mut stopped = match self.call.hook {
             Hook::ReferenceTransaction => {
@@ -125,14 +162,15 @@ impl<'a> HookMessage<'a> {
         if !self.commands.is_empty() {
             stopped.push_str(" Run:");
         }
-        self.add_line(stopped);
+        self.lines.push(stopped);
         self.lines.append(&mut self.commands);
         if self.call.scope == Scope::Global {
-            self.add_line("To turn branchrule off in this repository:".into());
-            self.add_line(format!("  git config {ENABLED_KEY} false"));
+            self.lines
+                .push("To turn branchrule off in this repository:".into());
+            self.lines.push(format!("  git config {ENABLED_KEY} false"));
         }
         if self.is_read_by_a_person() {
-            self.add_line(format!(
+            self.lines.push(format!(
                 "To use the name anyway, set {SKIP_VARIABLE}=1 for one command, or list it under `allow` or `local-only` in {FILE_NAME}."
             ));
         }

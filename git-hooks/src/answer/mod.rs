@@ -6,6 +6,7 @@ mod input;
 mod message;
 mod on_create;
 mod push;
+mod push_refusal;
 mod rename_race;
 mod transaction;
 
@@ -44,10 +45,14 @@ pub fn answer(call: &Call<'_>) -> Result<HookReply> {
         return Ok(HookReply::default());
     }
 
-    if call.hook == Hook::ReferenceTransaction
-        && let Some(refusal) = rename_race::refusal(call, &repo)?
-    {
-        return Ok(refusal);
+    if call.hook == Hook::ReferenceTransaction {
+        if repo.work_dir().is_none() {
+            log::debug!("a bare repository is guarded by pre-receive alone");
+            return Ok(HookReply::default());
+        }
+        if let Some(refusal) = rename_race::refusal(call, &repo)? {
+            return Ok(refusal);
+        }
     }
     let mut message = HookMessage::new(call);
     match call.hook {

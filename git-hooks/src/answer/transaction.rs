@@ -14,7 +14,7 @@ use gix::ObjectId;
 use super::call::Call;
 use super::caller::Caller;
 use super::input::{Creation, creations, deletions};
-use super::message::{HookMessage, orca_setting};
+use super::message::{HookMessage, NameAdvice, orca_setting};
 use super::on_create::{CreationResponse, CreationStage, StartPoint, respond};
 
 /// Where Orca puts a request's head. It fetches the base next, so `FETCH_HEAD` no longer has it.
@@ -28,10 +28,6 @@ pub(super) fn may_matter(call: &Call<'_>) -> bool {
 }
 
 pub(super) fn prepared(call: &Call<'_>, repo: &Repo, message: &mut HookMessage<'_>) -> Result<()> {
-    if repo.work_dir().is_none() {
-        log::debug!("a bare repository is guarded by pre-receive alone");
-        return Ok(());
-    }
     let mut at_fault = Vec::new();
     for creation in creations(call.input) {
         let verdict = judge_without_suggestion(&creation.name, Gate::Created, repo)?;
@@ -132,36 +128,36 @@ impl FaultyTransaction<'_> {
         let response = respond(setting, stage, self.is_by_an_app());
         log::debug!("'{name}': {stage:?} under {setting:?}, so {response:?}");
 
-        let mut suggestion = None;
-        if message.has_room() && rule.is_ok() {
-            suggestion = Some(self.repo.suggestion(&name.to_str_lossy(), Some(name))?);
+        let mut advice = NameAdvice::default();
+        if message.wants_advice(&verdict) {
+            advice = self.advise(creation, response)?;
         }
-        match (response, suggestion) {
-            (CreationResponse::Warn, None) => message.warn(name, &verdict),
-            (CreationResponse::Warn, Some(suggestion)) => {
-                if suggestion.name().is_some() {
-                    message.offer(&rename_command(name, &[]));
-                }
-                message.warn(name, &verdict.suggesting(suggestion));
-            }
-            (CreationResponse::Refuse, None) => message.refuse(name, &verdict),
-            (CreationResponse::Refuse, Some(Suggestion::Name(new))) => {
-                message.refuse(name, &verdict);
-                message.offer(&self.command_for(creation, &new));
-            }
-            (CreationResponse::Refuse, Some(no_whole_name)) => {
-                message.refuse(name, &verdict.suggesting(no_whole_name));
-            }
-        }
-        let may_be_orca = self.is_by_an_app()
-            && self
-                .caller
-                .as_ref()
-                .is_some_and(Caller::has_no_track_before_the_name);
-        if let (CreationResponse::Refuse, true, Ok(rule)) = (response, may_be_orca, rule) {
-            message.add_line(format!("In Orca, set {}.", orca_setting(rule)));
+        match response {
+            CreationResponse::Warn => message.warn(name, verdict, advice),
+            CreationResponse::Refuse => message.refuse(name, verdict, advice),
         }
         Ok(())
+    }
+
+    fn advise(&self, creation: &Creation, response: CreationResponse) -> Result<NameAdvice> {
+        let name = &creation.name;
+        let suggestion = self.repo.suggestion(&name.to_str_lossy(), Some(name))?;
+        if response == CreationResponse::Warn {
+            return Ok(NameAdvice {
+                command: suggestion.name().map(|_| rename_command(name, &[])),
+                ..NameAdvice::to_use(suggestion)
+            });
+        }
+        let mut advice = match suggestion {
+            Suggestion::Name(new) => NameAdvice::to_run(self.command_for(creation, &new)),
+            no_whole_name => NameAdvice::to_use(no_whole_name),
+        };
+        let caller = self.caller.as_ref();
+        if self.is_by_an_app() && caller.is_some_and(Caller::has_no_track_before_the_name) {
+            let setting = orca_setting(self.repo.required_rule()?);
+            advice.note = Some(format!("In Orca, set {setting}."));
+        }
+        Ok(advice)
     }
 
     /// The command that creates the branch under another name.

@@ -123,6 +123,25 @@ error: failed to push some refs to '../hub.git'
 }
 
 #[test]
+fn a_ticket_is_never_made_up_and_a_workspace_waits_for_one() {
+    let home = with_workspace();
+    home.write(".branchrule.toml", "formats = ['{type}/{ticket}-{slug}']");
+    assert_snapshot(refusal(&home, "git switch -c fix/login-crash"), str![]);
+    assert_snapshot(refusal(&home, PUSH), str![]);
+    home.ok("git -C ~/tree commit -q --allow-empty -m 'fix: expire tokens (ENG-12)'");
+    home.run(PUSH);
+    assert_eq!(branch(&home), "fix/ENG-12-otter");
+}
+
+#[test]
+fn files_that_are_not_yet_committed_tell_the_type() {
+    let home = with_workspace();
+    home.ok("mkdir ~/tree/docs; echo steps > ~/tree/docs/setup.md");
+    home.run(PUSH);
+    assert_eq!(branch(&home), "docs/otter");
+}
+
+#[test]
 fn a_name_that_comes_back_is_renamed_again_and_is_no_batch_to_undo() {
     let home = Home::after(&format!("git branch Older; branchrule install; {CREATE}"));
     home.ok("branchrule rename Older");
