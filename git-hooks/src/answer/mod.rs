@@ -59,7 +59,6 @@ pub fn answer(call: &Call<'_>) -> Result<HookReply> {
         Hook::ReferenceTransaction => transaction::prepared(call, &repo, &mut message)?,
         Hook::PrePush => push::pre_push(call, &repo, &mut message)?,
         Hook::PreReceive => push::pre_receive(call, &repo, &mut message)?,
-        _ => {}
     }
     Ok(message.finish(&repo))
 }

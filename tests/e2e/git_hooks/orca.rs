@@ -126,8 +126,23 @@ error: failed to push some refs to '../hub.git'
 fn a_ticket_is_never_made_up_and_a_workspace_waits_for_one() {
     let home = with_workspace();
     home.write(".branchrule.toml", "formats = ['{type}/{ticket}-{slug}']");
-    assert_snapshot(refusal(&home, "git switch -c fix/login-crash"), str![]);
-    assert_snapshot(refusal(&home, PUSH), str![]);
+    assert_snapshot(
+        refusal(&home, "git switch -c fix/login-crash"),
+        str![[r#"
+branchrule: branch 'fix/login-crash' is refused: it has no ticket after 'fix/'. The ticket is missing: use fix/<ticket>-login-crash.
+Branch names are {type}/{ticket}-{slug}, such as feat/ABC-123-add-login; {type} is feat, fix, chore or docs; {slug} is kebab-case.
+The command was stopped in git's reference-transaction hook.
+"#]],
+    );
+    assert_snapshot(
+        refusal(&home, PUSH),
+        str![[r#"
+branchrule: branch 'sam/otter' is refused: 'sam' is not a type. No free name that meets the rule can be made of it.
+Branch names are {type}/{ticket}-{slug}, such as feat/ABC-123-add-login; {type} is feat, fix, chore or docs; {slug} is kebab-case.
+The push was stopped in git's pre-push hook.
+error: failed to push some refs to '../hub.git'
+"#]],
+    );
     home.ok("git -C ~/tree commit -q --allow-empty -m 'fix: expire tokens (ENG-12)'");
     home.run(PUSH);
     assert_eq!(branch(&home), "fix/ENG-12-otter");

@@ -5,25 +5,29 @@ use branchrule_tests::{Home, cases, names, str};
 const WORKTREES: &str =
     "branchrule install; for n in 1 2 3; do git worktree add -q -b feat/w$n ~/w$n; done";
 
-/// A hook of the user's. Once `w1` has lost its old name, and before it has the new one, the rename
-/// of `w2` runs from start to end.
-const OVERTAKE: &str = r#"#!/bin/sh
-if [ "$1" = committed ] && [ "${PWD##*/}" = w1 ] && [ ! -e ../app/.git/refs/heads/feat/w1 ] && mkdir ~/once 2> /dev/null; then
-    unset GIT_DIR
-    git -C ~/w2 branch -m feat/same 2>&1 | grep -v ^fatal: >&2
+/// A hook of the user's, which keeps `w1` waiting once it has lost its old name.
+const PAUSE: &str = r#"#!/bin/sh
+if [ "$1" = committed ] && [ "${PWD##*/}" = w1 ] && [ ! -e ../app/.git/refs/heads/feat/w1 ]; then
+    touch ~/paused
+    until [ -e ~/resume ]; do sleep 0.01; done
 fi
 "#;
 
 #[test]
 fn a_rename_that_is_under_way_has_claimed_its_name() {
     let home = Home::default();
-    home.write(".git/hooks/reference-transaction", OVERTAKE);
-    // git moves every reflog through one file, so with reflogs the first rename fails too.
-    home.ok(&format!(
-        "git config core.logAllRefUpdates false; {WORKTREES}"
-    ));
-    home.run("git -C ~/w1 branch -m feat/same").shows(str![[r#"
+    home.write(".git/hooks/reference-transaction", PAUSE);
+    home.ok(WORKTREES);
+    home.run(
+        "git -C ~/w1 branch -m feat/same & until [ -e ~/paused ]; do sleep 0.01; done
+         git -C ~/w2 branch -m feat/same; touch ~/resume; wait $!",
+    )
+    .shows(str![[r#"
 status 0
+--- stderr
+branchrule: the rename of 'feat/w2' is refused: another branch has just taken the name 'feat/same'.
+It was stopped in git's reference-transaction hook, and 'feat/w2' keeps its name and commits.
+fatal: [..]
 
 "#]]);
     assert_eq!(

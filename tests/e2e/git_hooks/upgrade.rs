@@ -22,7 +22,12 @@ const EVERYDAY_WORK: &str = "set -e; cd ~/tree; git branch -m sam/dark-mode
 #[ignore = "needs a build of release 0.2.0"]
 fn the_hooks_of_0_2_0_keep_guarding_and_rename_nothing_early() {
     let home = upgraded_from("0.2.0");
-    home.run(EVERYDAY_WORK).shows(str![]);
+    home.run(EVERYDAY_WORK).shows(str![[r#"
+status 0
+--- stdout
+sam/dark-mode
+
+"#]]);
     home.refused("git branch Nope");
     home.refused("git push origin main:Nope");
     home.ok("cd ~/tree; git push -q origin HEAD || git push -q origin HEAD");
@@ -33,6 +38,11 @@ fn the_hooks_of_0_2_0_keep_guarding_and_rename_nothing_early() {
 #[ignore = "needs a build of release 0.1.0"]
 fn the_hooks_of_0_1_0_do_no_harm() {
     let home = upgraded_from("0.1.0");
-    home.run(EVERYDAY_WORK).shows(str![]);
+    home.run(EVERYDAY_WORK).shows(str![[r#"
+status 0
+--- stdout
+sam/dark-mode
+
+"#]]);
     home.ok("git switch -qc feat/new; git push -q origin HEAD");
 }
