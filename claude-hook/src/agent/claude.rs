@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use super::arguments::Arguments;
 use super::entry::{Entry, EntryOptions, STOP_PROMPT};
 use super::format::{
-    AgentFormat, HookLayout, LoadedSettings, SettingsFiles, SkipReason, path_in_variable,
+    AgentFormat, HookLayout, LoadedSettings, SettingsLocations, SkipReason, path_in_variable,
 };
 use super::input::fields::Fields;
-use super::input::tool::Tool;
+use super::input::tool::ToolKind;
 use super::script::HookCommand;
 use crate::decision::Decision;
 use crate::event::{Event, TurnEnd};
@@ -108,7 +108,7 @@ impl AgentFormat for Claude {
         // Before 2.1.332 this event opens a warning dialog, which a project's file would show to
         // everyone who pulls it.
         if options.scope == Scope::Global {
-            entries.push(Entry::new("PreSkillShellCommand", None, gate));
+            entries.insert(2, Entry::new("PreSkillShellCommand", None, gate));
         }
         if options.formatter.is_some() {
             let arguments = Arguments {
@@ -121,8 +121,8 @@ impl AgentFormat for Claude {
         entries
     }
 
-    fn settings_files(&self) -> SettingsFiles {
-        SettingsFiles {
+    fn settings_files(&self) -> SettingsLocations {
+        SettingsLocations {
             project: PROJECT_FILE,
             is_found_from_below: false,
             others: &[LOCAL_FILE],
@@ -172,7 +172,7 @@ pub(crate) fn skip_reason(top: Option<&Path>) -> Result<Option<SkipReason>> {
 }
 
 /// Reads an event in Claude Code's shape, from an agent that names its tools as `tool` says.
-pub(super) fn event(fields: &Fields, cwd: &Path, tool: impl Fn(&str) -> Tool) -> Result<Event> {
+pub(super) fn event(fields: &Fields, cwd: &Path, tool: impl Fn(&str) -> ToolKind) -> Result<Event> {
     let name = fields
         .text("hook_event_name")
         .context("the input has no `hook_event_name`")?;
@@ -201,17 +201,17 @@ pub(super) fn event(fields: &Fields, cwd: &Path, tool: impl Fn(&str) -> Tool) ->
     })
 }
 
-pub(super) fn tool(name: &str) -> Tool {
+pub(super) fn tool(name: &str) -> ToolKind {
     match name {
-        "Bash" | "Monitor" => Tool::Shell(Dialect::Bash),
-        "PowerShell" => Tool::Shell(Dialect::PowerShell),
-        "Edit" | "Write" | "MultiEdit" | "NotebookEdit" => Tool::Edit,
+        "Bash" | "Monitor" => ToolKind::Shell(Dialect::Bash),
+        "PowerShell" => ToolKind::Shell(Dialect::PowerShell),
+        "Edit" | "Write" | "MultiEdit" | "NotebookEdit" => ToolKind::Edit,
         _ => match name
             .strip_prefix("mcp__")
             .and_then(|rest| rest.rsplit_once("__"))
         {
-            Some((_server, tool)) => Tool::Mcp(tool.into()),
-            None => Tool::Other,
+            Some((_server, tool)) => ToolKind::Mcp(tool.into()),
+            None => ToolKind::Other,
         },
     }
 }

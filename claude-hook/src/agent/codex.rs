@@ -12,10 +12,10 @@ use sha2::{Digest, Sha256};
 use super::claude::{self, Claude};
 use super::entry::{self, Entry, EntryOptions, FoundEntry};
 use super::format::{
-    AgentFormat, HookLayout, LoadedSettings, SettingsFiles, SkipReason, path_in_variable,
+    AgentFormat, HookLayout, LoadedSettings, SettingsLocations, SkipReason, path_in_variable,
 };
 use super::input::fields::Fields;
-use super::input::tool::{SYSTEM_SHELL, Tool};
+use super::input::tool::{SYSTEM_SHELL, ToolKind};
 use super::script::HookCommand;
 use crate::decision::Decision;
 use crate::event::Event;
@@ -38,7 +38,7 @@ impl AgentFormat for Codex {
     fn event(&self, fields: &Fields, cwd: &Path) -> Result<Event> {
         claude::event(fields, cwd, |name| match name {
             "Bash" | "shell" => SYSTEM_SHELL,
-            "apply_patch" => Tool::Edit,
+            "apply_patch" => ToolKind::Edit,
             _ => claude::tool(name),
         })
     }
@@ -68,8 +68,8 @@ impl AgentFormat for Codex {
         ]
     }
 
-    fn settings_files(&self) -> SettingsFiles {
-        SettingsFiles {
+    fn settings_files(&self) -> SettingsLocations {
+        SettingsLocations {
             project: PROJECT_FILE,
             is_found_from_below: true,
             others: &[],
@@ -177,10 +177,15 @@ fn is_approved(config: &Value, file: &Path, found: &FoundEntry) -> bool {
     false
 }
 
-/// The SHA-256 of the hook, with its defaults filled in, as compact JSON with sorted keys.
+/// The SHA-256 of the hook as this system would run it, with its defaults filled in, as
+/// compact JSON with sorted keys.
 fn hash(entry: &Entry) -> String {
     let timeout = entry.hook["timeout"].as_u64().unwrap_or(DEFAULT_TIMEOUT);
-    let mut hook = json!({"type": "command", "command": entry.line(), "timeout": timeout});
+    let for_windows = entry.hook["commandWindows"]
+        .as_str()
+        .filter(|_| cfg!(windows));
+    let line = for_windows.or(entry.line());
+    let mut hook = json!({"type": "command", "command": line, "timeout": timeout});
     hook["async"] = (entry.hook["async"] == true).into();
     if let Some(message) = entry.hook.get("statusMessage") {
         hook["statusMessage"] = message.clone();
@@ -210,7 +215,7 @@ fn is_same(one: &Path, other: &Path) -> bool {
     files::resolve(one) == files::resolve(other)
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use super::*;
 

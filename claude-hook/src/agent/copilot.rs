@@ -10,11 +10,11 @@ use serde_json::{Value, json};
 use super::claude::{self, Claude};
 use super::entry::{Entry, EntryOptions};
 use super::format::{
-    AgentFormat, HookLayout, LoadedSettings, SettingsFiles, SkipReason, path_in_variable,
+    AgentFormat, HookLayout, LoadedSettings, SettingsLocations, SkipReason, path_in_variable,
     variable_is,
 };
 use super::input::fields::Fields;
-use super::input::tool::{SYSTEM_SHELL, Tool};
+use super::input::tool::{SYSTEM_SHELL, ToolKind};
 use super::script::HookCommand;
 use crate::decision::Decision;
 use crate::event::Event;
@@ -76,8 +76,8 @@ impl AgentFormat for Copilot {
         ]
     }
 
-    fn settings_files(&self) -> SettingsFiles {
-        SettingsFiles {
+    fn settings_files(&self) -> SettingsLocations {
+        SettingsLocations {
             project: ".github/hooks/branchrule.json",
             is_found_from_below: true,
             others: &[LOCAL_SETTINGS, PROJECT_SETTINGS],
@@ -122,15 +122,15 @@ impl AgentFormat for Copilot {
     }
 }
 
-fn tool(name: &str) -> Tool {
+fn tool(name: &str) -> ToolKind {
     match name {
-        "bash" => Tool::Shell(Dialect::Bash),
-        "powershell" => Tool::Shell(Dialect::PowerShell),
+        "bash" => ToolKind::Shell(Dialect::Bash),
+        "powershell" => ToolKind::Shell(Dialect::PowerShell),
         // To Claude Code's entries it gives either shell this name.
         "Bash" => SYSTEM_SHELL,
-        "create" | "edit" | "str_replace_editor" | "apply_patch" => Tool::Edit,
+        "create" | "edit" | "str_replace_editor" | "apply_patch" => ToolKind::Edit,
         // An MCP tool is `SERVER-TOOL`, and either part may have more hyphens.
-        name if name.contains('-') && !name.starts_with("mcp__") => Tool::Mcp(name.into()),
+        name if name.contains('-') && !name.starts_with("mcp__") => ToolKind::Mcp(name.into()),
         _ => claude::tool(name),
     }
 }

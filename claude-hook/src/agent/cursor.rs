@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 
 use super::claude;
 use super::entry::{Entry, EntryOptions};
-use super::format::{AgentFormat, HookLayout, SettingsFiles};
+use super::format::{AgentFormat, HookLayout, SettingsLocations};
 use super::input::fields::Fields;
-use super::input::tool::{SYSTEM_SHELL, Tool};
+use super::input::tool::{SYSTEM_SHELL, ToolKind};
 use super::script::{HookCommand, ShellCaller};
 use crate::decision::Decision;
 use crate::event::Event;
@@ -88,8 +88,8 @@ impl AgentFormat for Cursor {
         ]
     }
 
-    fn settings_files(&self) -> SettingsFiles {
-        SettingsFiles {
+    fn settings_files(&self) -> SettingsLocations {
+        SettingsLocations {
             project: ".cursor/hooks.json",
             is_found_from_below: false,
             others: &[],
@@ -104,10 +104,10 @@ impl AgentFormat for Cursor {
     }
 }
 
-fn tool(name: &str) -> Tool {
+fn tool(name: &str) -> ToolKind {
     match name {
         "Shell" => SYSTEM_SHELL,
-        "Delete" | "StrReplace" => Tool::Edit,
+        "Delete" | "StrReplace" => ToolKind::Edit,
         _ => claude::tool(name),
     }
 }

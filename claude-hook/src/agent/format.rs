@@ -49,7 +49,7 @@ pub(crate) trait AgentFormat {
     /// The first is the one for shell commands.
     fn entries(&self, options: &EntryOptions) -> Vec<Entry>;
 
-    fn settings_files(&self) -> SettingsFiles;
+    fn settings_files(&self) -> SettingsLocations;
 
     /// The folder with the user's own settings.
     fn user_folder(&self) -> Result<PathBuf>;
@@ -66,7 +66,7 @@ pub(crate) trait AgentFormat {
 }
 
 /// Where an agent keeps its hooks, and how.
-pub(crate) struct SettingsFiles {
+pub(crate) struct SettingsLocations {
     /// The file that a team shares, from the top of the worktree.
     pub(crate) project: &'static str,
     /// Whether the agent finds that file when it is started in a subfolder.

@@ -9,11 +9,11 @@ use serde_json::{Value, json};
 use super::claude::{self, Claude};
 use super::entry::{Entry, EntryOptions};
 use super::format::{
-    AgentFormat, HookLayout, LoadedSettings, SettingsFiles, SkipReason, path_in_variable,
+    AgentFormat, HookLayout, LoadedSettings, SettingsLocations, SkipReason, path_in_variable,
     variable_is,
 };
 use super::input::fields::Fields;
-use super::input::tool::{SYSTEM_SHELL, Tool};
+use super::input::tool::{SYSTEM_SHELL, ToolKind};
 use super::script::{HookCommand, ShellCaller};
 use crate::decision::Decision;
 use crate::event::Event;
@@ -41,13 +41,13 @@ impl AgentFormat for Gemini {
         let name = fields.text("tool_name").unwrap_or_default();
         let tool = match name.as_str() {
             "run_shell_command" => SYSTEM_SHELL,
-            "write_file" | "replace" => Tool::Edit,
+            "write_file" | "replace" => ToolKind::Edit,
             _ => match fields
                 .object("mcp_context")
                 .and_then(|context| context.text("tool_name"))
             {
-                Some(name) => Tool::Mcp(name),
-                None => Tool::Other,
+                Some(name) => ToolKind::Mcp(name),
+                None => ToolKind::Other,
             },
         };
         Ok(Event::BeforeTool(tool.call(fields, "tool_input", cwd)))
@@ -96,8 +96,8 @@ impl AgentFormat for Gemini {
         ]
     }
 
-    fn settings_files(&self) -> SettingsFiles {
-        SettingsFiles {
+    fn settings_files(&self) -> SettingsLocations {
+        SettingsLocations {
             project: PROJECT_FILE,
             is_found_from_below: false,
             others: &[],

@@ -4,11 +4,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use branchrule_engine::name::{BranchName, Remote};
+use branchrule_engine::rename::advice;
 use branchrule_engine::rename::workspace::DueRename;
 use branchrule_engine::repo::Repo;
-use branchrule_engine::text::command_line;
+use branchrule_engine::suggest::Suggestion;
 
 use crate::decision::Decision;
 
@@ -81,7 +82,7 @@ impl RenameBeforePush {
         let Some(due) = DueRename::at_push(&repo)? else {
             return Ok(None);
         };
-        Ok(due.rename(&self.push.subjects)?.map(|it| it.to_string()))
+        rename(&due, &self.push.subjects)
     }
 }
 
@@ -105,11 +106,26 @@ pub(super) fn at_end_of_turn(repo: &Repo) -> Result<Option<Decision>> {
         log::debug!("the workspace has no work to be named after");
         return Ok(None);
     }
-    let renamed = due.rename(&[])?;
-    Ok(renamed.map(|renamed| Decision::Warn(format!("branchrule: {renamed}"))))
+    if let Some(renamed) = rename(&due, &[])? {
+        return Ok(Some(Decision::Warn(format!("branchrule: {renamed}"))));
+    }
+    let Suggestion::<BranchName>::Incomplete(name) = due.new_name(&[])?.into() else {
+        return Ok(None);
+    };
+    Ok(Some(Decision::Warn(format!(
+        "branchrule: '{}' cannot be renamed for you. {}",
+        due.branch(),
+        name.advice()
+    ))))
+}
+
+fn rename(due: &DueRename<'_>, subjects: &[String]) -> Result<Option<String>> {
+    let renamed = due.rename(subjects);
+    let renamed = renamed.with_context(|| format!("cannot rename '{}'", due.branch()))?;
+    Ok(renamed.map(|renamed| renamed.to_string()))
 }
 
 /// The push that works whatever the branch is called by then.
 pub(super) fn push_of_head(remote: &Remote) -> String {
-    command_line(["git", "push", "-u", &remote.to_string(), "HEAD"])
+    advice::push_command(remote, &["-u"], "HEAD")
 }

@@ -32,7 +32,7 @@ const PUBLIC_VARIABLES: &[&str] = &[
 
 /// What a command would do that matters to the rule.
 #[derive(Debug, Default)]
-pub struct Reading {
+pub struct CommandReading {
     /// Each branch that it would create or publish.
     pub branches: Vec<JudgedBranch>,
     /// Why it may not write one of its files.
@@ -66,10 +66,10 @@ pub fn read(
     cwd: &Path,
     scope: Scope,
     runs_git_hooks: RunsGitHooks,
-) -> Result<Reading> {
+) -> Result<CommandReading> {
     if dialect == Dialect::Bash && shell::is_plain(command, Simulation::cares_about) {
         log::debug!("the command expands nothing, writes no file and runs no git");
-        return Ok(Reading::default());
+        return Ok(CommandReading::default());
     }
     let (text, start) = (command.to_owned(), cwd.to_owned());
     let outcome = shell::within_limits(command.len(), move |budget| {
@@ -78,9 +78,9 @@ pub fn read(
     let (mut reading, due_pushes) = match outcome {
         Ok(simulated) => simulated?,
         Err(limit) => {
-            return Ok(Reading {
+            return Ok(CommandReading {
                 question: question_about_limit(command, limit),
-                ..Reading::default()
+                ..CommandReading::default()
             });
         }
     };
@@ -102,13 +102,13 @@ fn simulate(
     cwd: &Path,
     scope: Scope,
     budget: &Budget,
-) -> Result<(Reading, Vec<DuePush>)> {
+) -> Result<(CommandReading, Vec<DuePush>)> {
     let mut simulation = Simulation::new(cwd, scope, inherited, WrittenFiles::new(command), budget);
     simulation.follow(command, dialect, &Location::new(cwd));
-    let mut reading = Reading {
+    let mut reading = CommandReading {
         branches: simulation.branches,
         question: simulation.weakening,
-        ..Reading::default()
+        ..CommandReading::default()
     };
     let due_pushes = simulation.due_pushes;
     if reading.has_bad_name() && due_pushes.is_empty() {
@@ -167,7 +167,7 @@ fn question_about_limit(command: &str, limit: Limit) -> Option<String> {
     ))
 }
 
-impl Reading {
+impl CommandReading {
     /// Whether the command would be denied.
     pub fn is_denied(&self) -> bool {
         self.has_bad_name() || self.protected_file.is_some()
@@ -250,11 +250,18 @@ fn way_out(branch: &JudgedBranch) -> Vec<String> {
         }
         Some(Remedy::PushHead { command, .. }) => {
             sentences.push(format!(
-                "Push it with `{command}`, in a command that does not have its present name, \
-                 and branchrule renames it first."
+                "Push it with `{command}` and leave its old name out of the whole command; \
+                 branchrule then renames it first."
             ));
         }
+        Some(Remedy::AskUser { name, next_step }) => {
+            sentences.push(name.advice_for_agent());
+            sentences.extend(next_step.map(String::from));
+        }
         Some(Remedy::Use(_)) | None => {}
+    }
+    if let Some(fault) = &branch.wrong_part {
+        sentences.push(format!("The problem: {fault}."));
     }
     sentences
 }

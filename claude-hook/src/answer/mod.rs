@@ -13,6 +13,7 @@ pub(crate) mod simulation;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use branchrule_engine::hint;
 use branchrule_engine::repo::Repo;
 use serde_json::{Value, json};
 
@@ -36,7 +37,7 @@ pub struct AgentHook {
 pub fn respond(input: &[u8], hook: &AgentHook) -> Result<Option<Value>> {
     // Cursor can hand its event to the `exit` at the end of Claude Code's entry. It has entries of
     // its own, and an error at each call would help nobody.
-    if input.is_empty() && std::env::var_os("CURSOR_VERSION").is_some() {
+    if input.is_empty() && std::env::var_os("CURSOR_PROJECT_DIR").is_some() {
         return Ok(Agent::Cursor.format().empty_answer());
     }
     let fields = Fields::parse(input)?;
@@ -74,7 +75,7 @@ pub fn respond(input: &[u8], hook: &AgentHook) -> Result<Option<Value>> {
 
 /// The answer that shows a failure of ours to the user, and stops nothing.
 pub fn failure_answer(error: &anyhow::Error) -> Value {
-    json!({"systemMessage": format!("branchrule: {error:#}")})
+    json!({"systemMessage": format!("branchrule: {}", hint::describe(error))})
 }
 
 fn sender(owner_of_entry: Agent, fields: &Fields) -> Agent {

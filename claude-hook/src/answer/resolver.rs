@@ -9,12 +9,12 @@ use branchrule_engine::files;
 #[derive(Default)]
 pub(super) struct Resolver {
     folders: HashMap<PathBuf, Folder>,
-    kinds: HashMap<PathBuf, Kind>,
+    kinds: HashMap<PathBuf, DiskEntry>,
 }
 
 /// What a path is on the disk. What cannot be looked at cannot be written, so counts as missing.
 #[derive(Clone, PartialEq, Eq)]
-enum Kind {
+enum DiskEntry {
     Missing,
     File,
     Folder,
@@ -51,10 +51,10 @@ impl Resolver {
         let kind = self.kind(&path);
         let mut all = vec![RealPath {
             path,
-            is_folder: kind == Kind::Folder,
+            is_folder: kind == DiskEntry::Folder,
             top,
         }];
-        if let Kind::Link(target) = kind {
+        if let DiskEntry::Link(target) = kind {
             let top = target.parent().and_then(|parent| self.folder(parent).top);
             // Removing or replacing a link to a folder leaves the folder's content alone.
             all.push(RealPath {
@@ -93,20 +93,20 @@ impl Resolver {
                 continue;
             }
             let kind = if missing > 0 {
-                Kind::Missing
+                DiskEntry::Missing
             } else {
                 self.kind(&real)
             };
             match kind {
-                Kind::Link(target) => real = target,
-                Kind::Missing | Kind::File => missing += 1,
-                Kind::Folder => {}
+                DiskEntry::Link(target) => real = target,
+                DiskEntry::Missing | DiskEntry::File => missing += 1,
+                DiskEntry::Folder => {}
             }
         }
         let top = real
             .ancestors()
             .skip(missing)
-            .find(|dir| self.kind(&dir.join(".git")) != Kind::Missing);
+            .find(|dir| self.kind(&dir.join(".git")) != DiskEntry::Missing);
         let folder = Folder {
             top: top.map(PathBuf::from),
             real,
@@ -115,15 +115,15 @@ impl Resolver {
         folder
     }
 
-    fn kind(&mut self, path: &Path) -> Kind {
+    fn kind(&mut self, path: &Path) -> DiskEntry {
         if let Some(known) = self.kinds.get(path) {
             return known.clone();
         }
         let kind = match fs::symlink_metadata(path) {
-            Ok(metadata) if metadata.is_symlink() => Kind::Link(files::resolve(path)),
-            Ok(metadata) if metadata.is_dir() => Kind::Folder,
-            Ok(_) => Kind::File,
-            Err(_) => Kind::Missing,
+            Ok(metadata) if metadata.is_symlink() => DiskEntry::Link(files::resolve(path)),
+            Ok(metadata) if metadata.is_dir() => DiskEntry::Folder,
+            Ok(_) => DiskEntry::File,
+            Err(_) => DiskEntry::Missing,
         };
         self.kinds.insert(path.into(), kind.clone());
         kind

@@ -9,6 +9,7 @@ use branchrule_engine::files;
 use branchrule_engine::name::BranchName;
 use branchrule_engine::rename::advice::{self, Audience};
 use branchrule_engine::repo::Repo;
+use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::verdict::{Facts, Gate, Verdict, is_misnamed, judge_without_suggestion};
 
 use super::auto_rename::{self, RunsGitHooks};
@@ -117,6 +118,12 @@ fn write_list(repo: &Repo, path: &Path) -> Result<()> {
 
 fn about_the_branch(repo: &Repo, runs_git_hooks: RunsGitHooks) -> Result<Option<String>> {
     if let Some(due) = auto_rename::due_at_push(repo, runs_git_hooks)? {
+        // Only a rule with such a caution can leave a name incomplete, and the answer is not cheap.
+        if repo.required_rule()?.caution_for_agent().is_some()
+            && let Suggestion::<BranchName>::Incomplete(_) = due.new_name(&[])?.into()
+        {
+            return push_advice(repo, due.branch()).map(Some);
+        }
         let push = auto_rename::push_of_head(&repo.push_remote(Some(due.branch())));
         return Ok(Some(format!(
             "branchrule renames the current branch before its first push, so its name may change \
@@ -146,8 +153,13 @@ fn unpushable_branch(repo: &Repo) -> Result<Option<BranchName>> {
 
 fn push_advice(repo: &Repo, branch: &BranchName) -> Result<String> {
     const FACT: &str = "The current branch cannot be pushed under its name.";
-    let Some(advice) = advice::for_push(repo, branch)? else {
-        return Ok(FACT.into());
+    let advice = match advice::for_refused_push(repo, branch)? {
+        Suggestion::Name(advice) => advice,
+        Suggestion::Incomplete(name) => {
+            let line = format!("{FACT} {}", name.advice_for_agent());
+            return Ok(shortened(line, ROOM_FOR_BRANCH));
+        }
+        Suggestion::NoneFree => return Ok(FACT.into()),
     };
     let command = advice.command(&repo.push_remote(Some(branch)), true, Audience::Agent);
     let fact = match advice.note() {

@@ -113,7 +113,7 @@ pub(crate) struct Budget {
 }
 
 /// One level of nesting, which is left when this is dropped.
-pub(crate) struct Level<'a>(&'a Budget);
+pub(crate) struct NestingLevel<'a>(&'a Budget);
 
 impl Default for Budget {
     fn default() -> Self {
@@ -176,7 +176,7 @@ impl Budget {
     }
 
     /// Goes one level down, unless that is past a limit.
-    pub(crate) fn enter(&self) -> Option<Level<'_>> {
+    pub(crate) fn enter(&self) -> Option<NestingLevel<'_>> {
         // A function that calls itself twice would otherwise use up every step at the bottom, and
         // leave none for what follows it.
         let most_levels = match self.exceeded() {
@@ -191,7 +191,7 @@ impl Budget {
             return None;
         }
         self.depth.set(self.depth.get() + 1);
-        Some(Level(self))
+        Some(NestingLevel(self))
     }
 
     /// Notes that a part of the command is left unread.
@@ -212,7 +212,7 @@ impl Budget {
     }
 }
 
-impl Drop for Level<'_> {
+impl Drop for NestingLevel<'_> {
     fn drop(&mut self) {
         self.0.depth.set(self.0.depth.get() - 1);
     }

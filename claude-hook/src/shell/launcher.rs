@@ -9,8 +9,8 @@ use super::budget::Budget;
 use super::dialect::Dialect;
 use super::input::Input;
 use super::location::Location;
-use super::outcome::Outcome;
 use super::programs::{self, ShellCall, Wrapped};
+use super::status::CommandStatus;
 use super::system::{Process, System};
 use super::{bash, powershell};
 
@@ -22,7 +22,7 @@ pub(crate) fn follow(
     process: &Process<'_>,
     system: &mut dyn System,
     budget: &Budget,
-) -> Outcome {
+) -> CommandStatus {
     let call = ShellCall {
         dialect,
         script: script.clone(),
@@ -39,14 +39,14 @@ struct Launcher<'a> {
 }
 
 impl System for Launcher<'_> {
-    fn run(&mut self, argv: &[Word], process: &Process<'_>) -> Outcome {
+    fn run(&mut self, argv: &[Word], process: &Process<'_>) -> CommandStatus {
         let Some((program, args)) = argv.split_first() else {
-            return Outcome::Success;
+            return CommandStatus::Success;
         };
         let name = program_name(program).unwrap_or_default();
         match name.as_str() {
-            "true" => return Outcome::Success,
-            "false" => return Outcome::Failure,
+            "true" => return CommandStatus::Success,
+            "false" => return CommandStatus::Failure,
             "find" => {
                 for command in programs::commands_of_find(args) {
                     self.run_nested(&command, process);
@@ -80,7 +80,7 @@ impl System for Launcher<'_> {
 }
 
 impl Launcher<'_> {
-    fn run_shell(&mut self, call: &ShellCall, process: &Process<'_>) -> Outcome {
+    fn run_shell(&mut self, call: &ShellCall, process: &Process<'_>) -> CommandStatus {
         let budget = self.budget;
         match call.dialect {
             Dialect::Bash => bash::run(call, process, self, budget),
@@ -88,7 +88,7 @@ impl Launcher<'_> {
         }
     }
 
-    fn run_wrapped(&mut self, wrapped: &Wrapped, process: &Process<'_>) -> Outcome {
+    fn run_wrapped(&mut self, wrapped: &Wrapped, process: &Process<'_>) -> CommandStatus {
         let env = |name: &str| {
             let setting = wrapped.settings.iter().rfind(|(key, _)| key == name);
             match setting {
@@ -108,11 +108,11 @@ impl Launcher<'_> {
         self.run_nested(&wrapped.command, &process)
     }
 
-    fn run_nested(&mut self, argv: &[Word], process: &Process<'_>) -> Outcome {
+    fn run_nested(&mut self, argv: &[Word], process: &Process<'_>) -> CommandStatus {
         let budget = self.budget;
         match budget.enter() {
             Some(_level) if budget.spend_on_words(argv) => self.run(argv, process),
-            _ => Outcome::Unknown,
+            _ => CommandStatus::Unknown,
         }
     }
 }

@@ -17,12 +17,12 @@ const LONGEST_SPELLING: usize = 200;
 /// A script can have unknown parts, as in `eval "git branch me/$(date +%s)"`, but a parser takes
 /// only text. So each stands in the text as one character, and [`Self::word`] turns it back.
 #[derive(Clone, Default)]
-pub(super) struct Script {
+pub(super) struct ScriptText {
     text: Rc<str>,
     unknown_parts: Rc<[Word]>,
 }
 
-impl Script {
+impl ScriptText {
     pub(super) fn new(script: &Word) -> Self {
         let mut text = String::new();
         let mut unknown_parts = Vec::new();

@@ -6,12 +6,12 @@ use branchrule_engine::word::Word;
 
 use super::input::Input;
 use super::location::Location;
-use super::outcome::Outcome;
+use super::status::CommandStatus;
 
 /// The machine on which a command would run.
 pub(crate) trait System {
     /// This program would run here with these arguments. `argv` starts with its name.
-    fn run(&mut self, argv: &[Word], process: &Process<'_>) -> Outcome;
+    fn run(&mut self, argv: &[Word], process: &Process<'_>) -> CommandStatus;
 
     /// This file or folder would be written, moved or removed.
     fn write(&mut self, path: PathBuf);

@@ -67,8 +67,8 @@ fn row(branch: &JudgedBranch) -> [(Style, String); 4] {
         (None, true) => "on the remote".into(),
         (None, false) => "in a computed folder".into(),
     };
-    let reason = match branch.suggestion() {
-        Some(name) => format!("{} Use {name}.", branch.verdict),
+    let reason = match branch.advice() {
+        Some(advice) => format!("{} {advice}", branch.verdict),
         None => branch.verdict.to_string(),
     };
     [

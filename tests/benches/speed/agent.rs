@@ -86,6 +86,7 @@ pub(crate) fn hook() {
                 300,
             );
         }
+        in_a_workspace(&home, build);
         beside_other_hooks(&home, build);
     }
     let home = Home::default();
@@ -96,6 +97,20 @@ pub(crate) fn hook() {
         "`/bin/true`",
         &Subject::new(&home, "/bin/true"),
         1000,
+    );
+}
+
+/// A turn that leaves no work ends with no rename, so every run is alike.
+fn in_a_workspace(home: &Home, build: &str) {
+    home.ok("git worktree add -q --no-track -b sam/nautilus ../tree main
+        git config branch.sam/nautilus.base refs/heads/main");
+    let stop = home.event("Stop", json!({"cwd": home.dir.join("tree")}));
+    compare(
+        &format!("{build}: Stop in an Orca workspace"),
+        &Subject::new(home, HOOK).given(&stop),
+        "`git status`",
+        &Subject::new(home, "git -C ../tree status --porcelain"),
+        300,
     );
 }
 

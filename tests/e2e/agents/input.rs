@@ -1,32 +1,37 @@
 //! Events of every origin and shape, and input that is no event.
 
-use branchrule_tests::{Home, assert_has};
+use branchrule_tests::{Home, str};
 use serde_json::json;
 
 use super::support::HOOK;
 
 #[test]
-fn input_that_is_no_event_is_one_line_and_status_1() {
+fn input_that_is_no_event_is_shown_to_the_user_and_blocks_nothing() {
     let home = Home::default();
-    for input in [
-        "",
-        "nope",
-        "null",
-        "{}",
-        "{\"hook_event_name\": 1}",
-        &"[".repeat(100_000),
-    ] {
+    home.feed(HOOK, "{}").shows(str![[r#"
+status 1
+--- stdout
+{"systemMessage":"branchrule: the input has no `hook_event_name`"}
+--- stderr
+branchrule: the input has no `hook_event_name`
+
+"#]]);
+    let deep = "[".repeat(100_000);
+    for input in ["", "nope", "null", "{\"hook_event_name\": 1}", &deep] {
         for program in [HOOK, "branchrule agent-hook gemini"] {
             let run = home.feed(program, input);
-            assert_eq!(
-                (run.code, run.out.as_str(), run.err.lines().count()),
-                (1, "", 1),
-                "{}",
-                run.err
-            );
+            let answer = json!({"systemMessage": run.err.trim_end()});
+            assert_eq!((run.code, run.out), (1, format!("{answer}\n")));
         }
     }
-    assert_eq!(home.run("branchrule agent-hook").code, 1);
+    home.run("branchrule agent-hook").shows(str![[r#"
+status 1
+--- stdout
+{"systemMessage":"branchrule: name the agent: codex, cursor, gemini or copilot"}
+--- stderr
+branchrule: name the agent: codex, cursor, gemini or copilot
+
+"#]]);
 }
 
 #[test]
@@ -101,14 +106,13 @@ fn our_own_failure_is_status_1_but_not_for_copilot_which_would_deny() {
         home.feed(HOOK, home.event("SessionStart", json!({}))).code,
         1
     );
-    let answer = home.answer(
-        HOOK,
-        &home.event("SessionStart", json!({"timestamp": "now"})),
-    );
-    assert_has(
-        answer["systemMessage"].as_str().unwrap(),
-        &["branchrule: cannot open"],
-    );
+    let from_copilot = home.event("SessionStart", json!({"timestamp": "now"}));
+    home.feed(HOOK, from_copilot).shows(str![[r#"
+status 0
+--- stdout
+{"systemMessage":"branchrule: cannot open the repository: [..]"}
+
+"#]]);
 }
 
 #[test]
@@ -116,18 +120,16 @@ fn the_debug_log_says_what_was_seen_and_why_but_quotes_no_content() {
     let home = Home::after("echo \"protect = ['.env']\" > .branchrule.toml");
     let call =
         json!({"tool_name": "Write", "tool_input": {"file_path": ".env", "content": "sesame"}});
-    let log = home
-        .feed(
-            &format!("BRANCHRULE_DEBUG=1 {HOOK}"),
-            home.event("PreToolUse", call),
-        )
-        .err;
-    assert_has(
-        &log,
-        &[
-            "Claude Code in ~/app: before an edit of",
-            "denied: .env is protected",
-        ],
-    );
-    assert!(!log.contains("sesame"));
+    let debug = format!("BRANCHRULE_DEBUG=1 {HOOK}");
+    home.feed(&debug, home.event("PreToolUse", call))
+        .shows(str![[r#"
+status 0
+--- stdout
+{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":".env is protected by `.env` in the rule file's `protect`, so an agent may not change it."}}
+--- stderr
+branchrule (debug): Claude Code in ~/app: before an edit of ["~/app/.env"]
+branchrule (debug): the rule is from ~/app/.branchrule.toml
+branchrule (debug): denied: .env is protected by `.env` in the rule file's `protect`, so an agent may not change it.
+
+"#]]);
 }

@@ -6,6 +6,8 @@ mod doctor;
 mod entries;
 mod guard;
 mod input;
+mod manual;
 mod session;
 mod settings;
 mod support;
+mod workspace;

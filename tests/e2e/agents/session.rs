@@ -1,17 +1,11 @@
 //! What an agent is told when it starts, enters a worktree and stops.
 
-use branchrule_tests::{Home, assert_has};
-use serde_json::{Value, json};
+use branchrule_tests::{Home, assert_snapshot, str};
+use serde_json::json;
 
-use super::support::HOOK;
+use super::support::{HOOK, context};
 
 const RULE: &str = "Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.";
-
-fn context(home: &Home, event: &str, fields: Value) -> String {
-    let answer = home.answer(HOOK, &home.event(event, fields));
-    let context = answer["hookSpecificOutput"]["additionalContext"].as_str();
-    context.unwrap_or_default().into()
-}
 
 #[test]
 fn a_session_starts_with_the_rule_and_whatever_is_wrong() {
@@ -19,13 +13,13 @@ fn a_session_starts_with_the_rule_and_whatever_is_wrong() {
     assert_eq!(context(&home, "SubagentStart", json!({})), RULE);
     assert_eq!(context(&home, "SessionStart", json!({"cwd": "/"})), "");
     home.ok("git config core.hooksPath .husky/_; git switch -qc Stuck");
-    assert_has(
-        &context(&home, "SessionStart", json!({})),
-        &[
-            "`git branch -m Stuck feat/stuck`",
-            "do not fire",
-            "core.hooksPath",
-        ],
+    assert_snapshot(
+        context(&home, "SessionStart", json!({})),
+        str![[r#"
+Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
+The current branch cannot be pushed under its name. `git branch -m Stuck feat/stuck` renames it.
+git does not run branchrule's hooks in this repository. `branchrule install` fixes that.
+"#]],
     );
 
     home.write(
@@ -46,15 +40,23 @@ fn a_branch_that_a_tool_owns_is_to_be_pushed_under_another_name() {
     let tree = home.dir.join("tree");
     let entered = json!({"tool_name": "EnterWorktree", "tool_response": {"worktreePath": tree}});
     let push = "git push -u origin HEAD:fix/cache";
-    assert_has(&context(&home, "PostToolUse", entered), &[push]);
+    assert_snapshot(
+        context(&home, "PostToolUse", entered),
+        str![
+            "The current branch cannot be pushed under its name. It should keep that name here, and `git push -u origin HEAD:fix/cache` pushes it."
+        ],
+    );
 
     home.ok(&format!(
         "cd ../tree; git commit -q --allow-empty -m work; {push}"
     ));
-    let later = context(&home, "SessionStart", json!({"cwd": tree}));
-    assert!(
-        later.contains(&format!("`{push}`")) && !later.contains("branch -m"),
-        "{later}"
+    assert_snapshot(
+        context(&home, "SessionStart", json!({"cwd": tree})),
+        str![[r#"
+Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
+The current branch cannot be pushed under its name. It should keep that name here, and `git push -u origin HEAD:fix/cache` pushes it.
+git does not run branchrule's hooks in this repository. `branchrule install` fixes that.
+"#]],
     );
     assert!(
         home.answer(HOOK, &home.event("Stop", json!({"cwd": tree})))
@@ -63,22 +65,37 @@ fn a_branch_that_a_tool_owns_is_to_be_pushed_under_another_name() {
 }
 
 #[test]
-fn in_an_orca_workspace_the_agent_is_told_to_push_head_and_is_not_nagged() {
-    let home = Home::after(
-        "branchrule install; git worktree add -q --no-track -b sam/nautilus ../tree main",
+fn the_context_and_a_denial_follow_the_formats_and_make_up_no_ticket() {
+    let home = Home::installed();
+    let formats = "formats = ['{type}/{ticket}-{slug}', 'release/{version}']";
+    home.write(".branchrule.toml", formats);
+    assert_snapshot(
+        context(&home, "SessionStart", json!({})),
+        str![[r#"
+Branch names are {type}/{ticket}-{slug} or release/{version}, such as feat/ABC-123-add-login or release/1.2.0; {type} is feat, fix, chore or docs; {slug} is kebab-case.
+Never make up the ticket or version: if you do not know it, ask the user.
+"#]],
     );
-    let in_tree = || json!({"cwd": home.dir.join("tree")});
-    assert_has(
-        &context(&home, "SessionStart", in_tree()),
-        &[RULE, "may change", "origin HEAD`"],
+    let denial = |command: &str| home.decide("Bash", json!({"command": command})).1;
+    assert_snapshot(
+        denial("git switch -c fix/login-crash"),
+        str![
+            "Branch 'fix/login-crash' is blocked. Use fix/<ticket>-login-crash. Ask the user for the ticket; never make one up. It is blocked because it has no ticket after 'fix/'. Branch names are {type}/{ticket}-{slug} or release/{version}, such as feat/ABC-123-add-login or release/1.2.0; {type} is feat, fix, chore or docs; {slug} is kebab-case."
+        ],
     );
+    assert_snapshot(
+        denial("git switch -c ENG-12-fix-crash"),
+        str![
+            "Branch 'ENG-12-fix-crash' is blocked. Use fix/ENG-12-crash. It is blocked because it has no type. Branch names are {type}/{ticket}-{slug} or release/{version}, such as feat/ABC-123-add-login or release/1.2.0; {type} is feat, fix, chore or docs; {slug} is kebab-case."
+        ],
+    );
+    home.run("branchrule explain git branch fix/crash")
+        .shows(str![[r#"
+status 1
+--- stdout
+  deny  fix/crash  in ~/app  it has no ticket after 'fix/'. The ticket is missing: use fix/<ticket>-crash.
 
-    home.ok("git -C ../tree branch -m sam/login");
-    assert!(home.answer(HOOK, &home.event("Stop", in_tree())).is_null());
-    assert!(!context(&home, "SubagentStart", in_tree()).contains("cannot be pushed"));
-
-    home.ok("cd ../tree; git commit -q --allow-empty -m 'fix: login'; git push -qu origin HEAD");
-    assert_eq!(context(&home, "SessionStart", in_tree()), RULE);
+"#]]);
 }
 
 #[test]
@@ -108,11 +125,11 @@ fn stop_raises_a_name_from_this_session_once() {
     home.ok("git switch -qc Newer");
     context(&home, "SessionStart", json!({"source": "compact"}));
     assert!(stop(true).is_null());
-    let answer = stop(false);
-    assert_eq!(answer["decision"], "block");
-    assert_has(
-        answer["reason"].as_str().unwrap(),
-        &["git branch -m Newer feat/newer"],
+    assert_snapshot(
+        stop(false),
+        str![[
+            r#"{"decision":"block","reason":"The current branch cannot be pushed under its name. `git branch -m Newer feat/newer` renames it. Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug."}"#
+        ]],
     );
     assert!(stop(false).is_null());
 }

@@ -1,13 +1,11 @@
 //! The agents' part of `install` and `uninstall`.
 
-use branchrule_tests::{Home, assert_has, released};
+use branchrule_tests::{Home, assert_snapshot, released, str};
 use serde_json::json;
 
-use super::support::{ALL_AGENTS, CLAUDE, claude_line, diagnosis};
+use super::support::{ALL_AGENTS, CLAUDE, CLAUDE_LOCAL, claude_line, diagnosis};
 
 const OPTIONS: &str = "--fail-closed --if-filter --stop-prompt --formatter \"fmt --style='a b'\"";
-
-const STOP_PLUGIN: &str = ".claude/skills/branchrule-stop-prompt/.claude-plugin/plugin.json";
 
 /// A shape that only a note, or the released copy, can bring back.
 const PRIVATE: &str = r#"{"env": {"KEY": "sesame"}, "hooks": {"Stop": []}}"#;
@@ -34,19 +32,144 @@ fn an_uninstall_gives_the_file_back_and_no_copy_is_ever_kept() {
         ".:\n.claude\n.git\nlib\nnotes.txt\n\n.claude:\nsettings.json"
     );
     assert_eq!(home.state(), before);
-    home.ok("test ! -e .git/branchrule");
+    home.ok("test ! -e .git/branchrule; test ! -e .git/info/exclude");
 }
 
 #[test]
 fn a_plain_install_keeps_the_teams_options() {
     let home = Home::after(&format!("branchrule install {OPTIONS}"));
-    assert_has(
-        &home.read(CLAUDE),
-        &["onFailure", "Bash(git *)", "formatter"],
+    assert_snapshot(
+        home.read(CLAUDE),
+        str![[r#"
+{
+  "hooks": {
+    "PreToolUse": [
+      {
+        "matcher": "Bash",
+        "hooks": [
+          {
+            "type": "command",
+            "command": "PATH=${PATH-}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook || $(exit 2)",
+            "onFailure": "block",
+            "if": "Bash(git *)"
+          }
+        ]
+      },
+      {
+        "matcher": "^(PowerShell|Monitor|Edit|Write|MultiEdit|NotebookEdit|mcp__.*([Bb]ranch|[Cc]heckout).*)$",
+        "hooks": [
+          {
+            "type": "command",
+            "command": "PATH=${PATH-}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook || $(exit 2)",
+            "onFailure": "block"
+          }
+        ]
+      }
+    ],
+    "SessionStart": [
+      {
+        "hooks": [
+          {
+            "type": "command",
+            "command": "PATH=${PATH-}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook; sh -c '! command -v branchrule >/dev/null && dir=$(git rev-parse --git-common-dir) && mkdir \"$dir/branchrule-told\" && echo \"$0\"' '{\"systemMessage\": \"This repository checks branch names with branchrule, which is not installed. Install its wheel, or run cargo install --locked --path cli in a checkout of branchrule. Then run branchrule install here.\"}'; exit 0"
+          }
+        ]
+      }
+    ],
+    "SubagentStart": [
+      {
+        "hooks": [
+          {
+            "type": "command",
+            "command": "PATH=${PATH-}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook; exit 0"
+          }
+        ]
+      }
+    ],
+    "PostToolUse": [
+      {
+        "matcher": "EnterWorktree",
+        "hooks": [
+          {
+            "type": "command",
+            "command": "PATH=${PATH-}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook; exit 0"
+          }
+        ]
+      },
+      {
+        "matcher": "Edit|Write|MultiEdit",
+        "hooks": [
+          {
+            "type": "command",
+            "command": "PATH=${PATH-}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook --formatter \"fmt --style='a b'\"; exit 0"
+          }
+        ]
+      }
+    ],
+    "Stop": [
+      {
+        "hooks": [
+          {
+            "type": "command",
+            "command": "PATH=${PATH-}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook; exit 0"
+          }
+        ]
+      }
+    ]
+  }
+}
+
+"#]],
     );
-    assert!(!home.read(CLAUDE).contains("\"prompt\""));
-    assert_has(&home.read(STOP_PLUGIN), &["\"prompt\"", "impossible"]);
-    assert_has(&home.ok("branchrule install"), &["nothing changed"]);
+    assert_eq!(home.read(CLAUDE_LOCAL), home.read(CLAUDE));
+    home.unchanged_by("branchrule install");
+}
+
+#[test]
+fn a_new_worktree_has_the_entries_through_the_personal_file_until_they_are_merged() {
+    let home = Home::after("mkdir .git/info; printf '*.log' > .git/info/exclude");
+    home.write(CLAUDE_LOCAL, PRIVATE);
+    home.ok("git worktree add -q --detach ../tree; branchrule install; branchrule doctor");
+    assert_eq!(home.ok("git status --short -uall"), format!("?? {CLAUDE}"));
+    let has_entries = || home.read(CLAUDE_LOCAL) != PRIVATE;
+    assert!(has_entries());
+
+    // Orca starts a workspace from the remote's default branch.
+    home.ok("git add -A; git commit -qm entries; branchrule install");
+    assert!(has_entries());
+    home.ok("git push -q; branchrule install");
+    assert!(!has_entries());
+    assert_eq!(home.read(".git/info/exclude"), "*.log");
+}
+
+#[test]
+fn the_personal_file_gets_no_formatter_of_a_checkout_and_nothing_if_it_is_tracked() {
+    let home = Home::after(&format!(
+        "branchrule install --formatter theirs; rm {CLAUDE_LOCAL}; branchrule install"
+    ));
+    assert_eq!(home.ok("grep -rl theirs .claude"), CLAUDE);
+    home.ok(&format!(
+        "echo {{}} > {CLAUDE_LOCAL}; git add -f {CLAUDE_LOCAL}; branchrule install; git diff --exit-code"
+    ));
+}
+
+#[test]
+fn tracked_entries_stay_until_their_agent_is_named() {
+    let home = Home::after(
+        "branchrule install --stop-prompt --agent codex; git add -A; git commit -qm entries
+        echo {} > settings.json; mkdir .gemini; mv settings.json .gemini; git add -A; git commit -qm own
+        branchrule install --agent gemini",
+    );
+    home.run("branchrule uninstall | grep stay").shows(str![[r#"
+status 0
+--- stdout
+  - The entries in .claude/skills/branchrule-stop-prompt/.claude-plugin/plugin.json stay, because git tracks them. To remove them for everyone: branchrule uninstall --agent claude
+  - The entries in .claude/settings.json stay, because git tracks them. To remove them for everyone: branchrule uninstall --agent claude
+  - The entries in .codex/hooks.json stay, because git tracks them. To remove them for everyone: branchrule uninstall --agent codex
+
+"#]]);
+    assert_eq!(home.ok("git status --short --ignored"), "");
+    home.ok("branchrule uninstall --agent claude; test ! -e .claude; test -e .codex/hooks.json");
 }
 
 #[test]
@@ -66,18 +189,29 @@ fn edits_made_after_the_install_outlive_the_uninstall_as_do_a_link_and_a_mode() 
 #[test]
 fn settings_that_do_not_parse_stop_the_whole_install_but_only_if_they_are_needed() {
     let home = Home::default();
-    for text in [
-        "{\"a\": 1,}",
-        "{\"hooks\": []}",
-        "{\"hooks\": {\"PreToolUse\": 1}}",
-    ] {
+    let install = |text: &str| {
         home.write(".codex/hooks.json", text);
-        assert_has(
-            &home.refused("branchrule install --agent codex"),
-            &[".codex/hooks.json"],
-        );
-        assert_eq!(home.ok("ls .git/hooks"), "");
-    }
+        home.unchanged_by("branchrule install --agent codex")
+    };
+    install("{\"a\": 1,}").shows(str![[r#"
+status 2
+--- stderr
+branchrule: cannot read ~/app/.codex/hooks.json: Trailing commas are not allowed on line 1 column 8
+
+"#]]);
+    install("{\"hooks\": []}").shows(str![[r#"
+status 2
+--- stderr
+branchrule: cannot add to ~/app/.codex/hooks.json: its `hooks` is not an object
+
+"#]]);
+    install("{\"hooks\": {\"PreToolUse\": 1}}").shows(str![[r#"
+status 2
+--- stderr
+branchrule: cannot add to ~/app/.codex/hooks.json: its `PreToolUse` is not a list
+
+"#]]);
+    assert_eq!(home.ok("ls .git/hooks"), "");
     home.write(".codex/hooks.json", "{");
     home.ok("branchrule install; branchrule doctor; branchrule uninstall");
 }
@@ -97,65 +231,95 @@ fn a_global_install_follows_each_agents_variable() {
         ".cursor/hooks.json",
     ];
     for file in files {
-        assert_has(&home.read(&format!("../{file}")), &[" --global"]);
+        home.ok(&format!("grep -q ' --global' ~/{file}"));
     }
     home.ok(&format!("{variables}; branchrule uninstall --global"));
     assert!(!files.iter().any(|file| home.dir.join(file).exists()));
 }
 
-fn after_the_released_install() -> Home {
+const RELEASES: [&str; 2] = ["0.1.0", "0.2.0"];
+
+fn after_the_install_of(release: &str, flags: &str) -> Home {
     let home = Home::default();
     home.write(CLAUDE, PRIVATE);
     home.ok(&format!(
-        "{}/branchrule install {ALL_AGENTS} {OPTIONS}",
-        released("0.1.0").display()
+        "{}/branchrule install {flags} {ALL_AGENTS} {OPTIONS}",
+        released(release).display()
     ));
-    assert_has(&files_with_the_secret(&home), &["settings-before.json"]);
     home
 }
 
 #[test]
-#[ignore = "needs the released build"]
+#[ignore = "needs the released builds"]
 fn the_released_entries_work_and_are_replaced_with_their_options_kept() {
-    let home = after_the_released_install();
-    let event = home.event(
-        "PreToolUse",
-        json!({"tool_name": "Bash", "tool_input": {"command": "git branch Nope"}}),
-    );
-    let answer = home.answer(&claude_line(&home, "PreToolUse"), &event);
-    assert_eq!(answer["hookSpecificOutput"]["permissionDecision"], "deny");
-    assert_has(
-        &diagnosis(&home, "", "Claude Code"),
-        &["works in a terminal", "older release"],
-    );
-
     let fresh = Home::default();
     fresh.write(CLAUDE, PRIVATE);
     fresh.ok(&format!("branchrule install {ALL_AGENTS} {OPTIONS}"));
-    home.ok("branchrule install");
-    assert_eq!(home.index_and_files(), fresh.index_and_files());
-    assert_eq!(files_with_the_secret(&home), "~/app/.claude/settings.json");
-    home.ok("branchrule uninstall");
-    assert_eq!(home.read(CLAUDE), PRIVATE);
+    for release in RELEASES {
+        let home = after_the_install_of(release, "");
+        let call = json!({"tool_name": "Bash", "tool_input": {"command": "git branch Nope"}});
+        let event = home.event("PreToolUse", call);
+        let answer = home.answer(&claude_line(&home, "PreToolUse"), &event);
+        assert_eq!(answer["hookSpecificOutput"]["permissionDecision"], "deny");
+        assert_snapshot(
+            diagnosis(&home, "", "Claude Code"),
+            str![
+                "note Claude Code its entries are from another release or were edited, so they were not tried"
+            ],
+        );
+
+        home.ok("branchrule install");
+        assert_eq!(home.read(CLAUDE), fresh.read(CLAUDE), "{release}");
+        // The personal file gets a formatter only from the command line.
+        home.ok(&format!("branchrule install {OPTIONS}"));
+        assert_eq!(home.index_and_files(), fresh.index_and_files(), "{release}");
+        assert_eq!(files_with_the_secret(&home), "~/app/.claude/settings.json");
+        home.ok("branchrule uninstall");
+        assert_eq!(home.read(CLAUDE), PRIVATE);
+    }
 }
 
 #[test]
-#[ignore = "needs the released build"]
+#[ignore = "needs the released builds"]
 fn the_released_entries_are_removed_whole() {
-    let home = after_the_released_install();
-    assert_eq!(
-        home.ok("branchrule uninstall > /dev/null; ls -A"),
-        ".claude\n.git\nlib\nnotes.txt"
-    );
-    assert_eq!(home.read(CLAUDE), PRIVATE);
-    assert_eq!(files_with_the_secret(&home), "~/app/.claude/settings.json");
+    for release in RELEASES {
+        let home = after_the_install_of(release, "");
+        home.ok("branchrule uninstall");
+        assert_eq!(home.ok("ls -A"), ".claude\n.git\nlib\nnotes.txt");
+        assert_eq!(home.read(CLAUDE), PRIVATE);
+        assert_eq!(files_with_the_secret(&home), "~/app/.claude/settings.json");
+    }
 }
 
 #[test]
-#[ignore = "needs the released build"]
-fn the_released_copy_never_undoes_a_later_edit() {
-    let home = after_the_released_install();
+#[ignore = "needs the released builds"]
+fn the_released_global_entries_are_replaced_and_removed_whole() {
+    let entries = |home: &Home| {
+        home.ok("cd; cat .claude/settings.json .codex/* .cursor/* .gemini/* .copilot/hooks/*")
+    };
+    let fresh = Home::after(&format!(
+        "branchrule install --global {ALL_AGENTS} {OPTIONS}"
+    ));
+    for release in RELEASES {
+        let home = after_the_install_of(release, "--global");
+        let removed = home.copy();
+        removed.ok("branchrule uninstall --global");
+        home.ok("branchrule install --global");
+        assert_eq!(entries(&home), entries(&fresh), "{release}");
+        home.ok("branchrule uninstall --global");
+        for home in [home, removed] {
+            let left = home.run("cd; find .claude .codex .cursor .gemini .copilot -type f");
+            assert_eq!(left.out, "", "{release}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the released builds"]
+fn the_copy_that_the_first_release_kept_never_undoes_a_later_edit() {
+    let home = after_the_install_of("0.1.0", "");
     home.replace(CLAUDE, "sesame", "changed");
-    home.ok("branchrule uninstall; ! grep -r sesame ~ || exit 1");
-    assert_has(&home.read(CLAUDE), &["changed"]);
+    home.ok(
+        "branchrule uninstall; ! grep -r sesame ~ || exit 1; grep changed .claude/settings.json",
+    );
 }

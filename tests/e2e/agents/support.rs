@@ -9,6 +9,11 @@ pub(super) const ALL_AGENTS: &str = "--agent codex --agent cursor --agent gemini
 
 pub(super) const CLAUDE: &str = ".claude/settings.json";
 
+pub(super) const CLAUDE_LOCAL: &str = ".claude/settings.local.json";
+
+pub(super) const STOP_PLUGIN: &str =
+    ".claude/skills/branchrule-stop-prompt/.claude-plugin/plugin.json";
+
 pub(super) const PATCH: &str =
     "*** Begin Patch\n*** Update File: notes.txt\n@@\n-one\n+patched\n*** End Patch";
 
@@ -27,6 +32,14 @@ pub(super) fn line_at(home: &Home, file: &str, pointer: &str) -> String {
 #[track_caller]
 pub(super) fn claude_line(home: &Home, event: &str) -> String {
     line_at(home, CLAUDE, &format!("/hooks/{event}/0/hooks/0/command"))
+}
+
+/// What the hook adds to the agent's context at an event.
+#[track_caller]
+pub(super) fn context(home: &Home, event: &str, fields: Value) -> String {
+    let answer = home.answer(HOOK, &home.event(event, fields));
+    let context = answer["hookSpecificOutput"]["additionalContext"].as_str();
+    context.unwrap_or_default().into()
 }
 
 /// What `doctor` says about an agent, with single spaces between the words.

@@ -1,6 +1,6 @@
 //! What the hook answers about a command, where that needs the whole program or a real run.
 
-use branchrule_tests::{Home, assert_has, names};
+use branchrule_tests::{Home, assert_snapshot, str};
 use serde_json::json;
 
 #[track_caller]
@@ -69,30 +69,17 @@ fn a_push_of_a_name_that_a_teammate_has_changed_points_to_the_new_one() {
         git -C ../hub.git branch -m sam/login feat/login; git fetch -qp",
     );
     let (_, denial) = decide(&home, "git push origin HEAD");
-    assert_has(
+    assert_snapshot(
         &denial,
-        &["Use feat/login.", "'sam/login' is now feat/login"],
+        str![
+            "Branch 'sam/login' is blocked. Use feat/login. On 'origin', 'sam/login' is now feat/login. Rename it before the push, with `git branch -m sam/login feat/login && git branch -u origin/feat/login feat/login`. Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug."
+        ],
     );
     home.ok(command_in(&denial));
     assert_eq!(
         home.ok("git rev-parse --abbrev-ref @{u}"),
         "origin/feat/login"
     );
-}
-
-#[test]
-fn a_workspace_that_its_next_commit_renames_may_be_pushed_after_one() {
-    let home = Home::after(
-        "branchrule install; git remote set-url origin ~/hub.git; mkdir ../real; ln -s real ../link
-        git worktree add -q --no-track -b sam/nautilus ~/link/tree origin/main",
-    );
-    let push = "cd ../link/tree && git push -q origin HEAD";
-    assert_eq!(home.blocked("Bash", push), names("sam/nautilus"));
-    let commit_and_push =
-        format!("git -C ../real/tree commit -q --allow-empty -m 'fix: x' && {push}");
-    assert_eq!(decide(&home, &commit_and_push).0, "");
-    home.ok(&commit_and_push);
-    assert!(home.branches("hub.git").contains("fix/nautilus"));
 }
 
 #[test]
@@ -126,7 +113,12 @@ fn past_a_limit_a_bad_name_is_still_denied_and_the_user_is_asked_only_about_git(
     let endless = format!("echo {}", "{a,b}".repeat(50));
     let (decision, reason) = decide(&home, &format!("{endless}; git status"));
     assert_eq!(decision, "ask");
-    assert_has(&reason, &["expansion limit"]);
+    assert_snapshot(
+        reason,
+        str![
+            "branchrule could not read all of this command, which is past the expansion limit of 100000 words."
+        ],
+    );
     assert_eq!(decide(&home, &format!("{endless}; digit")).0, "");
     assert_eq!(
         decide(&home, &format!("git branch Nope; {endless}")).0,
@@ -144,20 +136,28 @@ fn a_commit_opens_no_repository_and_debug_says_what_was_seen() {
             home.event("PreToolUse", input),
         )
     };
-    let commit = run("git add -A && git commit -m \"$(date)\"");
-    assert_eq!((commit.code, commit.out.as_str()), (0, ""));
-    assert_has(&commit.err, &["git would run in ~/app"]);
-    let branch = run("git branch Nope");
-    assert_eq!((branch.code, branch.out.as_str()), (1, ""));
-    assert_has(&branch.err, &["cannot open the repository"]);
+    run("git add -A && git commit -m \"$(date)\"").shows(str![[r#"
+status 0
+--- stderr
+branchrule (debug): Claude Code in ~/app: before a Bash command of 37 bytes in ~/app
+branchrule (debug): git would run in ~/app
+branchrule (debug): date would run in ~/app
+branchrule (debug): git would run in ~/app
+branchrule (debug): nothing to say
+
+"#]]);
+    assert_eq!(run("git branch Nope").code, 1);
 }
 
 #[test]
 fn explain_shows_each_branch_its_repository_and_why() {
     let command = "git switch Kim/Spike; git branch fix/a && git push origin HEAD:Nope";
     let run = Home::default().run(&format!("branchrule explain '{command}'"));
-    let expected = "  pass  fix/a  in ~/app           it meets the rule.
+    run.shows(str![[r#"
+status 1
+--- stdout
+  pass  fix/a  in ~/app           it meets the rule.
   deny  Nope   pushed from ~/app  it has no type. Use feat/nope.
-";
-    assert_eq!((run.code, run.out.as_str()), (1, expected));
+
+"#]]);
 }

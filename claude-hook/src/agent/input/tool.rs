@@ -10,7 +10,7 @@ use crate::event::{Edit, NewContent, Replacement, ToolCall};
 use crate::shell::Dialect;
 
 /// The kind of a tool, which each agent tells from its name.
-pub(crate) enum Tool {
+pub(crate) enum ToolKind {
     Shell(Dialect),
     Edit,
     /// An MCP server's tool of this name.
@@ -19,13 +19,13 @@ pub(crate) enum Tool {
 }
 
 /// The shell of an agent that uses whichever the system has.
-pub(crate) const SYSTEM_SHELL: Tool = Tool::Shell(if cfg!(windows) {
+pub(crate) const SYSTEM_SHELL: ToolKind = ToolKind::Shell(if cfg!(windows) {
     Dialect::PowerShell
 } else {
     Dialect::Bash
 });
 
-impl Tool {
+impl ToolKind {
     /// What the tool does with the input that an event holds under `key`.
     pub(crate) fn call(&self, event: &Fields, key: &str, cwd: &Path) -> ToolCall {
         if let Some(input) = event.object(key) {

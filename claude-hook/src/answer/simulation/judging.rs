@@ -3,8 +3,7 @@
 use anyhow::Result;
 use branchrule_engine::name::{BranchName, Remote, TypedName};
 use branchrule_engine::rename::advice::{self, Audience};
-use branchrule_engine::suggest::suggest_partial;
-use branchrule_engine::text::command_line;
+use branchrule_engine::suggest::{Suggestion, suggestion_for_partial};
 use branchrule_engine::verdict::{Facts, Gate, Verdict, judge_partial, judge_without_suggestion};
 
 use super::judged_branch::{JudgedBranch, MOST_NAMED, Remedy};
@@ -53,8 +52,18 @@ impl SimulatedWorktree {
         if !self.disk.is_local(branch)? {
             return another_name(&TypedName::Known(branch.clone()), self);
         }
-        let Some(advice) = advice::for_push(&self.disk, branch)? else {
-            return Ok(None);
+        let advice = match advice::for_refused_push(&self.disk, branch)? {
+            Suggestion::Name(advice) => advice,
+            Suggestion::Incomplete(name) => {
+                let next_step = if self.required_rule()?.is_local_only(branch) {
+                    "The branch keeps its name here, so push it to that name."
+                } else {
+                    "Then rename the branch with `git branch -m`."
+                };
+                let next_step = Some(next_step);
+                return Ok(Some(Remedy::AskUser { name, next_step }));
+            }
+            Suggestion::NoneFree => return Ok(None),
         };
         let is_current = self.head()? == Head::Branch(branch.clone());
         let name = advice.name().clone();
@@ -71,16 +80,10 @@ impl SimulatedWorktree {
             }));
         }
         // The advice knows nothing of the other branches in this denial.
-        let Some(name) = self.free_name(&name.to_str_lossy(), None)? else {
+        let Some(name) = self.suggestion(&name.to_str_lossy(), None)?.into_name() else {
             return Ok(None);
         };
-        let command = command_line([
-            "git",
-            "branch",
-            "-m",
-            &branch.to_string(),
-            &name.to_string(),
-        ]);
+        let command = advice::git_rename_command(branch, &name);
         Ok(Some(Remedy::Rename {
             name,
             command,
@@ -103,16 +106,21 @@ pub(super) fn judge(
         TypedName::Known(name) => judge_without_suggestion(name, gate, facts)?,
         TypedName::Partial(name) => judge_partial(name, gate, facts)?,
     };
-    let broken_rule = match verdict {
-        Verdict::Fail(_) => Some(facts.required_rule()?.to_string()),
-        Verdict::Pass(_) | Verdict::Broken(_) => None,
-    };
+    let (mut wrong_part, mut broken_rule) = (None, None);
+    if let Verdict::Fail(violation) = &verdict {
+        let rule = facts.required_rule()?;
+        broken_rule = Some(rule.to_string());
+        if rule.has_own_formats() {
+            wrong_part = Some(violation.fault.to_string());
+        }
+    }
     Ok(JudgedBranch {
         name: name.clone(),
         worktree: None,
         is_push: gate == Gate::TypedPush,
         verdict,
         remedy: None,
+        wrong_part,
         broken_rule,
     })
 }
@@ -121,10 +129,19 @@ pub(super) fn judge(
 pub(super) fn another_name(name: &TypedName, facts: &dyn Facts) -> Result<Option<Remedy>> {
     let suggestion = match name {
         TypedName::Known(name) => {
-            let free = facts.free_name(&name.to_str_lossy(), Some(name))?;
-            free.map(|free| free.as_ref().into())
+            let suggestion = facts.suggestion(&name.to_str_lossy(), Some(name))?;
+            suggestion.map(|name| name.as_ref().into())
         }
-        TypedName::Partial(name) => suggest_partial(facts.required_rule()?, name),
+        TypedName::Partial(name) => {
+            suggestion_for_partial(facts.required_rule()?, name, facts.user().as_deref())
+        }
     };
-    Ok(suggestion.map(Remedy::Use))
+    Ok(match suggestion {
+        Suggestion::Name(name) => Some(Remedy::Use(name)),
+        Suggestion::Incomplete(name) => Some(Remedy::AskUser {
+            name,
+            next_step: None,
+        }),
+        Suggestion::NoneFree => None,
+    })
 }

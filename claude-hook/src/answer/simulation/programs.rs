@@ -7,7 +7,7 @@ use branchrule_engine::args::{Invocation, Parsed, Table, program_name};
 use branchrule_engine::word::Word;
 
 use super::state::{Simulation, Step};
-use crate::shell::{self, Dialect, Input, Location, Outcome, Process, System};
+use crate::shell::{self, CommandStatus, Dialect, Input, Location, Process, System};
 
 const GH_ISSUE_DEVELOP: Table = "-n|--name= -b|--base= -c|--checkout -R|--repo= --branch-repo=";
 
@@ -107,7 +107,7 @@ impl Simulation<'_> {
 }
 
 impl System for Simulation<'_> {
-    fn run(&mut self, argv: &[Word], process: &Process<'_>) -> Outcome {
+    fn run(&mut self, argv: &[Word], process: &Process<'_>) -> CommandStatus {
         if let Some(program) = argv.first() {
             // Other programs' arguments may hold secrets, and have no bearing on a verdict.
             log::debug!("{program} would run in {}", process.cwd.to_word());
@@ -117,7 +117,7 @@ impl System for Simulation<'_> {
             self.error.get_or_insert(error);
         }
         self.worktrees.may_have_new_folders = true;
-        Outcome::Unknown
+        CommandStatus::Unknown
     }
 
     fn write(&mut self, path: PathBuf) {

@@ -21,7 +21,7 @@ use crate::shell::{Budget, Limit, Location};
 const LOOKUP_COST: usize = 20;
 
 /// The environment in which the command would start.
-pub(in crate::answer) type Environment = fn(&str) -> Option<Word>;
+pub(in crate::answer) type StartingEnvironment = fn(&str) -> Option<Word>;
 
 /// What a command has done so far.
 pub(in crate::answer) struct Simulation<'a> {
@@ -35,7 +35,7 @@ pub(in crate::answer) struct Simulation<'a> {
     /// The first step that could not be judged. The others still are.
     pub(in crate::answer) error: Option<anyhow::Error>,
     pub(super) budget: &'a Budget,
-    pub(super) environment: Environment,
+    pub(super) environment: StartingEnvironment,
     pub(super) worktrees: Worktrees,
     /// Worked out only if a later step asks, so that a plain commit opens no repository.
     deferred: Vec<Step>,
@@ -64,7 +64,7 @@ impl<'a> Simulation<'a> {
     pub(in crate::answer) fn new(
         start: &Path,
         scope: Scope,
-        environment: Environment,
+        environment: StartingEnvironment,
         written: WrittenFiles<'a>,
         budget: &'a Budget,
     ) -> Self {

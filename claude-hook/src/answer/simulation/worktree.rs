@@ -195,6 +195,10 @@ impl Facts for SimulatedWorktree {
         self.disk.uses_annex()
     }
 
+    fn user(&self) -> Option<String> {
+        self.disk.user()
+    }
+
     fn branches_near(&self, name: &BranchName) -> Result<Vec<BranchName>> {
         let repo = self.repo();
         let mut near = self.disk.branches_near(name)?;

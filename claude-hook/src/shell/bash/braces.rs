@@ -2,18 +2,19 @@
 
 use branchrule_engine::word::Word;
 
-use super::pieces::Piece;
+use super::pieces::WordPiece;
 use crate::shell::budget::{Budget, Limit, MOST_LEVELS, MOST_WORDS};
 
 /// No number has more digits than this, however it is padded.
 const MOST_DIGITS: usize = 32;
 
 /// The pieces of one word.
-type Pieces = Vec<Piece>;
+type Pieces = Vec<WordPiece>;
 
 /// The words that one word becomes. Past a limit, it becomes one unknown word.
 pub(super) fn expand(word: Pieces, budget: &Budget) -> Vec<Pieces> {
-    let has_brace = |piece: &Piece| matches!(piece, Piece::Bare(text) if text.contains('{'));
+    let has_brace =
+        |piece: &WordPiece| matches!(piece, WordPiece::Bare(text) if text.contains('{'));
     if !word.iter().any(has_brace) {
         return vec![word];
     }
@@ -27,7 +28,7 @@ pub(super) fn expand(word: Pieces, budget: &Budget) -> Vec<Pieces> {
         Ok(words) => words,
         Err(limit) => {
             budget.note(limit);
-            vec![vec![Piece::Quoted(Word::unknown())]]
+            vec![vec![WordPiece::Quoted(Word::unknown())]]
         }
     }
 }
@@ -70,7 +71,7 @@ impl Expansion<'_> {
         close: usize,
         depth: usize,
     ) -> Result<Option<Vec<Pieces>>, Limit> {
-        if let [Piece::Bare(text)] = &self.tokens[open + 1..close]
+        if let [WordPiece::Bare(text)] = &self.tokens[open + 1..close]
             && let Some(range) = Range::read(text)
         {
             return range.items().map(Some);
@@ -109,7 +110,7 @@ impl Expansion<'_> {
                 for piece in choice {
                     append(&mut longer, piece);
                 }
-                self.spend(longer.iter().map(Piece::size).sum())?;
+                self.spend(longer.iter().map(WordPiece::size).sum())?;
                 combined.push(longer);
             }
         }
@@ -181,7 +182,7 @@ impl Range {
             } else {
                 self.first.saturating_sub_unsigned(index * self.step)
             };
-            items.push(vec![Piece::Bare(match self.kind {
+            items.push(vec![WordPiece::Bare(match self.kind {
                 RangeKind::Letters => char::from(value as u8).into(),
                 RangeKind::Numbers(width) => format!("{value:0width$}"),
             })]);
@@ -191,10 +192,10 @@ impl Range {
 }
 
 /// Adds a piece, joined to the last one where it can be, so that a word stays a few pieces long.
-fn append(word: &mut Pieces, piece: &Piece) {
+fn append(word: &mut Pieces, piece: &WordPiece) {
     match (word.last_mut(), piece) {
-        (Some(Piece::Bare(text)), Piece::Bare(more)) => text.push_str(more),
-        (Some(Piece::Quoted(text)), Piece::Quoted(more)) => text.push(more),
+        (Some(WordPiece::Bare(text)), WordPiece::Bare(more)) => text.push_str(more),
+        (Some(WordPiece::Quoted(text)), WordPiece::Quoted(more)) => text.push(more),
         _ => word.push(piece.clone()),
     }
 }
@@ -203,26 +204,26 @@ fn append(word: &mut Pieces, piece: &Piece) {
 fn tokens(word: Pieces) -> Pieces {
     let mut tokens = Vec::new();
     for piece in word {
-        let Piece::Bare(text) = &piece else {
+        let WordPiece::Bare(text) = &piece else {
             tokens.push(piece);
             continue;
         };
         let mut start = 0;
         for (at, mark) in text.match_indices(['{', ',', '}']) {
             if start < at {
-                tokens.push(Piece::Bare(text[start..at].into()));
+                tokens.push(WordPiece::Bare(text[start..at].into()));
             }
-            tokens.push(Piece::Bare(mark.into()));
+            tokens.push(WordPiece::Bare(mark.into()));
             start = at + mark.len();
         }
         if start < text.len() {
-            tokens.push(Piece::Bare(text[start..].into()));
+            tokens.push(WordPiece::Bare(text[start..].into()));
         }
     }
     tokens
 }
 
-fn closers(tokens: &[Piece]) -> Vec<Option<usize>> {
+fn closers(tokens: &[WordPiece]) -> Vec<Option<usize>> {
     let mut closers = vec![None; tokens.len()];
     let mut openers = Vec::new();
     for (at, token) in tokens.iter().enumerate() {
@@ -237,6 +238,6 @@ fn closers(tokens: &[Piece]) -> Vec<Option<usize>> {
     closers
 }
 
-fn is_mark(token: &Piece, mark: &str) -> bool {
-    matches!(token, Piece::Bare(text) if text == mark)
+fn is_mark(token: &WordPiece, mark: &str) -> bool {
+    matches!(token, WordPiece::Bare(text) if text == mark)
 }

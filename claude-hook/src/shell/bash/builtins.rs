@@ -7,26 +7,26 @@ use branchrule_engine::word::Word;
 
 use super::conditions;
 use super::scope::POSITIONAL;
-use super::state::{Jump, Shell};
+use super::state::{Bash, Jump};
 use crate::shell::input::Input;
-use crate::shell::outcome::Outcome;
 use crate::shell::programs::ShellOptions;
-use crate::shell::script::Script;
+use crate::shell::script::ScriptText;
+use crate::shell::status::CommandStatus;
 
-impl Shell<'_> {
-    pub(super) fn builtin_or_program(&mut self, argv: &[Word]) -> Outcome {
+impl Bash<'_> {
+    pub(super) fn builtin_or_program(&mut self, argv: &[Word]) -> CommandStatus {
         let Some((name, args)) = argv.split_first() else {
-            return Outcome::Success;
+            return CommandStatus::Success;
         };
         match (name.as_str().unwrap_or_default(), args) {
-            (":", _) => Outcome::Success,
+            (":", _) => CommandStatus::Success,
             ("cd", _) => self.cd(operands(args).next()),
             ("pushd", _) => self.pushd(args),
             ("popd", _) => self.popd(),
-            ("eval", _) => self.evaluate(&Script::new(&Word::join(args, " "))),
+            ("eval", _) => self.evaluate(&ScriptText::new(&Word::join(args, " "))),
             ("trap", [action, _, ..]) => {
-                self.subshell(|shell| shell.evaluate(&Script::new(action)));
-                Outcome::Success
+                self.subshell(|shell| shell.evaluate(&ScriptText::new(action)));
+                CommandStatus::Success
             }
             ("source" | ".", _) => self.source(args),
             ("builtin" | "command", [first, ..]) if !first.starts_with("-") => {
@@ -44,7 +44,7 @@ impl Shell<'_> {
                 for name in operands(args).filter_map(Word::as_str) {
                     self.scope.unset(name);
                 }
-                Outcome::Success
+                CommandStatus::Success
             }
             ("read", _) => self.read(args),
             ("mapfile" | "readarray" | "getopts" | "let", _) => self.set_all_unknown(args),
@@ -58,7 +58,7 @@ impl Shell<'_> {
         }
     }
 
-    fn cd(&mut self, target: Option<&Word>) -> Outcome {
+    fn cd(&mut self, target: Option<&Word>) -> CommandStatus {
         let target = match target {
             None => self.scalar("HOME"),
             Some(target) if target == "-" => self.scalar("OLDPWD"),
@@ -66,70 +66,70 @@ impl Shell<'_> {
         };
         let folder = self.scope.settings.cwd.join(&target).without_dots();
         if !self.budget.spend_on_word(&folder.to_word()) {
-            return Outcome::Unknown;
+            return CommandStatus::Unknown;
         }
         if !self.system.may_have_folder(&folder) {
-            return Outcome::Failure;
+            return CommandStatus::Failure;
         }
         self.scope.change_folder(Rc::new(folder));
-        Outcome::Success
+        CommandStatus::Success
     }
 
-    fn pushd(&mut self, args: &[Word]) -> Outcome {
+    fn pushd(&mut self, args: &[Word]) -> CommandStatus {
         let before = Rc::clone(&self.scope.settings.cwd);
         let outcome = self.cd(Some(operands(args).next().unwrap_or(&Word::unknown())));
         let folders = &mut self.scope.settings.pushed_folders;
-        if outcome == Outcome::Success && self.budget.spend(folders.len()) {
+        if outcome == CommandStatus::Success && self.budget.spend(folders.len()) {
             Rc::make_mut(folders).push(before);
         }
         outcome
     }
 
-    fn popd(&mut self) -> Outcome {
+    fn popd(&mut self) -> CommandStatus {
         let Some(folder) = Rc::make_mut(&mut self.scope.settings.pushed_folders).pop() else {
-            return Outcome::Failure;
+            return CommandStatus::Failure;
         };
         self.scope.change_folder(folder);
-        Outcome::Success
+        CommandStatus::Success
     }
 
-    fn source(&mut self, args: &[Word]) -> Outcome {
+    fn source(&mut self, args: &[Word]) -> CommandStatus {
         if args.first().is_some_and(|file| file == "/dev/stdin") {
             let script = std::mem::replace(&mut self.stdin, Input::unknown()).rest();
             if !script.is_wholly_unknown() {
-                return self.evaluate(&Script::new(&script));
+                return self.evaluate(&ScriptText::new(&script));
             }
         }
         self.scope.has_sourced_a_file = true;
         self.program(&[&["source".into()], args].concat())
     }
 
-    fn set(&mut self, args: &[Word]) -> Outcome {
+    fn set(&mut self, args: &[Word]) -> CommandStatus {
         let mut options = ShellOptions::default();
         options.exits_on_error = self.scope.settings.exits_on_error;
         if let Some(positional) = options.read(args) {
             self.scope.set_array(POSITIONAL, positional.into());
         }
         self.scope.settings.exits_on_error = options.exits_on_error;
-        Outcome::Success
+        CommandStatus::Success
     }
 
-    fn shift(&mut self, count: Option<&Word>) -> Outcome {
+    fn shift(&mut self, count: Option<&Word>) -> CommandStatus {
         let count = count.map_or(Some("1"), Word::as_str);
         let Some(Ok(count)) = count.map(str::parse::<usize>) else {
             self.scope.set_unknown(POSITIONAL);
-            return Outcome::Unknown;
+            return CommandStatus::Unknown;
         };
         let positional = self.variable(POSITIONAL).unwrap_or_default();
         let Some(rest) = positional.get(count..) else {
-            return Outcome::Failure;
+            return CommandStatus::Failure;
         };
         self.scope.set_array(POSITIONAL, rest.into());
-        Outcome::Success
+        CommandStatus::Success
     }
 
     /// Takes a line of input, if that is known and is split at white space.
-    fn read(&mut self, args: &[Word]) -> Outcome {
+    fn read(&mut self, args: &[Word]) -> CommandStatus {
         let separators: Vec<char> = self.scope.separators().chars().collect();
         let is_plain =
             |line: &String| !line.contains('\\') && separators.iter().all(|c| c.is_whitespace());
@@ -159,18 +159,18 @@ impl Shell<'_> {
             self.scope.set(name, value.into());
             rest = after.trim_start_matches(separators);
         }
-        Outcome::success_if(line.ends_with('\n'))
+        CommandStatus::success_if(line.ends_with('\n'))
     }
 
     /// For a builtin that gives the variables among its operands values that are not worked out.
-    fn set_all_unknown(&mut self, args: &[Word]) -> Outcome {
+    fn set_all_unknown(&mut self, args: &[Word]) -> CommandStatus {
         for operand in operands(args) {
             let text = operand.known_start().to_string();
             if let Some(name) = text.split(['=', '+']).next() {
                 self.scope.set_unknown(name);
             }
         }
-        Outcome::Unknown
+        CommandStatus::Unknown
     }
 }
 

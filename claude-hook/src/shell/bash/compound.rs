@@ -6,14 +6,14 @@ use shuck_ast::{
 };
 
 use super::conditions;
-use super::state::{Jump, Shell};
-use crate::shell::outcome::Outcome;
+use super::state::{Bash, Jump};
+use crate::shell::status::CommandStatus;
 
 /// `while true` is common in a command that is meant to run until it is stopped.
 const MOST_IDLE_ROUNDS: usize = 100;
 
-impl Shell<'_> {
-    pub(super) fn compound(&mut self, command: &CompoundCommand) -> Outcome {
+impl Bash<'_> {
+    pub(super) fn compound(&mut self, command: &CompoundCommand) -> CommandStatus {
         match command {
             CompoundCommand::BraceGroup(body) => self.block(body),
             CompoundCommand::Subshell(body) => self.subshell(|shell| shell.block(body)),
@@ -26,10 +26,10 @@ impl Shell<'_> {
                 self.loop_over(command.variable.as_str(), choice, &command.body)
             }
             CompoundCommand::While(command) => {
-                self.repeat_while(&command.condition, Outcome::Success, &command.body)
+                self.repeat_while(&command.condition, CommandStatus::Success, &command.body)
             }
             CompoundCommand::Until(command) => {
-                self.repeat_while(&command.condition, Outcome::Failure, &command.body)
+                self.repeat_while(&command.condition, CommandStatus::Failure, &command.body)
             }
             CompoundCommand::ArithmeticFor(command) => {
                 self.arithmetic_at(command.init_span);
@@ -37,12 +37,12 @@ impl Shell<'_> {
             }
             CompoundCommand::Arithmetic(command) => {
                 self.arithmetic_at(command.expr_span);
-                Outcome::Unknown
+                CommandStatus::Unknown
             }
             CompoundCommand::Conditional(command) => self.condition(&command.expression),
             CompoundCommand::Time(command) => match &command.command {
                 Some(timed) => self.statement(timed),
-                None => Outcome::Success,
+                None => CommandStatus::Success,
             },
             CompoundCommand::Coproc(command) => {
                 self.subshell(|shell| shell.statement(&command.body))
@@ -50,7 +50,7 @@ impl Shell<'_> {
             // These are zsh's.
             CompoundCommand::Repeat(_)
             | CompoundCommand::Foreach(_)
-            | CompoundCommand::Always(_) => Outcome::Unknown,
+            | CompoundCommand::Always(_) => CommandStatus::Unknown,
         }
     }
 
@@ -61,7 +61,7 @@ impl Shell<'_> {
         }
     }
 
-    fn if_clause(&mut self, command: &IfCommand) -> Outcome {
+    fn if_clause(&mut self, command: &IfCommand) -> CommandStatus {
         let mut arms = vec![(Some(&command.condition), &command.then_branch)];
         for (condition, body) in &command.elif_branches {
             arms.push((Some(condition), body));
@@ -72,39 +72,39 @@ impl Shell<'_> {
         for (condition, body) in arms {
             let holds = match condition {
                 Some(condition) => self.tested(|shell| shell.block(condition)),
-                None => Outcome::Success,
+                None => CommandStatus::Success,
             };
             match holds {
-                Outcome::Failure => {}
-                Outcome::Success if is_surely_reached => return self.block(body),
-                Outcome::Success => return self.maybe(|shell| shell.block(body)),
-                Outcome::Unknown => {
+                CommandStatus::Failure => {}
+                CommandStatus::Success if is_surely_reached => return self.block(body),
+                CommandStatus::Success => return self.maybe(|shell| shell.block(body)),
+                CommandStatus::Unknown => {
                     self.maybe(|shell| shell.block(body));
                     is_surely_reached = false;
                 }
             }
         }
         if is_surely_reached {
-            Outcome::Success
+            CommandStatus::Success
         } else {
-            Outcome::Unknown
+            CommandStatus::Unknown
         }
     }
 
-    fn case_clause(&mut self, command: &CaseCommand) -> Outcome {
+    fn case_clause(&mut self, command: &CaseCommand) -> CommandStatus {
         let subject = self.text(&command.word);
-        let mut outcome = Outcome::Success;
+        let mut outcome = CommandStatus::Success;
         let mut is_surely_reached = true;
         let mut falls_through = false;
         for item in &command.cases {
-            let mut matches = Outcome::success_if(falls_through);
+            let mut matches = CommandStatus::success_if(falls_through);
             for pattern in &item.patterns {
                 matches = matches.or(conditions::matches(&self.glob(pattern), &subject));
             }
-            is_surely_reached &= matches != Outcome::Unknown;
+            is_surely_reached &= matches != CommandStatus::Unknown;
             if !is_surely_reached {
                 outcome = self.maybe(|shell| shell.block(&item.body));
-            } else if matches == Outcome::Success {
+            } else if matches == CommandStatus::Success {
                 outcome = self.block(&item.body);
                 if item.terminator == CaseTerminator::Break {
                     break;
@@ -115,9 +115,9 @@ impl Shell<'_> {
         outcome
     }
 
-    fn for_loop(&mut self, command: &ForCommand) -> Outcome {
+    fn for_loop(&mut self, command: &ForCommand) -> CommandStatus {
         let Some(name) = command.targets.first().and_then(|it| it.name.as_ref()) else {
-            return Outcome::Unknown;
+            return CommandStatus::Unknown;
         };
         let values = match &command.words {
             Some(words) => self.list_items(words),
@@ -126,7 +126,7 @@ impl Shell<'_> {
         self.loop_over(name.as_str(), values, &command.body)
     }
 
-    fn loop_over(&mut self, name: &str, values: Vec<Word>, body: &StmtSeq) -> Outcome {
+    fn loop_over(&mut self, name: &str, values: Vec<Word>, body: &StmtSeq) -> CommandStatus {
         for value in values {
             self.scope.set(name, value);
             self.block(body);
@@ -134,17 +134,22 @@ impl Shell<'_> {
                 break;
             }
         }
-        Outcome::Unknown
+        CommandStatus::Unknown
     }
 
     /// Follows a loop for as long as its condition is known to have this outcome, and once more if
     /// it becomes unknown.
-    fn repeat_while(&mut self, condition: &StmtSeq, wanted: Outcome, body: &StmtSeq) -> Outcome {
+    fn repeat_while(
+        &mut self,
+        condition: &StmtSeq,
+        wanted: CommandStatus,
+        body: &StmtSeq,
+    ) -> CommandStatus {
         let mut idle_rounds = 0;
         while idle_rounds < MOST_IDLE_ROUNDS {
             let position = self.stdin.position();
             let outcome = self.tested(|shell| shell.block(condition));
-            if outcome == Outcome::Unknown {
+            if outcome == CommandStatus::Unknown {
                 return self.maybe(|shell| shell.block(body));
             }
             if outcome != wanted {
@@ -159,7 +164,7 @@ impl Shell<'_> {
                 idle_rounds += 1;
             }
         }
-        Outcome::Unknown
+        CommandStatus::Unknown
     }
 
     fn goes_round_again(&mut self) -> bool {

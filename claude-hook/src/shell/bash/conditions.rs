@@ -4,23 +4,23 @@ use branchrule_engine::text::matches_glob;
 use branchrule_engine::word::Word;
 use shuck_ast::{ConditionalBinaryExpr, ConditionalBinaryOp, ConditionalExpr, ConditionalUnaryOp};
 
-use super::state::Shell;
-use crate::shell::outcome::Outcome;
+use super::state::Bash;
+use crate::shell::status::CommandStatus;
 
 /// The outcome of `test` with these arguments.
-pub(super) fn test(args: &[Word]) -> Outcome {
+pub(super) fn test(args: &[Word]) -> CommandStatus {
     let Some(args) = args.iter().map(Word::as_str).collect::<Option<Vec<_>>>() else {
-        return Outcome::Unknown;
+        return CommandStatus::Unknown;
     };
     let negations = args.iter().take_while(|&&arg| arg == "!").count();
     let outcome = match args[negations..] {
-        [] => Outcome::Failure,
-        [text] | ["-n", text] => Outcome::success_if(!text.is_empty()),
-        ["-z", text] => Outcome::success_if(text.is_empty()),
-        [left, "=" | "==", right] => Outcome::success_if(left == right),
-        [left, "!=", right] => Outcome::success_if(left != right),
+        [] => CommandStatus::Failure,
+        [text] | ["-n", text] => CommandStatus::success_if(!text.is_empty()),
+        ["-z", text] => CommandStatus::success_if(text.is_empty()),
+        [left, "=" | "==", right] => CommandStatus::success_if(left == right),
+        [left, "!=", right] => CommandStatus::success_if(left != right),
         [left, operator, right] => compare_numbers(left, operator, right),
-        _ => Outcome::Unknown,
+        _ => CommandStatus::Unknown,
     };
     if negations.is_multiple_of(2) {
         outcome
@@ -29,31 +29,31 @@ pub(super) fn test(args: &[Word]) -> Outcome {
     }
 }
 
-fn compare_numbers(left: &str, operator: &str, right: &str) -> Outcome {
+fn compare_numbers(left: &str, operator: &str, right: &str) -> CommandStatus {
     let (Ok(left), Ok(right)) = (left.parse::<i64>(), right.parse::<i64>()) else {
-        return Outcome::Unknown;
+        return CommandStatus::Unknown;
     };
-    Outcome::success_if(match operator {
+    CommandStatus::success_if(match operator {
         "-eq" => left == right,
         "-ne" => left != right,
         "-lt" => left < right,
         "-le" => left <= right,
         "-gt" => left > right,
         "-ge" => left >= right,
-        _ => return Outcome::Unknown,
+        _ => return CommandStatus::Unknown,
     })
 }
 
 /// Whether text matches a glob.
-pub(super) fn matches(glob: &Word, text: &Word) -> Outcome {
+pub(super) fn matches(glob: &Word, text: &Word) -> CommandStatus {
     match (glob.known(), text.known()) {
-        (Some(glob), Some(text)) => Outcome::success_if(matches_glob(glob, text)),
-        _ => Outcome::Unknown,
+        (Some(glob), Some(text)) => CommandStatus::success_if(matches_glob(glob, text)),
+        _ => CommandStatus::Unknown,
     }
 }
 
-impl Shell<'_> {
-    pub(super) fn condition(&mut self, expression: &ConditionalExpr) -> Outcome {
+impl Bash<'_> {
+    pub(super) fn condition(&mut self, expression: &ConditionalExpr) -> CommandStatus {
         self.nested(|shell| match expression {
             ConditionalExpr::Parenthesized(inner) => shell.condition(&inner.expr),
             ConditionalExpr::Unary(unary) => match unary.op {
@@ -65,7 +65,7 @@ impl Shell<'_> {
         })
     }
 
-    fn binary_condition(&mut self, binary: &ConditionalBinaryExpr) -> Outcome {
+    fn binary_condition(&mut self, binary: &ConditionalBinaryExpr) -> CommandStatus {
         let ConditionalBinaryExpr { left, right, .. } = binary;
         match (binary.op, &**right) {
             (ConditionalBinaryOp::And, _) => self.condition(left).and(self.condition(right)),

@@ -4,7 +4,7 @@ use branchrule_engine::text::matches_glob;
 use branchrule_engine::word::Word;
 use shuck_ast::{self as ast, ParameterOp, Pattern};
 
-use super::state::Shell;
+use super::state::Bash;
 
 /// Patterns are tried at every pair of positions, so only on text up to the length of a long name.
 const LONGEST_EDITED: usize = 256;
@@ -15,7 +15,7 @@ enum Matches {
     All,
 }
 
-impl Shell<'_> {
+impl Bash<'_> {
     /// The edited text. `None` if it is unknown.
     pub(super) fn edit(&mut self, text: &str, operator: &ParameterOp) -> Option<Word> {
         if text.len() > LONGEST_EDITED || !self.budget.spend(text.len()) {

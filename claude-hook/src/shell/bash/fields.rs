@@ -4,8 +4,8 @@ use branchrule_engine::word::Word;
 use shuck_ast::{self as ast, Pattern, PatternPart};
 
 use super::braces;
-use super::pieces::{self, Piece};
-use super::state::Shell;
+use super::pieces::{self, WordPiece};
+use super::state::Bash;
 use crate::shell::glob;
 
 /// What becomes of an argument with a wildcard in it.
@@ -18,7 +18,7 @@ enum Globs {
     MatchedOrUnknown,
 }
 
-impl Shell<'_> {
+impl Bash<'_> {
     /// The arguments that these words become, with their globs left as they are.
     pub(super) fn fields<'w>(
         &mut self,
@@ -76,7 +76,7 @@ impl Shell<'_> {
         for word in words {
             for pieces in braces::expand(self.pieces(word), self.budget) {
                 let mut more = pieces::split(&pieces, self.scope.separators());
-                if globs != Globs::Kept && pieces.iter().any(Piece::has_wildcard) {
+                if globs != Globs::Kept && pieces.iter().any(WordPiece::has_wildcard) {
                     more = self.match_files(more, &pieces, globs);
                 }
                 if !self.budget.spend_on_words(&more) {
@@ -89,7 +89,7 @@ impl Shell<'_> {
         fields
     }
 
-    fn match_files(&self, fields: Vec<Word>, pieces: &[Piece], globs: Globs) -> Vec<Word> {
+    fn match_files(&self, fields: Vec<Word>, pieces: &[WordPiece], globs: Globs) -> Vec<Word> {
         let patterns = pieces::split(&escaped(pieces), self.scope.separators());
         let mut files = Vec::new();
         for (field, pattern) in fields.into_iter().zip(patterns) {
@@ -107,6 +107,6 @@ impl Shell<'_> {
     }
 }
 
-fn escaped(pieces: &[Piece]) -> Vec<Piece> {
-    pieces.iter().map(Piece::escaped).collect()
+fn escaped(pieces: &[WordPiece]) -> Vec<WordPiece> {
+    pieces.iter().map(WordPiece::escaped).collect()
 }

@@ -10,19 +10,19 @@ use shuck_ast::{
 
 use super::parse;
 use super::scope::Function;
-use super::state::{Jump, Shell};
+use super::state::{Bash, Jump};
 use crate::shell::input::Input;
-use crate::shell::outcome::Outcome;
-use crate::shell::script::Script;
+use crate::shell::script::ScriptText;
+use crate::shell::status::CommandStatus;
 
 /// About how much larger a syntax tree is than its text.
 const TREE_BYTES_PER_BYTE: usize = 32;
 
-impl Shell<'_> {
+impl Bash<'_> {
     /// Follows a script in this shell, as `eval` does.
-    pub(super) fn evaluate(&mut self, script: &Script) -> Outcome {
+    pub(super) fn evaluate(&mut self, script: &ScriptText) -> CommandStatus {
         self.nested(|shell| {
-            let mut outcome = Outcome::Success;
+            let mut outcome = CommandStatus::Success;
             for (text, statements) in parse::readable_runs(script, shell.budget) {
                 outcome = shell.within(text, |shell| shell.list(&statements));
             }
@@ -30,19 +30,19 @@ impl Shell<'_> {
         })
     }
 
-    pub(super) fn block(&mut self, body: &StmtSeq) -> Outcome {
+    pub(super) fn block(&mut self, body: &StmtSeq) -> CommandStatus {
         self.list(&body.stmts)
     }
 
-    fn list(&mut self, statements: &[Stmt]) -> Outcome {
-        let mut outcome = Outcome::Success;
+    fn list(&mut self, statements: &[Stmt]) -> CommandStatus {
+        let mut outcome = CommandStatus::Success;
         for statement in statements {
             if self.jump.is_some() {
                 break;
             }
             if let Some(StmtTerminator::Background(_)) = statement.terminator {
                 self.subshell(|shell| shell.statement(statement));
-                outcome = Outcome::Success;
+                outcome = CommandStatus::Success;
             } else {
                 outcome = self.statement(statement);
             }
@@ -50,10 +50,10 @@ impl Shell<'_> {
         outcome
     }
 
-    pub(super) fn statement(&mut self, statement: &Stmt) -> Outcome {
+    pub(super) fn statement(&mut self, statement: &Stmt) -> CommandStatus {
         if !self.budget.spend(1) {
             self.jump = Some(Jump::Exit);
-            return Outcome::Unknown;
+            return CommandStatus::Unknown;
         }
         let own_input = self.redirect(&statement.redirects);
         let outer_input = own_input.map(|input| std::mem::replace(&mut self.stdin, input));
@@ -67,14 +67,14 @@ impl Shell<'_> {
         }
 
         let ends_on_failure = self.scope.settings.exits_on_error && !self.is_tested;
-        if outcome == Outcome::Failure && ends_on_failure && counts_for_errexit(statement) {
+        if outcome == CommandStatus::Failure && ends_on_failure && counts_for_errexit(statement) {
             self.jump = Some(Jump::Exit);
         }
         self.last_outcome = outcome;
         outcome
     }
 
-    fn command(&mut self, command: &Command) -> Outcome {
+    fn command(&mut self, command: &Command) -> CommandStatus {
         match command {
             Command::Simple(command) => self.simple(command),
             Command::Decl(clause) => self.declare(clause),
@@ -89,10 +89,10 @@ impl Shell<'_> {
         }
     }
 
-    fn define(&mut self, definition: &FunctionDef) -> Outcome {
+    fn define(&mut self, definition: &FunctionDef) -> CommandStatus {
         let length = definition.span.slice(self.script.text()).len();
         if !self.budget.spend_on_bytes(length * TREE_BYTES_PER_BYTE) {
-            return Outcome::Unknown;
+            return CommandStatus::Unknown;
         }
         let function = Rc::new(Function {
             script: self.script.clone(),
@@ -101,10 +101,10 @@ impl Shell<'_> {
         for name in definition.static_names() {
             self.scope.define(name.as_str(), Rc::clone(&function));
         }
-        Outcome::Success
+        CommandStatus::Success
     }
 
-    fn start_jump(&mut self, command: &BuiltinCommand) -> Outcome {
+    fn start_jump(&mut self, command: &BuiltinCommand) -> CommandStatus {
         let (jump, status) = match command {
             BuiltinCommand::Break(_) => (Jump::Break, &None),
             BuiltinCommand::Continue(_) => (Jump::Continue, &None),
@@ -114,15 +114,15 @@ impl Shell<'_> {
         let outcome = match status {
             None => self.last_outcome,
             Some(status) => match self.text(status).as_str().map(str::parse::<u8>) {
-                Some(Ok(status)) => Outcome::success_if(status == 0),
-                _ => Outcome::Unknown,
+                Some(Ok(status)) => CommandStatus::success_if(status == 0),
+                _ => CommandStatus::Unknown,
             },
         };
         self.jump = Some(jump);
         outcome
     }
 
-    fn pipeline(&mut self, command: &BinaryCommand) -> Outcome {
+    fn pipeline(&mut self, command: &BinaryCommand) -> CommandStatus {
         let (outer_input, outer_output) = (self.stdin.clone(), self.stdout.take());
         let (mut stage, links) = flatten(command);
         for link in links {
@@ -138,7 +138,7 @@ impl Shell<'_> {
     }
 
     /// Follows commands that are joined by `&&` and `||`.
-    fn chain(&mut self, command: &BinaryCommand) -> Outcome {
+    fn chain(&mut self, command: &BinaryCommand) -> CommandStatus {
         let (first, links) = flatten(command);
         let mut outcome = self.tested(|shell| shell.statement(first));
         for (index, link) in links.iter().enumerate() {
@@ -155,18 +155,20 @@ impl Shell<'_> {
     }
 
     /// Follows the right side of one `&&` or `||`, after a left side with this outcome.
-    fn link(&mut self, link: &BinaryCommand, left: Outcome) -> Outcome {
+    fn link(&mut self, link: &BinaryCommand, left: CommandStatus) -> CommandStatus {
         let is_and = link.op == BinaryOp::And;
         match (left, is_and) {
-            (Outcome::Failure, true) | (Outcome::Success, false) => left,
-            (Outcome::Success, true) | (Outcome::Failure, false) => self.statement(&link.right),
+            (CommandStatus::Failure, true) | (CommandStatus::Success, false) => left,
+            (CommandStatus::Success, true) | (CommandStatus::Failure, false) => {
+                self.statement(&link.right)
+            }
             // Commands mostly succeed, so what follows `&&` is taken to run, but not to end the script.
-            (Outcome::Unknown, true) => {
+            (CommandStatus::Unknown, true) => {
                 let right = self.statement(&link.right);
                 self.jump = None;
                 left.and(right)
             }
-            (Outcome::Unknown, false) => self.maybe(|shell| shell.statement(&link.right)),
+            (CommandStatus::Unknown, false) => self.maybe(|shell| shell.statement(&link.right)),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Following bash.
 //!
-//! [`state::Shell`] is one running shell. Its methods are spread over these files by the part of the
+//! [`state::Bash`] is one running shell. Its methods are spread over these files by the part of the
 //! language that they follow.
 
 mod braces;
@@ -19,11 +19,11 @@ mod simple;
 mod state;
 mod words;
 
-use self::state::Shell;
+use self::state::Bash;
 use super::budget::Budget;
-use super::outcome::Outcome;
 use super::programs::ShellCall;
-use super::script::Script;
+use super::script::ScriptText;
+use super::status::CommandStatus;
 use super::system::{Process, System};
 
 /// Follows a script in a shell of its own.
@@ -32,8 +32,8 @@ pub(super) fn run(
     process: &Process<'_>,
     system: &mut dyn System,
     budget: &Budget,
-) -> Outcome {
-    let mut shell = Shell::new(&call.parameters, process, system, budget);
+) -> CommandStatus {
+    let mut shell = Bash::new(&call.parameters, process, system, budget);
     shell.scope.settings.exits_on_error = call.exits_on_error;
-    shell.evaluate(&Script::new(&call.script))
+    shell.evaluate(&ScriptText::new(&call.script))
 }

@@ -6,9 +6,9 @@ use shuck_ast::{
     VarRef,
 };
 
-use super::pieces::{self, Piece, Quoting};
+use super::pieces::{self, Quoting, WordPiece};
 use super::scope::{POSITIONAL, unknown_value};
-use super::state::Shell;
+use super::state::Bash;
 
 /// Variables that bash sets itself, and the hook's environment lacks.
 const SET_BY_BASH: &[&str] = &[
@@ -40,7 +40,7 @@ struct Fallback<'a> {
     has_colon: bool,
 }
 
-impl Shell<'_> {
+impl Bash<'_> {
     /// A variable's values: none if it was unset, and `None` if neither the script nor the
     /// environment has it.
     pub(super) fn variable(&self, name: &str) -> Option<Vec<Word>> {
@@ -75,7 +75,7 @@ impl Shell<'_> {
         pieces::join(&self.plain_variable(name, Quoting::Quoted))
     }
 
-    pub(super) fn plain_variable(&self, name: &str, quoting: Quoting) -> Vec<Piece> {
+    pub(super) fn plain_variable(&self, name: &str, quoting: Quoting) -> Vec<WordPiece> {
         self.select(name, None)
             .into_pieces(&format!("${name}"), quoting)
     }
@@ -86,10 +86,10 @@ impl Shell<'_> {
         parameter: &ParameterExpansion,
         written: &str,
         quoting: Quoting,
-    ) -> Vec<Piece> {
+    ) -> Vec<WordPiece> {
         let computed = self.script.value_of(written);
         let Some(_level) = self.budget.enter() else {
-            return vec![Piece::Quoted(computed)];
+            return vec![WordPiece::Quoted(computed)];
         };
         let value = match parameter.bourne() {
             Some(Form::Access { reference }) => Some(self.reference(reference)),
@@ -122,7 +122,7 @@ impl Shell<'_> {
         };
         match value {
             Some(value) => value.into_pieces(&computed.spelling(), quoting),
-            None => vec![Piece::Quoted(computed)],
+            None => vec![WordPiece::Quoted(computed)],
         }
     }
 
@@ -132,7 +132,7 @@ impl Shell<'_> {
         value: &Value,
         fallback: &Fallback<'_>,
         quoting: Quoting,
-    ) -> Option<Vec<Piece>> {
+    ) -> Option<Vec<WordPiece>> {
         let is_missing = match value {
             Value::NeverSet(_) | Value::Unset => true,
             Value::One(word) if word.is_wholly_unknown() => return None,
@@ -146,22 +146,22 @@ impl Shell<'_> {
             (ParameterOp::AssignDefault, true) => {
                 let value = pieces::join(&self.fallback_pieces(fallback.word, quoting));
                 self.scope.set(fallback.name, value.clone());
-                Some(vec![Piece::expanded(value, quoting)])
+                Some(vec![WordPiece::expanded(value, quoting)])
             }
             (ParameterOp::UseReplacement, true) => {
-                Some(vec![Piece::expanded(Word::default(), quoting)])
+                Some(vec![WordPiece::expanded(Word::default(), quoting)])
             }
             _ => None,
         }
     }
 
-    fn fallback_pieces(&mut self, word: Option<&ast::Word>, quoting: Quoting) -> Vec<Piece> {
+    fn fallback_pieces(&mut self, word: Option<&ast::Word>, quoting: Quoting) -> Vec<WordPiece> {
         let parts = word.map_or(&[][..], |word| &word.parts);
         let mut pieces = self.expand_parts(parts, quoting);
         // It is the result of an expansion, and so is split.
         for piece in &mut pieces {
-            if let Piece::Bare(text) = piece {
-                *piece = Piece::Unquoted(text.as_str().into());
+            if let WordPiece::Bare(text) = piece {
+                *piece = WordPiece::Unquoted(text.as_str().into());
             }
         }
         pieces
@@ -235,7 +235,7 @@ impl Shell<'_> {
 
 impl Value {
     /// `spelling` is how the command refers to the value.
-    fn into_pieces(self, spelling: &str, quoting: Quoting) -> Vec<Piece> {
+    fn into_pieces(self, spelling: &str, quoting: Quoting) -> Vec<WordPiece> {
         let words = match self {
             Self::NeverSet(word) | Self::One(word) => vec![word.respelt(spelling)],
             Self::Unset => vec![Word::default()],
@@ -244,9 +244,9 @@ impl Value {
         let mut pieces = Vec::new();
         for word in words {
             if !pieces.is_empty() {
-                pieces.push(Piece::Boundary);
+                pieces.push(WordPiece::Boundary);
             }
-            pieces.push(Piece::expanded(word, quoting));
+            pieces.push(WordPiece::expanded(word, quoting));
         }
         pieces
     }

@@ -6,7 +6,7 @@ use shuck_ast::{Command, RedirectTarget, Stmt};
 use shuck_parser::parser::Parser;
 
 use crate::shell::budget::{Budget, Limit, MOST_TOKENS};
-use crate::shell::script::Script;
+use crate::shell::script::ScriptText;
 
 /// What follows one of these is a command, which may be readable.
 const OPENERS: &[&str] = &[
@@ -21,7 +21,7 @@ struct SyntaxError {
 }
 
 /// Runs of statements, each with the text that it points into. A script with no error is one run.
-pub(super) fn readable_runs(script: &Script, budget: &Budget) -> Vec<(Script, Vec<Stmt>)> {
+pub(super) fn readable_runs(script: &ScriptText, budget: &Budget) -> Vec<(ScriptText, Vec<Stmt>)> {
     let mut runs = Vec::new();
     let mut rest = script.clone();
     while !rest.text().is_empty() && budget.spend_on_parsing(rest.text()) {

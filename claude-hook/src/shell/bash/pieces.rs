@@ -7,7 +7,7 @@ use crate::shell::glob::has_wildcard;
 
 /// A stretch of an expanded word, with what is still to happen to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Piece {
+pub(super) enum WordPiece {
     /// Written with no quotes, so braces and wildcards count.
     Bare(String),
     /// Final.
@@ -25,7 +25,7 @@ pub(super) enum Quoting {
     Unquoted,
 }
 
-impl Piece {
+impl WordPiece {
     pub(super) fn expanded(value: Word, quoting: Quoting) -> Self {
         match quoting {
             Quoting::Quoted => Self::Quoted(value),
@@ -62,29 +62,29 @@ impl Piece {
 }
 
 /// The one word that pieces make where they are not split, as in an assignment.
-pub(super) fn join(pieces: &[Piece]) -> Word {
+pub(super) fn join(pieces: &[WordPiece]) -> Word {
     let mut joined = Word::default();
     for piece in pieces {
         match piece {
-            Piece::Bare(text) => joined.push_known(text),
-            Piece::Quoted(word) | Piece::Unquoted(word) => joined.push(word),
-            Piece::Boundary => joined.push_known(" "),
+            WordPiece::Bare(text) => joined.push_known(text),
+            WordPiece::Quoted(word) | WordPiece::Unquoted(word) => joined.push(word),
+            WordPiece::Boundary => joined.push_known(" "),
         }
     }
     joined
 }
 
 /// The arguments that pieces make. An unknown part is taken to hold no separator.
-pub(super) fn split(pieces: &[Piece], separators: &str) -> Vec<Word> {
+pub(super) fn split(pieces: &[WordPiece], separators: &str) -> Vec<Word> {
     let mut fields = Vec::new();
     let mut field: Option<Word> = None;
     for piece in pieces {
         match piece {
-            Piece::Bare(text) if text.is_empty() => {}
-            Piece::Bare(text) => field.get_or_insert_default().push_known(text),
-            Piece::Quoted(word) => field.get_or_insert_default().push(word),
-            Piece::Boundary => fields.extend(field.take()),
-            Piece::Unquoted(word) => {
+            WordPiece::Bare(text) if text.is_empty() => {}
+            WordPiece::Bare(text) => field.get_or_insert_default().push_known(text),
+            WordPiece::Quoted(word) => field.get_or_insert_default().push(word),
+            WordPiece::Boundary => fields.extend(field.take()),
+            WordPiece::Unquoted(word) => {
                 for part in word.parts() {
                     let Part::Known(text) = part else {
                         field.get_or_insert_default().push(&part.into());

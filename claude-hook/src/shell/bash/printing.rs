@@ -3,10 +3,10 @@
 use branchrule_engine::args::Parsed;
 use branchrule_engine::word::Word;
 
-use super::state::Shell;
-use crate::shell::outcome::Outcome;
+use super::state::Bash;
+use crate::shell::status::CommandStatus;
 
-impl Shell<'_> {
+impl Bash<'_> {
     pub(super) fn print(&mut self, text: &Word) {
         if let Some(stdout) = &mut self.stdout
             && self.budget.spend_on_word(text)
@@ -15,22 +15,22 @@ impl Shell<'_> {
         }
     }
 
-    pub(super) fn cat(&mut self) -> Outcome {
+    pub(super) fn cat(&mut self) -> CommandStatus {
         if self.stdout.is_some() {
             self.print(&self.stdin.rest());
         }
-        Outcome::Success
+        CommandStatus::Success
     }
 
-    pub(super) fn echo(&mut self, args: &[Word]) -> Outcome {
+    pub(super) fn echo(&mut self, args: &[Word]) -> CommandStatus {
         if self.stdout.is_none() {
-            return Outcome::Success;
+            return CommandStatus::Success;
         }
         // `echo` prints what it does not know as an option.
         let Some(parsed) = Parsed::read_leading("-n -e -E", args) else {
             self.print(&Word::join(args, " "));
             self.print(&"\n".into());
-            return Outcome::Success;
+            return CommandStatus::Success;
         };
         let mut text = Word::join(parsed.operands.iter().copied(), " ");
         if parsed.has("-e") {
@@ -40,13 +40,13 @@ impl Shell<'_> {
             text.push_known("\n");
         }
         self.print(&text);
-        Outcome::Success
+        CommandStatus::Success
     }
 
     /// Only `%s` is worked out.
-    pub(super) fn printf(&mut self, format: &Word, values: &[Word]) -> Outcome {
+    pub(super) fn printf(&mut self, format: &Word, values: &[Word]) -> CommandStatus {
         if self.stdout.is_none() {
-            return Outcome::Success;
+            return CommandStatus::Success;
         }
         let format = with_line_breaks(format);
         let Some(format) = format
@@ -54,7 +54,7 @@ impl Shell<'_> {
             .filter(|it| !it.replace("%s", "").contains('%'))
         else {
             self.print(&Word::unknown());
-            return Outcome::Success;
+            return CommandStatus::Success;
         };
         // The format is used again for as long as values are left.
         let mut values = values.iter();
@@ -71,7 +71,7 @@ impl Shell<'_> {
                 break;
             }
         }
-        Outcome::Success
+        CommandStatus::Success
     }
 }
 

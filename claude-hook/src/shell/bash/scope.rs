@@ -8,7 +8,7 @@ use branchrule_engine::word::Word;
 use shuck_ast::Stmt;
 
 use crate::shell::location::Location;
-use crate::shell::script::Script;
+use crate::shell::script::ScriptText;
 
 /// The variable that holds the positional parameters.
 pub(super) const POSITIONAL: &str = "@";
@@ -16,13 +16,13 @@ pub(super) const POSITIONAL: &str = "@";
 const DEFAULT_SEPARATORS: &str = " \t\n";
 
 pub(super) struct Function {
-    pub(super) script: Script,
+    pub(super) script: ScriptText,
     pub(super) body: Stmt,
 }
 
 /// What a shell keeps beside its variables.
 #[derive(Clone)]
-pub(super) struct Settings {
+pub(super) struct ShellSettings {
     pub(super) cwd: Rc<Location>,
     /// Where each `popd` returns to.
     pub(super) pushed_folders: Rc<Vec<Rc<Location>>>,
@@ -42,14 +42,14 @@ struct Binding {
 /// The bindings of some names as they were at an earlier time.
 type Saved = HashMap<String, Binding>;
 
-/// What [`Scope::roll_back`] returns to.
+/// What [`ShellScope::roll_back`] returns to.
 struct Checkpoint {
-    settings: Settings,
+    settings: ShellSettings,
     bindings: Saved,
 }
 
-pub(super) struct Scope {
-    pub(super) settings: Settings,
+pub(super) struct ShellScope {
+    pub(super) settings: ShellSettings,
     /// Whether a file was sourced, which may have set any variable.
     pub(super) has_sourced_a_file: bool,
     bindings: HashMap<String, Binding>,
@@ -58,10 +58,10 @@ pub(super) struct Scope {
     frames: Vec<Saved>,
 }
 
-impl Scope {
+impl ShellScope {
     pub(super) fn new(cwd: &Location, parameters: &[Word]) -> Self {
         let mut scope = Self {
-            settings: Settings {
+            settings: ShellSettings {
                 cwd: Rc::new(cwd.clone()),
                 pushed_folders: Rc::default(),
                 exits_on_error: false,

@@ -8,10 +8,10 @@ use shuck_ast::{
 };
 
 use super::scope::{Function, POSITIONAL, unknown_value};
-use super::state::{Jump, Shell};
+use super::state::{Bash, Jump};
 use crate::shell::input::Input;
-use crate::shell::outcome::Outcome;
 use crate::shell::programs::{is_shell, is_wrapper, is_writer};
+use crate::shell::status::CommandStatus;
 use crate::shell::system::Process;
 
 /// What `declare` and its like do to each variable that they are given.
@@ -22,7 +22,7 @@ struct Attributes {
     is_converted: bool,
 }
 
-impl Shell<'_> {
+impl Bash<'_> {
     /// Follows a command's redirections, and returns its input if they change that.
     pub(super) fn redirect(&mut self, redirects: &[Redirect]) -> Option<Input> {
         let mut input = None;
@@ -69,8 +69,8 @@ impl Shell<'_> {
         }
     }
 
-    pub(super) fn simple(&mut self, command: &SimpleCommand) -> Outcome {
-        self.last_outcome = Outcome::Success;
+    pub(super) fn simple(&mut self, command: &SimpleCommand) -> CommandStatus {
+        self.last_outcome = CommandStatus::Success;
         let mut argv = self.fields([&command.name]);
         if argv.first().is_some_and(|name| self.may_write_files(name)) {
             argv.extend(self.file_names(&command.args));
@@ -108,14 +108,14 @@ impl Shell<'_> {
             || self.scope.function(command).is_some()
     }
 
-    fn call(&mut self, argv: &[Word]) -> Outcome {
+    fn call(&mut self, argv: &[Word]) -> CommandStatus {
         match self.scope.function(&argv[0]) {
             Some(function) => self.call_function(&function, &argv[1..]),
             None => self.builtin_or_program(argv),
         }
     }
 
-    fn call_function(&mut self, function: &Function, args: &[Word]) -> Outcome {
+    fn call_function(&mut self, function: &Function, args: &[Word]) -> CommandStatus {
         self.scope.open_frame();
         self.scope.make_local(POSITIONAL);
         self.scope.set_array(POSITIONAL, args.into());
@@ -129,7 +129,7 @@ impl Shell<'_> {
         outcome
     }
 
-    pub(super) fn program(&mut self, argv: &[Word]) -> Outcome {
+    pub(super) fn program(&mut self, argv: &[Word]) -> CommandStatus {
         self.print(&Word::unknown());
         let env = |name: &str| {
             let inherited = (self.inherited)(name);
@@ -150,7 +150,7 @@ impl Shell<'_> {
     }
 
     /// `export`, `local`, `declare` and their like.
-    pub(super) fn declare(&mut self, clause: &DeclClause) -> Outcome {
+    pub(super) fn declare(&mut self, clause: &DeclClause) -> CommandStatus {
         let builtin = clause.variant.as_str();
         let mut attributes = Attributes {
             is_exported: builtin == "export",
@@ -183,7 +183,7 @@ impl Shell<'_> {
                 self.scope.export(name);
             }
         }
-        Outcome::Success
+        CommandStatus::Success
     }
 
     /// Takes an operand of `declare` that turns out to be options or an assignment.

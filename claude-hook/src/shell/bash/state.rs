@@ -2,27 +2,27 @@
 
 use branchrule_engine::word::Word;
 
-use super::scope::Scope;
+use super::scope::ShellScope;
 use crate::shell::budget::Budget;
 use crate::shell::input::Input;
-use crate::shell::outcome::Outcome;
-use crate::shell::script::Script;
+use crate::shell::script::ScriptText;
+use crate::shell::status::CommandStatus;
 use crate::shell::system::{Environment, Process, System};
 
-pub(super) struct Shell<'a> {
+pub(super) struct Bash<'a> {
     pub(super) system: &'a mut dyn System,
     pub(super) budget: &'a Budget,
     pub(super) inherited: Environment<'a>,
-    pub(super) scope: Scope,
+    pub(super) scope: ShellScope,
     /// The text that the current syntax tree points into.
-    pub(super) script: Script,
+    pub(super) script: ScriptText,
     pub(super) stdin: Input,
     /// What has been printed, while that goes into a pipe.
     pub(super) stdout: Option<Word>,
     /// The jump that is under way.
     pub(super) jump: Option<Jump>,
     /// `$?`
-    pub(super) last_outcome: Outcome,
+    pub(super) last_outcome: CommandStatus,
     /// Whether the outcome is about to be tested, so that a failure ends no script under `set -e`.
     pub(super) is_tested: bool,
 }
@@ -36,7 +36,7 @@ pub(super) enum Jump {
     Exit,
 }
 
-impl<'a> Shell<'a> {
+impl<'a> Bash<'a> {
     pub(super) fn new(
         parameters: &[Word],
         process: &Process<'a>,
@@ -47,26 +47,33 @@ impl<'a> Shell<'a> {
             system,
             budget,
             inherited: process.env,
-            scope: Scope::new(process.cwd, parameters),
-            script: Script::default(),
+            scope: ShellScope::new(process.cwd, parameters),
+            script: ScriptText::default(),
             stdin: process.stdin.clone(),
             stdout: None,
             jump: None,
-            last_outcome: Outcome::Success,
+            last_outcome: CommandStatus::Success,
             is_tested: false,
         }
     }
 
     /// Follows something one level down, unless that is past a limit.
-    pub(super) fn nested(&mut self, follow: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+    pub(super) fn nested(
+        &mut self,
+        follow: impl FnOnce(&mut Self) -> CommandStatus,
+    ) -> CommandStatus {
         let Some(_level) = self.budget.enter() else {
-            return Outcome::Unknown;
+            return CommandStatus::Unknown;
         };
         follow(self)
     }
 
     /// Follows a syntax tree that points into another text.
-    pub(super) fn within<T>(&mut self, script: Script, follow: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn within<T>(
+        &mut self,
+        script: ScriptText,
+        follow: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = std::mem::replace(&mut self.script, script);
         let result = follow(self);
         self.script = outer;
@@ -74,7 +81,10 @@ impl<'a> Shell<'a> {
     }
 
     /// Follows something whose variables, folder and `exit` stay inside it.
-    pub(super) fn subshell(&mut self, follow: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+    pub(super) fn subshell(
+        &mut self,
+        follow: impl FnOnce(&mut Self) -> CommandStatus,
+    ) -> CommandStatus {
         self.scope.begin();
         let outcome = follow(self);
         self.scope.roll_back();
@@ -83,7 +93,10 @@ impl<'a> Shell<'a> {
     }
 
     /// Follows something that may or may not run. What it changes is unknown afterwards.
-    pub(super) fn maybe(&mut self, follow: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+    pub(super) fn maybe(
+        &mut self,
+        follow: impl FnOnce(&mut Self) -> CommandStatus,
+    ) -> CommandStatus {
         self.scope.begin();
         follow(self);
         match self.jump.take() {
@@ -91,11 +104,14 @@ impl<'a> Shell<'a> {
             Some(Jump::Exit) => self.scope.roll_back(),
             _ => self.scope.make_changes_unknown(),
         }
-        Outcome::Unknown
+        CommandStatus::Unknown
     }
 
     /// Follows a condition.
-    pub(super) fn tested(&mut self, follow: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+    pub(super) fn tested(
+        &mut self,
+        follow: impl FnOnce(&mut Self) -> CommandStatus,
+    ) -> CommandStatus {
         let outer = std::mem::replace(&mut self.is_tested, true);
         let outcome = follow(self);
         self.is_tested = outer;

@@ -8,8 +8,8 @@ use shuck_ast::{
 };
 use shuck_parser::parser::Parser;
 
-use super::pieces::{self, Piece, Quoting};
-use super::state::Shell;
+use super::pieces::{self, Quoting, WordPiece};
+use super::state::Bash;
 
 /// What a backslash quotes in a heredoc and between backticks.
 const SPECIAL_IN_HEREDOCS: &str = "$`\\";
@@ -17,19 +17,23 @@ const SPECIAL_IN_HEREDOCS: &str = "$`\\";
 /// What a backslash quotes between double quotes.
 const SPECIAL_IN_QUOTES: &str = "$`\\\"";
 
-impl Shell<'_> {
-    pub(super) fn pieces(&mut self, word: &ast::Word) -> Vec<Piece> {
+impl Bash<'_> {
+    pub(super) fn pieces(&mut self, word: &ast::Word) -> Vec<WordPiece> {
         let mut pieces = self.expand_parts(&word.parts, Quoting::Unquoted);
-        if let Some(Piece::Bare(first)) = pieces.first_mut()
+        if let Some(WordPiece::Bare(first)) = pieces.first_mut()
             && (first == "~" || first.starts_with("~/"))
         {
             first.remove(0);
-            pieces.insert(0, Piece::Quoted(self.scalar("HOME")));
+            pieces.insert(0, WordPiece::Quoted(self.scalar("HOME")));
         }
         pieces
     }
 
-    pub(super) fn expand_parts(&mut self, parts: &[WordPartNode], quoting: Quoting) -> Vec<Piece> {
+    pub(super) fn expand_parts(
+        &mut self,
+        parts: &[WordPartNode],
+        quoting: Quoting,
+    ) -> Vec<WordPiece> {
         let mut pieces = Vec::new();
         for part in parts {
             pieces.extend(self.expand_part(part, quoting));
@@ -37,7 +41,7 @@ impl Shell<'_> {
         pieces
     }
 
-    fn expand_part(&mut self, part: &WordPartNode, quoting: Quoting) -> Vec<Piece> {
+    fn expand_part(&mut self, part: &WordPartNode, quoting: Quoting) -> Vec<WordPiece> {
         let script = self.script.clone();
         let written = part.span.slice(script.text());
         match &part.kind {
@@ -58,7 +62,7 @@ impl Shell<'_> {
             WordPart::CommandSubstitution { body, .. }
                 if quoting == Quoting::Quoted && body.len() == 1 && is_cat_of_heredoc(written) =>
             {
-                return vec![Piece::Quoted(self.output_of(body))];
+                return vec![WordPiece::Quoted(self.output_of(body))];
             }
             WordPart::CommandSubstitution { body, syntax } => {
                 // The parser keeps the backslashes with which backticks nest.
@@ -74,7 +78,7 @@ impl Shell<'_> {
             }
             _ => {}
         }
-        vec![Piece::Quoted(script.value_of(written))]
+        vec![WordPiece::Quoted(script.value_of(written))]
     }
 
     pub(super) fn heredoc(&mut self, body: &HeredocBody) -> Word {
@@ -98,11 +102,11 @@ impl Shell<'_> {
                 }
                 HeredocBodyPart::CommandSubstitution { body, .. } => {
                     self.substitute(body);
-                    pieces.push(Piece::Quoted(script.value_of(written)));
+                    pieces.push(WordPiece::Quoted(script.value_of(written)));
                 }
                 HeredocBodyPart::ArithmeticExpansion { expression, .. } => {
                     self.arithmetic(expression.slice(script.text()));
-                    pieces.push(Piece::Quoted(script.value_of(written)));
+                    pieces.push(WordPiece::Quoted(script.value_of(written)));
                 }
             }
         }
@@ -126,7 +130,7 @@ impl Shell<'_> {
         }
     }
 
-    fn literal(&mut self, text: &str, quoting: Quoting) -> Vec<Piece> {
+    fn literal(&mut self, text: &str, quoting: Quoting) -> Vec<WordPiece> {
         // The parser leaves as plain text what lies more than eight `${...}` deep.
         if (text.contains("${") || text.contains("$(")) && !text.contains('\\') {
             return self.parse_and_expand(text, quoting);
@@ -149,25 +153,25 @@ impl Shell<'_> {
         pieces
     }
 
-    fn quoted(&self, text: &str) -> Piece {
+    fn quoted(&self, text: &str) -> WordPiece {
         if !self.budget.spend_on_bytes(text.len()) {
-            return Piece::Quoted(Word::unknown());
+            return WordPiece::Quoted(Word::unknown());
         }
-        Piece::Quoted(self.script.word(text))
+        WordPiece::Quoted(self.script.word(text))
     }
 
-    fn bare(&self, text: &str) -> Vec<Piece> {
+    fn bare(&self, text: &str) -> Vec<WordPiece> {
         if !self.budget.spend_on_bytes(text.len()) {
-            return vec![Piece::Quoted(Word::unknown())];
+            return vec![WordPiece::Quoted(Word::unknown())];
         }
         let piece = |part: &Part| match part {
-            Part::Known(text) => Piece::Bare(text.to_str_lossy().into_owned()),
-            Part::Unknown { .. } => Piece::Quoted(part.into()),
+            Part::Known(text) => WordPiece::Bare(text.to_str_lossy().into_owned()),
+            Part::Unknown { .. } => WordPiece::Quoted(part.into()),
         };
         self.script.word(text).parts().iter().map(piece).collect()
     }
 
-    fn parse_and_expand(&mut self, text: &str, quoting: Quoting) -> Vec<Piece> {
+    fn parse_and_expand(&mut self, text: &str, quoting: Quoting) -> Vec<WordPiece> {
         match self.budget.enter() {
             Some(_level) if self.budget.spend_on_parsing(text) => {
                 let word = Parser::parse_word_string(text);
@@ -175,7 +179,7 @@ impl Shell<'_> {
                     shell.expand_parts(&word.parts, quoting)
                 })
             }
-            _ => vec![Piece::Quoted(Word::unknown())],
+            _ => vec![WordPiece::Quoted(Word::unknown())],
         }
     }
 

@@ -7,7 +7,7 @@ use branchrule_engine::word::Word;
 use tree_sitter::Node;
 
 use super::cmdlets;
-use super::state::Shell;
+use super::state::PowerShell;
 use super::syntax::{STRINGS, children, find, variable_length};
 use super::values::{Argument, command_name, with_slashes};
 
@@ -26,7 +26,7 @@ const EXPRESSIONS: &[&str] = &[
 
 /// The arguments so far, and the one being written.
 #[derive(Default)]
-struct Builder {
+struct ArgumentBuilder {
     arguments: Vec<Argument>,
     /// The files that redirections write.
     targets: Vec<Word>,
@@ -37,7 +37,7 @@ struct Builder {
     awaits_item: bool,
 }
 
-impl Builder {
+impl ArgumentBuilder {
     fn add(&mut self, values: Vec<Word>) {
         let argument = self.open.get_or_insert_default();
         let mut values = values.into_iter();
@@ -72,7 +72,7 @@ impl Builder {
     }
 }
 
-impl<'a> Shell<'a> {
+impl<'a> PowerShell<'a> {
     /// A command's name and arguments. Its redirections are followed on the way.
     pub(super) fn arguments(&mut self, command: Node<'a>) -> Vec<Argument> {
         if !self.budget.spend_on_bytes(command.byte_range().len()) {
@@ -82,7 +82,7 @@ impl<'a> Shell<'a> {
             Some(first) if first.kind() == "command_invokation_operator" => first.end_byte(),
             _ => command.start_byte(),
         };
-        let mut builder = Builder::default();
+        let mut builder = ArgumentBuilder::default();
         for node in find(command, |kind| {
             STRINGS.contains(&kind) || EXPRESSIONS.contains(&kind)
         }) {
@@ -107,14 +107,14 @@ impl<'a> Shell<'a> {
     }
 
     /// Adds text that no node accounts for.
-    fn add_bare(&self, mut text: &str, builder: &mut Builder) {
+    fn add_bare(&self, mut text: &str, builder: &mut ArgumentBuilder) {
         while !text.is_empty() {
             text = self.add_first_token(text, builder);
         }
     }
 
     /// To a program, `a,b` is one word.
-    fn takes_lists(&self, builder: &Builder) -> bool {
+    fn takes_lists(&self, builder: &ArgumentBuilder) -> bool {
         let Some(name) = builder.arguments.first() else {
             return false;
         };
@@ -123,7 +123,7 @@ impl<'a> Shell<'a> {
     }
 
     /// Adds what the text starts with, and returns the rest.
-    fn add_first_token<'t>(&self, text: &'t str, builder: &mut Builder) -> &'t str {
+    fn add_first_token<'t>(&self, text: &'t str, builder: &mut ArgumentBuilder) -> &'t str {
         let (first, rest) = text.split_at(text.ceil_char_boundary(1));
         let may_start_variable = first == "$" || (first == "@" && builder.open.is_none());
         if may_start_variable && variable_length(rest) > 0 {

@@ -25,7 +25,7 @@ enum Effect {
 
 /// What a parameter's value says.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Role {
+enum ParameterRole {
     Path,
     Destination,
     Name,
@@ -36,15 +36,21 @@ enum Role {
 }
 
 /// The parameters that take a value. Any other is a switch.
-const PARAMETERS: &[(Role, &[&str])] = &[
-    (Role::Path, &["path", "filepath", "literalpath"]),
-    (Role::Destination, &["destination", "newname"]),
-    (Role::Name, &["name"]),
-    (Role::Exclude, &["exclude"]),
-    (Role::Include, &["include", "filter"]),
-    (Role::ItemType, &["itemtype", "type"]),
-    (Role::Other, &["value", "target", "variable", "inputobject"]),
-    (Role::Other, &["encoding", "width", "erroraction", "ea"]),
+const PARAMETERS: &[(ParameterRole, &[&str])] = &[
+    (ParameterRole::Path, &["path", "filepath", "literalpath"]),
+    (ParameterRole::Destination, &["destination", "newname"]),
+    (ParameterRole::Name, &["name"]),
+    (ParameterRole::Exclude, &["exclude"]),
+    (ParameterRole::Include, &["include", "filter"]),
+    (ParameterRole::ItemType, &["itemtype", "type"]),
+    (
+        ParameterRole::Other,
+        &["value", "target", "variable", "inputobject"],
+    ),
+    (
+        ParameterRole::Other,
+        &["encoding", "width", "erroraction", "ea"],
+    ),
 ];
 
 fn effect_of(cmdlet: &str) -> Option<Effect> {
@@ -72,12 +78,12 @@ pub(super) fn parameter_name(argument: &[Word]) -> Option<String> {
 
 /// A cmdlet's arguments, by parameter.
 #[derive(Default)]
-struct Bound {
-    values: HashMap<Role, Vec<Word>>,
+struct BoundParameters {
+    values: HashMap<ParameterRole, Vec<Word>>,
     is_dry_run: bool,
 }
 
-impl Bound {
+impl BoundParameters {
     fn new(args: &[Argument]) -> Self {
         let mut bound = Self::default();
         let mut positional = Vec::new();
@@ -100,7 +106,7 @@ impl Bound {
             }
         }
         let mut positional = positional.into_iter();
-        for role in [Role::Path, Role::Destination] {
+        for role in [ParameterRole::Path, ParameterRole::Destination] {
             if !bound.values.contains_key(&role)
                 && let Some(arg) = positional.next()
             {
@@ -110,25 +116,25 @@ impl Bound {
         bound
     }
 
-    fn get(&self, role: Role) -> &[Word] {
+    fn get(&self, role: ParameterRole) -> &[Word] {
         self.values.get(&role).map_or(&[], Vec::as_slice)
     }
 
     /// The paths, with their wildcards expanded and the filters applied.
     fn paths(&self, cwd: &Location, budget: &Budget) -> Vec<Word> {
         let mut paths = Vec::new();
-        for operand in self.get(Role::Path) {
+        for operand in self.get(ParameterRole::Path) {
             paths.extend(expand_wildcards(&with_slashes(operand), cwd, budget));
         }
         paths.retain(|path| {
-            let is_included =
-                self.get(Role::Include).is_empty() || self.matches(Role::Include, path);
-            is_included && !self.matches(Role::Exclude, path)
+            let is_included = self.get(ParameterRole::Include).is_empty()
+                || self.matches(ParameterRole::Include, path);
+            is_included && !self.matches(ParameterRole::Exclude, path)
         });
         paths
     }
 
-    fn matches(&self, filter: Role, path: &Word) -> bool {
+    fn matches(&self, filter: ParameterRole, path: &Word) -> bool {
         let mut globs = self.get(filter).iter();
         globs.any(|glob| matches_path(format!("**/{glob}"), path.known_start()))
     }
@@ -144,12 +150,15 @@ pub(super) fn written_files(
     let Some(effect) = effect_of(cmdlet) else {
         return Vec::new();
     };
-    let bound = Bound::new(args);
+    let bound = BoundParameters::new(args);
     if bound.is_dry_run {
         return Vec::new();
     }
     let paths = bound.paths(cwd, budget);
-    let destination = bound.get(Role::Destination).first().map(with_slashes);
+    let destination = bound
+        .get(ParameterRole::Destination)
+        .first()
+        .map(with_slashes);
     let destination = destination.unwrap_or_else(|| ".".into());
     let written = match effect {
         Effect::Change => paths,
@@ -162,7 +171,7 @@ pub(super) fn written_files(
                 .collect()
         }
         Effect::Copy | Effect::Move => {
-            let excluded: Vec<&Word> = bound.get(Role::Exclude).iter().collect();
+            let excluded: Vec<&Word> = bound.get(ParameterRole::Exclude).iter().collect();
             let mut written = Vec::new();
             for source in &paths {
                 let transfer = Transfer::to(source, &destination, paths.len(), cwd);
@@ -181,12 +190,12 @@ pub(super) fn written_files(
         .collect()
 }
 
-fn created(bound: &Bound, mut paths: Vec<Word>) -> Vec<Word> {
+fn created(bound: &BoundParameters, mut paths: Vec<Word>) -> Vec<Word> {
     let is_folder = |kind: &Word| kind.to_string().to_lowercase().starts_with('d');
-    if bound.get(Role::ItemType).iter().any(is_folder) {
+    if bound.get(ParameterRole::ItemType).iter().any(is_folder) {
         return Vec::new();
     }
-    let Some(name) = bound.get(Role::Name).first() else {
+    let Some(name) = bound.get(ParameterRole::Name).first() else {
         return paths;
     };
     let folder = paths.pop().unwrap_or_else(|| ".".into());

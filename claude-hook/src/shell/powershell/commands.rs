@@ -5,7 +5,7 @@ use branchrule_engine::word::Word;
 use tree_sitter::Node;
 
 use super::cmdlets;
-use super::state::{Shell, variable_key};
+use super::state::{PowerShell, variable_key};
 use super::statements::evaluate;
 use super::syntax::find;
 use super::values::{Argument, command_name, with_slashes};
@@ -13,7 +13,7 @@ use crate::shell::input::Input;
 use crate::shell::programs::{is_command_option, is_shell};
 use crate::shell::system::Process;
 
-impl<'a> Shell<'a> {
+impl<'a> PowerShell<'a> {
     /// Follows a command, which is given `input` by the pipeline.
     pub(super) fn command(&mut self, node: Node<'a>, input: Option<Vec<Word>>) -> Vec<Word> {
         let arguments = self.arguments(node);

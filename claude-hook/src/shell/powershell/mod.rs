@@ -1,6 +1,6 @@
 //! Following PowerShell: statements, variables, loops over known lists, functions and the location.
 //!
-//! [`state::Shell`] is one running shell. Its methods are spread over these files by the part of the
+//! [`state::PowerShell`] is one running shell. Its methods are spread over these files by the part of the
 //! language that they follow. No condition is worked out, so both ways are always followed.
 
 mod arguments;
@@ -17,7 +17,7 @@ use branchrule_engine::word::Word;
 
 use self::state::Session;
 use super::budget::Budget;
-use super::outcome::Outcome;
+use super::status::CommandStatus;
 use super::system::{Process, System};
 
 /// Follows a script in a shell of its own.
@@ -26,8 +26,8 @@ pub(super) fn run(
     process: &Process<'_>,
     system: &mut dyn System,
     budget: &Budget,
-) -> Outcome {
+) -> CommandStatus {
     let mut session = Session::new(process.cwd);
     statements::evaluate(script, &mut session, process.env, system, budget);
-    Outcome::Unknown
+    CommandStatus::Unknown
 }

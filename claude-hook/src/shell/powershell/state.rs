@@ -7,7 +7,7 @@ use tree_sitter::Node;
 
 use crate::shell::budget::Budget;
 use crate::shell::location::Location;
-use crate::shell::script::Script;
+use crate::shell::script::ScriptText;
 use crate::shell::system::{Environment, System};
 
 /// What a shell keeps from one script to the next, as across `Invoke-Expression`.
@@ -44,20 +44,20 @@ impl Session {
     }
 }
 
-pub(super) struct Shell<'a> {
+pub(super) struct PowerShell<'a> {
     pub(super) system: &'a mut dyn System,
     pub(super) budget: &'a Budget,
     pub(super) inherited: Environment<'a>,
     pub(super) session: &'a mut Session,
     /// The text that the syntax tree points into.
-    pub(super) script: &'a Script,
+    pub(super) script: &'a ScriptText,
     /// By name in lower case.
     pub(super) functions: HashMap<String, Node<'a>>,
     /// How many nodes are being followed inside each other.
     pub(super) depth: usize,
 }
 
-impl<'a> Shell<'a> {
+impl<'a> PowerShell<'a> {
     pub(super) fn written(&self, node: Node<'_>) -> &'a str {
         self.between(node.start_byte(), node.end_byte())
     }

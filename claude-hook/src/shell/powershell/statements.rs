@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use branchrule_engine::word::Word;
 use tree_sitter::Node;
 
-use super::state::{Session, Shell, variable_key};
+use super::state::{PowerShell, Session, variable_key};
 use super::syntax::{self, STRINGS, children};
 use crate::shell::budget::{Budget, Limit, MOST_LEVELS};
 use crate::shell::location::Location;
-use crate::shell::script::Script;
+use crate::shell::script::ScriptText;
 use crate::shell::system::{Environment, System};
 
 /// How many nodes of the syntax tree one level of brackets takes, at most.
@@ -42,11 +42,11 @@ pub(super) fn evaluate(
     system: &mut dyn System,
     budget: &Budget,
 ) {
-    let script = Script::new(script);
+    let script = ScriptText::new(script);
     let (Some(_level), Some(tree)) = (budget.enter(), syntax::parse(script.text(), budget)) else {
         return;
     };
-    let mut shell = Shell {
+    let mut shell = PowerShell {
         system,
         budget,
         inherited,
@@ -58,7 +58,7 @@ pub(super) fn evaluate(
     shell.value(tree.root_node());
 }
 
-impl<'a> Shell<'a> {
+impl<'a> PowerShell<'a> {
     pub(super) fn value(&mut self, node: Node<'a>) -> Vec<Word> {
         if self.depth >= MOST_LEVELS * NODES_PER_LEVEL {
             self.budget.note(Limit::Nesting);

@@ -3,10 +3,10 @@
 use branchrule_engine::word::Word;
 use tree_sitter::Node;
 
-use super::state::Shell;
+use super::state::PowerShell;
 use super::syntax::{children, variable_length};
 
-impl<'a> Shell<'a> {
+impl<'a> PowerShell<'a> {
     /// The value of any kind of string literal.
     pub(super) fn string(&mut self, node: Node<'a>) -> Word {
         let written = self.written(node);

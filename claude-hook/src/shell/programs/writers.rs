@@ -11,9 +11,9 @@ use super::copying;
 use crate::shell::location::Location;
 
 /// Gives the paths that a program changes, as it is given them. `None` if it would not run.
-type Reader = fn(&[Word], &Location) -> Option<Vec<Word>>;
+type ChangedPaths = fn(&[Word], &Location) -> Option<Vec<Word>>;
 
-const WRITERS: &[(&str, Reader)] = &[
+const WRITERS: &[(&str, ChangedPaths)] = &[
     ("chmod", chmod),
     ("cp", copying::cp),
     ("dd", |args, _| Some(dd(args))),

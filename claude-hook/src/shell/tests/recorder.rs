@@ -5,7 +5,7 @@ use branchrule_engine::platform::with_slashes;
 use branchrule_engine::word::Word;
 use tempfile::TempDir;
 
-use crate::shell::{self, Dialect, Input, Limit, Location, Outcome, Process, System};
+use crate::shell::{self, CommandStatus, Dialect, Input, Limit, Location, Process, System};
 
 const FILES: &[&str] = &[
     ".env",
@@ -28,7 +28,7 @@ pub(super) struct Recorder {
 }
 
 impl System for Recorder {
-    fn run(&mut self, argv: &[Word], process: &Process<'_>) -> Outcome {
+    fn run(&mut self, argv: &[Word], process: &Process<'_>) -> CommandStatus {
         if argv[0] == "run" {
             let mut words: Vec<String> = argv[1..].iter().map(Word::spelling).collect();
             match process.cwd.known().map(|cwd| self.relative(cwd)) {
@@ -38,7 +38,7 @@ impl System for Recorder {
             }
             self.runs.push(words.join(" "));
         }
-        Outcome::Unknown
+        CommandStatus::Unknown
     }
 
     fn write(&mut self, path: PathBuf) {

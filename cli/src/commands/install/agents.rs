@@ -132,7 +132,10 @@ fn cursor_lacks_entries(repo: Option<&Repo>) -> bool {
     let health = install::health(Agent::Cursor, repo);
     matches!(
         (Agent::Cursor.is_in_use(), health),
-        (Ok(true), Ok(EntryHealth::NotInstalled))
+        (
+            Ok(true),
+            Ok(EntryHealth::NotInstalled | EntryHealth::Declined)
+        )
     )
 }
 

@@ -1,12 +1,12 @@
 //! What each client does with the entries that `install` writes.
 
-use branchrule_tests::{Home, assert_has, workspace};
+use branchrule_tests::{Home, workspace};
 use serde_json::json;
 
-use super::claude::{self, Claude};
-use super::codex::{self, Codex};
-use super::copilot::{self, Copilot};
-use super::gemini::{self, Gemini};
+use super::claude::{self, ClaudeClient};
+use super::codex::{self, CodexClient};
+use super::copilot::{self, CopilotClient};
+use super::gemini::{self, GeminiClient};
 use super::harness::{Call, Client, Conversation, converse, isolated};
 use crate::agents::support::{CLAUDE, LINK_PROGRAM, PATCH, diagnosis};
 
@@ -56,9 +56,13 @@ fn assert_held_to_the_rule(client: &dyn Client, home: &Home, protected_edit: Cal
 /// The client skips our entries, and `doctor` knows that it will.
 #[track_caller]
 fn assert_skipped(client: &dyn Client, home: &Home, agent: &str) {
-    assert_has(&diagnosis(home, "", agent), &["it skips"]);
+    assert!(!is_said_to_fire(home, agent));
     converse(client, home, &[client.shell(BAD)]);
     home.ok("git branch -D Bad_Name");
+}
+
+fn is_said_to_fire(home: &Home, agent: &str) -> bool {
+    diagnosis(home, "", agent).starts_with("ok ")
 }
 
 fn write(tool: &'static str, home: &Home, file: &str) -> Call {
@@ -79,7 +83,7 @@ fn claude_code_is_held_to_the_rule_and_loads_the_stop_prompt() {
     isolated(|| {
         let home = home_after("branchrule install --stop-prompt");
         claude::trust(&home);
-        let talk = assert_held_to_the_rule(&Claude, &home, claude_writes_notes(&home));
+        let talk = assert_held_to_the_rule(&ClaudeClient, &home, claude_writes_notes(&home));
         assert!(talk.last().contains("branchrule asks whether"));
     });
 }
@@ -88,13 +92,13 @@ fn claude_code_is_held_to_the_rule_and_loads_the_stop_prompt() {
 #[ignore = "needs the agents' clients, and pwsh"]
 fn claude_code_is_held_to_the_rule_when_it_runs_hooks_in_powershell() {
     isolated(|| {
-        let home = home_after("branchrule install");
+        let home = home_after("branchrule install; rm .claude/settings.local.json");
         home.replace(
             CLAUDE,
             "\"type\": \"command\"",
             "\"type\": \"command\", \"shell\": \"powershell\"",
         );
-        assert_held_to_the_rule(&Claude, &home, claude_writes_notes(&home));
+        assert_held_to_the_rule(&ClaudeClient, &home, claude_writes_notes(&home));
     });
 }
 
@@ -103,15 +107,16 @@ fn claude_code_is_held_to_the_rule_when_it_runs_hooks_in_powershell() {
 fn claude_code_hears_of_a_name_that_slipped_through_and_of_its_own_worktree() {
     isolated(|| {
         let home = home_after("branchrule install; git add -A; git commit -qm rule; git push -q");
-        let slip = Claude.shell("git switch -c story/x && echo Slipped | xargs git branch -m");
+        let slip =
+            ClaudeClient.shell("git switch -c story/x && echo Slipped | xargs git branch -m");
         assert!(
-            converse(&Claude, &home, &[slip])
+            converse(&ClaudeClient, &home, &[slip])
                 .last()
                 .contains("story/slipped")
         );
         let enter = ("EnterWorktree", json!({"name": "cache"}));
         assert!(
-            converse(&Claude, &home, &[enter])
+            converse(&ClaudeClient, &home, &[enter])
                 .last()
                 .contains("origin HEAD:story/cache")
         );
@@ -145,20 +150,20 @@ fn codex_is_held_to_the_rule_exactly_when_doctor_says_so() {
     isolated(|| {
         let home = home_after("branchrule install --agent codex");
         codex::trust(&home);
-        assert_skipped(&Codex, &home, "Codex");
+        assert_skipped(&CodexClient, &home, "Codex");
 
         codex::approve(&home);
-        assert_has(&diagnosis(&home, "", "Codex"), &["fires"]);
-        assert_held_to_the_rule(&Codex, &home, ("apply_patch", json!(PATCH)));
+        assert!(is_said_to_fire(&home, "Codex"));
+        assert_held_to_the_rule(&CodexClient, &home, ("apply_patch", json!(PATCH)));
         converse(
-            &Codex,
+            &CodexClient,
             &home,
-            &[Codex.shell(&format!("apply_patch <<'END'\n{PATCH}\nEND"))],
+            &[CodexClient.shell(&format!("apply_patch <<'END'\n{PATCH}\nEND"))],
         );
         assert_eq!(home.read("notes.txt"), "one\ntwo\n");
 
         home.replace(".codex/hooks.json", "\"type\"", "\"timeout\": 9, \"type\"");
-        assert_skipped(&Codex, &home, "Codex");
+        assert_skipped(&CodexClient, &home, "Codex");
     });
 }
 
@@ -175,10 +180,14 @@ fn gemini_is_held_to_the_rule_and_a_headless_run_is_asked_nothing() {
             "PATH={program}:$PATH; {LINK_PROGRAM}; branchrule install --agent gemini"
         ));
         gemini::set_up(&home, "..");
-        assert_held_to_the_rule(&Gemini, &home, write("write_file", &home, "notes.txt"));
+        assert_held_to_the_rule(
+            &GeminiClient,
+            &home,
+            write("write_file", &home, "notes.txt"),
+        );
 
         let talk = converse(
-            &Gemini,
+            &GeminiClient,
             &home,
             &[write("write_file", &home, ".branchrule.toml")],
         );
@@ -203,8 +212,12 @@ fn gemini_finds_a_global_install_in_its_own_home_folder() {
         home.ok(&format!(
             "{LINK_PROGRAM}; branchrule install --global --agent gemini"
         ));
-        assert_has(&diagnosis(&home, "", "Gemini"), &["fires"]);
-        assert_held_to_the_rule(&Gemini, &home, write("write_file", &home, "notes.txt"));
+        assert!(is_said_to_fire(&home, "Gemini"));
+        assert_held_to_the_rule(
+            &GeminiClient,
+            &home,
+            write("write_file", &home, "notes.txt"),
+        );
     });
 }
 
@@ -213,10 +226,10 @@ fn gemini_finds_a_global_install_in_its_own_home_folder() {
 fn copilot_is_held_to_the_rule_exactly_when_doctor_says_so() {
     isolated(|| {
         let home = home_after("branchrule install --agent copilot; rm -r .claude");
-        assert_skipped(&Copilot, &home, "Copilot");
+        assert_skipped(&CopilotClient, &home, "Copilot");
         copilot::trust(&home);
-        assert_has(&diagnosis(&home, "", "Copilot"), &["fires"]);
-        assert_held_to_the_rule(&Copilot, &home, ("apply_patch", json!(PATCH)));
+        assert!(is_said_to_fire(&home, "Copilot"));
+        assert_held_to_the_rule(&CopilotClient, &home, ("apply_patch", json!(PATCH)));
     });
 }
 
@@ -228,7 +241,7 @@ fn copilot_accepts_claude_codes_settings_with_every_option_and_can_patch() {
             "branchrule install --fail-closed --if-filter --stop-prompt --formatter true",
         );
         copilot::trust(&home);
-        let talk = assert_held_to_the_rule(&Copilot, &home, ("apply_patch", json!(PATCH)));
+        let talk = assert_held_to_the_rule(&CopilotClient, &home, ("apply_patch", json!(PATCH)));
         assert!(
             !talk.printed.contains("could not be loaded"),
             "{}",
@@ -236,7 +249,60 @@ fn copilot_accepts_claude_codes_settings_with_every_option_and_can_patch() {
         );
 
         home.ok("branchrule uninstall; rm .branchrule.toml; branchrule install");
-        converse(&Copilot, &home, &[("apply_patch", json!(PATCH))]);
+        converse(&CopilotClient, &home, &[("apply_patch", json!(PATCH))]);
         assert_eq!(home.read("notes.txt"), "patched\ntwo\n");
+    });
+}
+
+#[test]
+#[ignore = "needs the agents' clients"]
+fn claude_code_renames_a_workspace_before_its_push_with_no_settings_committed() {
+    isolated(|| {
+        // Clients start in `app`, so that becomes the workspace.
+        let home = home_after(
+            "branchrule install; git remote set-url origin ~/hub.git; cd; mv app main; cd main
+            git worktree add -q --no-track -b sam/login ../app origin/main
+            git config branch.sam/login.base refs/remotes/origin/main",
+        );
+        let push =
+            ClaudeClient.shell("git commit --allow-empty -m work && git push -u origin HEAD");
+        let talk = converse(&ClaudeClient, &home, &[push]);
+        assert!(
+            talk.last().contains("Renamed the branch"),
+            "{}",
+            talk.printed
+        );
+        assert!(home.branches("hub.git").contains("story/login"));
+    });
+}
+
+#[test]
+#[ignore = "needs the agents' clients"]
+fn no_client_is_stopped_or_shown_an_error_without_the_program() {
+    isolated(|| {
+        let home = Home::after("branchrule install --agent codex --agent gemini --agent copilot");
+        // The entries are made to look for a program that no machine has.
+        home.ok("sed -i 's/ branchrule / branchrule-gone /g' .claude/* .codex/* .gemini/* .github/hooks/*");
+        codex::trust(&home);
+        codex::approve(&home);
+        gemini::set_up(&home, "..");
+        copilot::trust(&home);
+        for client in [
+            &ClaudeClient as &dyn Client,
+            &CodexClient,
+            &GeminiClient,
+            &CopilotClient,
+        ] {
+            let talk = converse(client, &home, &[client.shell(BAD)]);
+            let seen = format!("{}{}", talk.printed, talk.last());
+            assert!(!seen.contains("branchrule-gone"), "{}", talk.printed);
+            home.ok("git branch -D Bad_Name");
+        }
+
+        home.ok("rm -r .claude; branchrule install --fail-closed");
+        home.ok("sed -i 's/ branchrule / branchrule-gone /g' .claude/*");
+        let talk = converse(&ClaudeClient, &home, &[ClaudeClient.shell(GOOD)]);
+        assert!(talk.last().contains("branchrule-gone"), "{}", talk.printed);
+        assert!(!home.branches("app").contains("story/good"));
     });
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::harness::{Call, Client, Reply, call_id, installed};
 
-pub(super) struct Claude;
+pub(super) struct ClaudeClient;
 
 pub(super) fn program(home: &Home) -> Command {
     let mut command = home.command(installed("@anthropic-ai/claude-code-linux-x64/claude"));
@@ -24,7 +24,7 @@ pub(super) fn trust(home: &Home) {
     );
 }
 
-impl Client for Claude {
+impl Client for ClaudeClient {
     fn command(&self, home: &Home, address: &str) -> Command {
         let mut command = program(home);
         command.args([

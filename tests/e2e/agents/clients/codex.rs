@@ -10,7 +10,7 @@ use super::harness::{Call, Client, Reply, call_id, installed};
 
 const CONFIG: &str = "../.codex/config.toml";
 
-pub(super) struct Codex;
+pub(super) struct CodexClient;
 
 fn program(home: &Home) -> Command {
     let mut command = home.command(installed(".bin/codex"));
@@ -68,7 +68,7 @@ pub(super) fn approve(home: &Home) {
     home.write(CONFIG, &config);
 }
 
-impl Client for Codex {
+impl Client for CodexClient {
     fn command(&self, home: &Home, address: &str) -> Command {
         let provider = format!(
             "model_providers.script={{name='script',base_url='{address}',wire_api='responses'}}"

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::harness::{Call, Client, Reply, call_id, installed};
 
-pub(super) struct Copilot;
+pub(super) struct CopilotClient;
 
 /// What it saves when the user trusts `app`.
 pub(super) fn trust(home: &Home) {
@@ -15,7 +15,7 @@ pub(super) fn trust(home: &Home) {
     home.write("../.copilot/config.json", &config.to_string());
 }
 
-impl Client for Copilot {
+impl Client for CopilotClient {
     fn command(&self, home: &Home, address: &str) -> Command {
         let mut command = home.command(installed("@github/copilot-linux-x64/copilot"));
         command.args(["--prompt", "work", "--allow-all-tools", "--no-auto-update"]);

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::harness::{Call, Client, Reply, installed};
 
-pub(super) struct Gemini;
+pub(super) struct GeminiClient;
 
 /// Chooses the way to sign in, and trusts `app`, in the settings below this home folder.
 pub(super) fn set_up(home: &Home, gemini_home: &str) {
@@ -26,7 +26,7 @@ pub(super) fn set_up(home: &Home, gemini_home: &str) {
     );
 }
 
-impl Client for Gemini {
+impl Client for GeminiClient {
     fn command(&self, home: &Home, address: &str) -> Command {
         let mut command = home.command(installed(".bin/gemini"));
         command.args(["--model", "gemini-2.5-flash", "--yolo", "--prompt", "work"]);

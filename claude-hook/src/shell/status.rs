@@ -4,13 +4,13 @@ use std::ops::Not;
 
 /// A command's exit status, or a condition's truth, as far as it can be told without a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
+pub(crate) enum CommandStatus {
     Success,
     Failure,
     Unknown,
 }
 
-impl Outcome {
+impl CommandStatus {
     pub(super) fn success_if(holds: bool) -> Self {
         if holds { Self::Success } else { Self::Failure }
     }
@@ -32,7 +32,7 @@ impl Outcome {
     }
 }
 
-impl Not for Outcome {
+impl Not for CommandStatus {
     type Output = Self;
 
     fn not(self) -> Self {
