@@ -2,7 +2,7 @@
 //! locking them.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -138,13 +138,21 @@ impl Staged {
         Ok(staged)
     }
 
+    /// Stages a copy of a file, however large.
+    pub(crate) fn copy(source: &Path, path: &Path) -> Result<Self> {
+        let context = || format!("cannot read {}", source.display());
+        let content = File::open(source).with_context(context)?;
+        let mode = content.metadata().with_context(context)?.permissions();
+        Self::new(path.into(), content, cfg!(unix).then_some(mode))
+    }
+
     /// Stages a program. A symlink in its place is replaced, never written through.
     pub fn program(path: &Path, content: &[u8]) -> Result<Self> {
         Self::new(path.into(), content, platform::new_file_mode(true))
     }
 
-    fn new(target: PathBuf, content: &[u8], mode: Option<fs::Permissions>) -> Result<Self> {
-        let stage = || -> Result<TempPath> {
+    fn new(target: PathBuf, mut content: impl Read, mode: Option<fs::Permissions>) -> Result<Self> {
+        let mut stage = || -> Result<TempPath> {
             let dir = target.parent().context("it is no file")?;
             fs::create_dir_all(dir)?;
             let mut builder = tempfile::Builder::new();
@@ -152,7 +160,7 @@ impl Staged {
                 builder.permissions(mode);
             }
             let mut file = builder.prefix(STAGED_PREFIX).tempfile_in(dir)?;
-            file.write_all(content)?;
+            io::copy(&mut content, file.as_file_mut())?;
             sync(file.as_file())?;
             Ok(file.into_temp_path())
         };
@@ -219,6 +227,8 @@ fn open_for_locking(path: &Path) -> io::Result<File> {
 
 #[cfg(test)]
 mod tests {
+    use std::io::Write;
+
     use super::*;
 
     #[test]

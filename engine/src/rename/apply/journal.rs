@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::state;
+use super::{backup, state};
 use crate::files;
 use crate::name::BranchName;
 use crate::rename::plan::batch::{Batch, Undoing};
@@ -21,7 +21,8 @@ const PENDING: &str = "rename-pending.json";
 /// The journal of a hook's rename that has not ended. It never has to wait for the other.
 const PENDING_IN_A_HOOK: &str = "rename-pending-hook.json";
 
-/// The folder of the batches that can be undone, each under its number, from 1.
+/// The folder of the batches that can be undone, each under its number, from 1: `N.json` is its
+/// journal, and `N/` holds the commits of the branches that it deleted.
 const DONE: &str = "rename-done";
 
 /// The one batch that release 0.1.0 kept. It counts as number 0.
@@ -54,7 +55,7 @@ pub(in crate::rename) struct Journal {
 }
 
 impl Versioned for Journal {
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 }
 
 /// Whether a rename was cut short, or is running now.
@@ -82,6 +83,16 @@ pub(in crate::rename) fn batch_numbers(repo: &Repo) -> Result<Vec<u64>> {
 pub(in crate::rename) fn done_batch(repo: &Repo, number: u64) -> Result<Batch> {
     let journal = Journal::load_checked(&done_path(repo, number))?;
     Ok(journal.map(|journal| journal.batch).unwrap_or_default())
+}
+
+/// The folder with the commits of the branches that a batch deleted.
+pub(super) fn backup_folder(repo: &Repo, number: u64) -> PathBuf {
+    repo.state_dir().join(DONE).join(number.to_string())
+}
+
+/// The number that the running batch gets when it is done.
+pub(super) fn next_number(repo: &Repo) -> Result<u64> {
+    Ok(batch_numbers(repo)?[0] + 1)
 }
 
 fn done_path(repo: &Repo, number: u64) -> PathBuf {
@@ -121,6 +132,9 @@ impl Journal {
 
     /// Ends a run that has left nothing changed.
     pub(in crate::rename) fn abandon(&self, repo: &Repo) -> Result<()> {
+        if self.kind == Kind::Batch {
+            backup::remove_commits(&backup_folder(repo, next_number(repo)?))?;
+        }
         files::remove(&self.pending_path(repo))
     }
 
@@ -128,7 +142,7 @@ impl Journal {
     pub(in crate::rename) fn complete(&self, repo: &Repo) -> Result<()> {
         if self.kind == Kind::Batch && !self.batch.is_empty() {
             state::make_folder(repo, &repo.state_dir().join(DONE))?;
-            let path = done_path(repo, batch_numbers(repo)?[0] + 1);
+            let path = done_path(repo, next_number(repo)?);
             return fs::rename(self.pending_path(repo), &path)
                 .with_context(|| format!("cannot write {}", path.display()));
         }
@@ -147,6 +161,9 @@ impl Journal {
         let mut left_to_undo = done.batch.reversed();
         left_to_undo.retain(|branch| !struck.contains(branch));
         done.batch = left_to_undo.reversed();
+        if done.batch.deletions.is_empty() {
+            backup::remove_commits(&backup_folder(repo, self.undoing.number))?;
+        }
         if done.batch.is_empty() {
             return files::remove(&path);
         }

@@ -1,11 +1,13 @@
 //! Carrying out a plan: on remotes, in the ref store, and wherever else a branch is named.
 
+mod backup;
 pub(super) mod journal;
-pub(super) mod records;
-pub(super) mod remote;
+mod records;
+mod remote;
 pub(super) mod renamer;
 pub(super) mod single;
-pub(super) mod state;
-pub(super) mod store;
-pub(super) mod transaction;
+mod state;
+mod step;
+mod store;
+mod transaction;
 pub(super) mod undo;

@@ -8,22 +8,18 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, Result, ensure};
 
-use super::journal::{Journal, Kind};
-use super::remote::{self, Sent};
+use super::journal::{self, Journal, Kind};
+use super::remote::{self, SentSteps};
 use super::state::Turn;
-use super::transaction::Transaction;
-use super::{records, single, store};
+use super::{backup, records, single, store};
+use crate::hint::WithHint;
 use crate::name::BranchName;
 use crate::rename::plan::Plan;
-use crate::rename::plan::batch::Deletion;
 use crate::rename::plan::progress::Progress;
 use crate::repo::Repo;
 
 /// How long to wait for another rename to end.
 const PATIENCE: Duration = Duration::from_secs(3);
-
-const HALFWAY: &str =
-    "the rename stopped halfway and lost nothing; run `branchrule rename` to finish it";
 
 /// The right to rename in one repository, which one process holds at a time.
 pub struct Renamer<'a> {
@@ -37,6 +33,20 @@ pub struct Resumed {
     pub was_undo: bool,
     /// Its branches, under the names that they had before it.
     pub branches: BTreeSet<BranchName>,
+}
+
+/// How things stand after a failure.
+struct Aftermath {
+    summary: &'static str,
+    hints: Vec<String>,
+}
+
+impl Aftermath {
+    fn halfway(mut hints: Vec<String>) -> Self {
+        hints.push("To finish it, run: branchrule rename".into());
+        let summary = "the rename stopped halfway and lost nothing";
+        Self { summary, hints }
+    }
 }
 
 impl<'a> Renamer<'a> {
@@ -78,10 +88,11 @@ impl<'a> Renamer<'a> {
             let mut doomed = records::to_be_deleted(self.repo, &changes)?;
             for deletion in &mut journal.batch.deletions {
                 deletion.records = doomed.remove(&deletion.branch).unwrap_or_default();
+                backup::record_reflog(self.repo, deletion)?;
             }
         }
         journal.write(self.repo)?;
-        let mut sent = Sent::default();
+        let mut sent = SentSteps::default();
         match self.run(&journal, &mut sent, progress) {
             Ok(()) => Ok(()),
             Err(error) => Err(self.recover(&journal, &sent, error)),
@@ -95,14 +106,15 @@ impl<'a> Renamer<'a> {
             if deletion.remote.is_some() && overtaken.remove(&deletion.branch) {
                 deletion.local = None;
             }
+            backup::record_reflog(self.repo, deletion)?;
         }
         if !journal.is_pushed {
             overtaken.extend(remote::overtaken(self.repo, &journal.batch)?);
         }
         journal.batch.retain(|branch| !overtaken.contains(branch));
         journal.write(self.repo)?;
-        if let Err(error) = self.run(&journal, &mut Sent::default(), progress) {
-            let sent = Sent::perhaps_all_of(self.repo, &journal.batch)?;
+        if let Err(error) = self.run(&journal, &mut SentSteps::default(), progress) {
+            let sent = SentSteps::perhaps_all_of(self.repo, &journal.batch)?;
             return Err(self.recover(&journal, &sent, error));
         }
         Ok(Resumed {
@@ -114,14 +126,20 @@ impl<'a> Renamer<'a> {
     fn run<'j>(
         &self,
         journal: &'j Journal,
-        sent: &mut Sent<'j>,
+        sent: &mut SentSteps<'j>,
         progress: &dyn Progress,
     ) -> Result<()> {
         progress.doing("Renaming");
+        if journal.kind == Kind::Undo {
+            let folder = journal::backup_folder(self.repo, journal.undoing.number);
+            backup::load_commits(self.repo, &folder)?;
+        } else {
+            let folder = journal::backup_folder(self.repo, journal::next_number(self.repo)?);
+            backup::save_commits(self.repo, &journal.batch.deletions, &folder)?;
+        }
         if remote::is_needed(&journal.batch) && !journal.is_pushed {
             // No lock is held while the network is slow, but a remote must not move for a branch that cannot.
             store::check(self.repo, journal)?;
-            self.make_remote_backups(&journal.batch.deletions)?;
             remote::apply(self.repo, &journal.batch, sent, progress)?;
             progress.doing("Renaming");
             let pushed = Journal {
@@ -138,30 +156,27 @@ impl<'a> Renamer<'a> {
         if journal.kind != Kind::Undo {
             remote::tracking::catch_up(self.repo, &journal.batch)?;
         }
-        self.drop_remote_backups(&journal.batch.restorations)?;
+        backup::remove_released_refs(self.repo, &journal.batch.restorations)?;
         journal.complete(self.repo)
     }
 
     /// Leaves both sides in agreement after a failure, if it can, and returns the error to report.
-    fn recover(&self, journal: &Journal, sent: &Sent<'_>, error: Error) -> Error {
-        let outcome = match self.take_back(journal, sent) {
-            Ok(outcome) => outcome,
-            Err(second) => {
-                log::debug!("cannot take the rename back: {second:#}");
-                format!("{HALFWAY}{}", sent.describe())
-            }
-        };
-        // The cause has to start a line of its own after a list.
-        if outcome.contains('\n') {
-            return anyhow::anyhow!("{outcome}\n{error:#}");
+    fn recover(&self, journal: &Journal, sent: &SentSteps<'_>, error: Error) -> Error {
+        let aftermath = self.take_back(journal, sent).unwrap_or_else(|second| {
+            log::debug!("cannot take the rename back: {second:#}");
+            Aftermath::halfway(sent.describe())
+        });
+        let mut error = error.context(aftermath.summary);
+        for hint in aftermath.hints {
+            error = error.with_hint(hint);
         }
-        error.context(outcome)
+        error
     }
 
     /// Takes back what the remotes were sent, and says how things stand.
-    fn take_back(&self, journal: &Journal, sent: &Sent<'_>) -> Result<String> {
+    fn take_back(&self, journal: &Journal, sent: &SentSteps<'_>) -> Result<Aftermath> {
         if store::has_begun(self.repo, &journal.batch)? {
-            return Ok(HALFWAY.into());
+            return Ok(Aftermath::halfway(Vec::new()));
         }
         if remote::is_needed(&journal.batch) {
             // A run that is killed from here on has to push again.
@@ -175,57 +190,38 @@ impl<'a> Renamer<'a> {
             log::debug!("the remote keeps what it was sent: {error:#}");
             return self.keep_what_the_remotes_took(journal);
         }
-        self.drop_remote_backups(&journal.batch.deletions)?;
+        backup::remove_released_refs(self.repo, &journal.batch.deletions)?;
         journal.abandon(self.repo)?;
-        Ok("nothing was renamed".into())
+        Ok(Aftermath {
+            summary: "nothing was renamed",
+            hints: Vec::new(),
+        })
     }
 
     /// A server that enforces the rule takes no old name back. The batch then shrinks to the
     /// branches that have changed there, unless a remote's push URLs disagree about one.
-    fn keep_what_the_remotes_took(&self, journal: &Journal) -> Result<String> {
+    fn keep_what_the_remotes_took(&self, journal: &Journal) -> Result<Aftermath> {
         let (mut changed, mut unchanged) = (BTreeSet::new(), BTreeSet::new());
-        let mut lines = String::new();
+        let mut hints = Vec::new();
         for report in remote::reports(self.repo, &journal.batch)? {
             for (verb, branches) in [("has", &report.changed), ("has not", &report.unchanged)] {
                 if !branches.is_empty() {
                     let (address, branches) = (&report.address, remote::quoted(branches));
-                    lines += &format!("\n  {address} {verb} changed {branches}");
+                    hints.push(format!("{address} {verb} changed {branches}."));
                 }
             }
             changed.extend(report.changed);
             unchanged.extend(report.unchanged);
         }
         if !changed.is_disjoint(&unchanged) {
-            return Ok(format!("{HALFWAY}{lines}"));
+            return Ok(Aftermath::halfway(hints));
         }
         let mut shrunk = journal.clone();
         shrunk.batch.retain(|branch| changed.contains(branch));
         shrunk.write(self.repo)?;
         self.finish_here(&shrunk)?;
-        Ok(format!(
-            "some changes could not be taken back, so those, and no others, are made here too{lines}"
-        ))
-    }
-
-    fn make_remote_backups(&self, deletions: &[Deletion]) -> Result<()> {
-        let mut transaction = Transaction::default();
-        for deletion in deletions {
-            if let Some((backup, tip)) = deletion.remote_backup()? {
-                transaction.set(&backup, tip);
-            }
-        }
-        transaction.commit(self.repo)
-    }
-
-    fn drop_remote_backups(&self, deletions: &[Deletion]) -> Result<()> {
-        let mut transaction = Transaction::default();
-        for deletion in deletions {
-            if let Some((backup, _)) = deletion.remote_backup()?
-                && self.repo.has(&backup)?
-            {
-                transaction.delete(&backup, None);
-            }
-        }
-        transaction.commit(self.repo)
+        let summary =
+            "some changes could not be taken back, so those, and no others, are made here too";
+        Ok(Aftermath { summary, hints })
     }
 }

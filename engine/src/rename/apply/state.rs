@@ -1,12 +1,15 @@
 //! The rename's own files in a repository, and the turn that lets one process at a time use them.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use gix::ObjectId;
 
 use crate::files::FileLock;
+use crate::name::RefName;
+use crate::platform;
 use crate::repo::Repo;
 use crate::text::is_true;
 
@@ -44,6 +47,9 @@ pub(in crate::rename) fn make_folder(repo: &Repo, folder: &Path) -> Result<()> {
     if folder.is_dir() {
         return Ok(());
     }
+    if let Some(parent) = folder.parent() {
+        make_folder(repo, parent)?;
+    }
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
     share(repo, folder)
 }
@@ -57,4 +63,17 @@ pub(in crate::rename) fn share(repo: &Repo, path: &Path) -> Result<()> {
     fs::metadata(repo.common_dir().join(model))
         .and_then(|model| fs::set_permissions(path, model.permissions()))
         .with_context(|| format!("cannot set the mode of {}", path.display()))
+}
+
+/// The file that holds a ref's reflog in git's usual store.
+pub(super) fn reflog_path(repo: &Repo, name: &RefName) -> PathBuf {
+    let logs = repo.common_dir().join("logs");
+    logs.join(platform::os_string(name))
+}
+
+/// What stands for a ref's name where that must be a file's name.
+pub(super) fn hash_of(name: impl AsRef<[u8]>) -> Result<ObjectId> {
+    let mut hasher = gix::hash::hasher(gix::hash::Kind::Sha1);
+    hasher.update(name.as_ref());
+    Ok(hasher.try_finalize()?)
 }

@@ -7,21 +7,35 @@ use crate::name::RefName;
 use crate::repo::{Repo, SKIP_VARIABLE};
 
 #[derive(Default)]
-pub(in crate::rename) struct Transaction {
+pub(super) struct RefTransaction {
     script: Vec<u8>,
 }
 
-impl Transaction {
-    pub(in crate::rename) fn set(&mut self, name: &RefName, tip: ObjectId) {
-        self.add("update", name, Some(tip));
+impl RefTransaction {
+    /// Deletes those of some refs that exist, wherever they point.
+    pub(super) fn delete_existing(
+        repo: &Repo,
+        names: impl IntoIterator<Item = RefName>,
+    ) -> Result<()> {
+        let mut transaction = Self::default();
+        for name in names {
+            if repo.has(&name)? {
+                transaction.delete(&name, None);
+            }
+        }
+        transaction.commit(repo)
+    }
+
+    pub(super) fn create(&mut self, name: &RefName, tip: ObjectId) {
+        self.add("create", name, Some(tip));
     }
 
     /// Deletes a ref. If it is not at `expected`, the whole transaction fails.
-    pub(in crate::rename) fn delete(&mut self, name: &RefName, expected: Option<ObjectId>) {
+    pub(super) fn delete(&mut self, name: &RefName, expected: Option<ObjectId>) {
         self.add("delete", name, expected);
     }
 
-    pub(in crate::rename) fn commit(self, repo: &Repo) -> Result<()> {
+    pub(super) fn commit(self, repo: &Repo) -> Result<()> {
         if self.script.is_empty() {
             return Ok(());
         }

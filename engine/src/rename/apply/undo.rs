@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use anyhow::{Result, bail};
 
-use super::journal;
+use super::{backup, journal};
+use crate::hint::WithHint;
 use crate::name::BranchName;
-use crate::rename::plan::batch::{Batch, Deletion};
+use crate::rename::plan::batch::{Batch, Deletion, Tip};
 use crate::rename::plan::request::Pattern;
 use crate::repo::Repo;
 
@@ -25,8 +26,10 @@ pub(in crate::rename) struct Reversal {
 pub(in crate::rename) fn reversal(repo: &Repo, patterns: &[Pattern]) -> Result<Reversal> {
     let (number, mut back) = latest_with(repo, patterns)?;
     let mut lost = Vec::new();
-    for mut deletion in std::mem::take(&mut back.restorations) {
-        forget_lost_sides(repo, &mut deletion)?;
+    if !back.restorations.is_empty() {
+        forget_lost_sides(repo, number, &mut back.restorations)?;
+    }
+    for deletion in std::mem::take(&mut back.restorations) {
         if deletion.local.is_some() || deletion.remote.is_some() {
             back.restorations.push(deletion);
         } else {
@@ -62,17 +65,28 @@ fn latest_with(repo: &Repo, patterns: &[Pattern]) -> Result<(u64, Batch)> {
     }
 }
 
-/// People may delete a backup to free its commits, or remove a remote.
-fn forget_lost_sides(repo: &Repo, deletion: &mut Deletion) -> Result<()> {
-    if let Some((backup, _)) = deletion.local_backup()?
-        && !repo.has(&backup)?
-    {
-        deletion.local = None;
+/// Gets the deleted branches' commits back, and forgets the sides that cannot be restored: people
+/// may remove a remote, or a backup to free its commits.
+fn forget_lost_sides(repo: &Repo, number: u64, deletions: &mut [Deletion]) -> Result<()> {
+    let folder = journal::backup_folder(repo, number);
+    backup::load_commits(repo, &folder)?;
+    for deletion in deletions.iter_mut() {
+        (deletion.remote).take_if(|(remote, _)| !repo.remotes().contains(remote));
     }
-    if let Some((remote, tip)) = &deletion.remote
-        && !(repo.remotes().contains(remote) && repo.objects().has_object(tip.0))
-    {
-        deletion.remote = None;
+    let Err(error) = backup::check_whole(repo, deletions.iter().flat_map(Deletion::tips)) else {
+        return Ok(());
+    };
+    if folder.is_dir() {
+        return Err(error.context("cannot bring the deleted branches back")).with_hint(format!(
+            "They build on commits that the default branch has lost. Fetch those, or remove {} to \
+             give up the branches that need them.",
+            folder.display()
+        ));
+    }
+    let is_lost = |tip: Tip| backup::check_whole(repo, [tip.0]).is_err();
+    for deletion in deletions {
+        deletion.local.take_if(|tip| is_lost(*tip));
+        deletion.remote.take_if(|(_, tip)| is_lost(*tip));
     }
     Ok(())
 }

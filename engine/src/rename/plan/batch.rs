@@ -1,14 +1,10 @@
 //! The changes that one run makes to branches. The plan proposes them, and the journal keeps them.
 
-use anyhow::Result;
 use gix::ObjectId;
 use serde::{Deserialize, Serialize};
 
-use crate::name::{BranchName, RefName, Remote};
+use crate::name::{BranchName, Remote};
 use crate::rename::plan::record::Record;
-
-/// The folder of the refs that keep deleted branches' commits from `git gc`.
-pub(in crate::rename) const BACKUPS: &str = "refs/branchrule/pruned/";
 
 /// Changes that are made together or not at all.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -139,34 +135,11 @@ impl Route {
 }
 
 impl Deletion {
-    /// The ref that keeps the local branch's tip and reflog, and that tip.
-    pub(in crate::rename) fn local_backup(&self) -> Result<Option<(RefName, ObjectId)>> {
-        match self.local {
-            Some(tip) => backup(&RefName::local(&self.branch), tip).map(Some),
-            None => Ok(None),
-        }
+    /// The commits that the branch was at, here and on the remote.
+    pub(in crate::rename) fn tips(&self) -> impl Iterator<Item = ObjectId> {
+        let on_remote = self.remote.as_ref().map(|&(_, tip)| tip);
+        self.local.into_iter().chain(on_remote).map(|tip| tip.0)
     }
-
-    /// The ref that keeps the remote's tip, and that tip.
-    pub(in crate::rename) fn remote_backup(&self) -> Result<Option<(RefName, ObjectId)>> {
-        match &self.remote {
-            Some((remote, tip)) => backup(&RefName::tracking(remote, &self.branch), *tip).map(Some),
-            None => Ok(None),
-        }
-    }
-}
-
-/// A hash stands for the name, so that no two backups collide as file and folder or by letter case.
-fn backup(original: &RefName, Tip(tip): Tip) -> Result<(RefName, ObjectId)> {
-    let name = format!("{tip}-{}", hash_of(original)?.to_hex_with_len(12));
-    Ok((RefName::new(BACKUPS).join(name), tip))
-}
-
-/// What stands for a ref's name where that must be a file's name.
-pub(in crate::rename) fn hash_of(name: impl AsRef<[u8]>) -> Result<ObjectId> {
-    let mut hasher = gix::hash::hasher(gix::hash::Kind::Sha1);
-    hasher.update(name.as_ref());
-    Ok(hasher.try_finalize()?)
 }
 
 impl TryFrom<String> for Tip {

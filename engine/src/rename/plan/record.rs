@@ -30,6 +30,8 @@ pub(in crate::rename) enum Part {
     },
     /// A branch in git-machete's layout.
     Machete(MacheteBranch),
+    /// The branch's whole reflog.
+    Reflog { text: Bytes },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,6 +50,7 @@ impl Part {
         match self {
             Self::Section { position, .. } | Self::Entry { position, .. } => *position,
             Self::Machete(branch) => branch.position,
+            Self::Reflog { .. } => 0,
         }
     }
 }

@@ -164,7 +164,7 @@ pub(super) fn put_back(file: &mut ConfigText, parts: &[&Part]) -> Result<()> {
                     put_back_line(section, *position, line, replacement.as_ref());
                 }
             }
-            Part::Machete(_) => {}
+            Part::Machete(_) | Part::Reflog { .. } => {}
         }
     }
     Ok(())

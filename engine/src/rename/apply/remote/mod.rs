@@ -1,14 +1,15 @@
 //! Making the part of a batch that is on remotes, and taking it back.
 
-mod change;
 mod push;
-pub(in crate::rename) mod tracking;
+mod stage;
+pub(super) mod tracking;
 
 use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Result, bail};
 
-use self::change::{Change, Standing};
+use self::stage::RemoteStage;
+use super::step::BranchStep;
 use crate::name::BranchName;
 use crate::rename::observe::push_url::Address;
 use crate::rename::plan::batch::Batch;
@@ -18,25 +19,25 @@ use crate::repo::Repo;
 
 /// The changes that have been pushed, or may have been, by where they went.
 #[derive(Default)]
-pub(in crate::rename) struct Sent<'a>(Vec<(Address, Vec<Change<'a>>)>);
+pub(super) struct SentSteps<'a>(Vec<(Address, Vec<BranchStep<'a>>)>);
 
 /// How far a batch has come at one address.
-pub(in crate::rename) struct Report {
-    pub(in crate::rename) address: Address,
-    pub(in crate::rename) changed: BTreeSet<BranchName>,
-    pub(in crate::rename) unchanged: BTreeSet<BranchName>,
+pub(super) struct AddressReport {
+    pub(super) address: Address,
+    pub(super) changed: BTreeSet<BranchName>,
+    pub(super) unchanged: BTreeSet<BranchName>,
 }
 
 /// Whether a batch pushes anything.
-pub(in crate::rename) fn is_needed(batch: &Batch) -> bool {
-    !Change::by_remote(batch).is_empty()
+pub(super) fn is_needed(batch: &Batch) -> bool {
+    !BranchStep::by_remote(batch).is_empty()
 }
 
 /// Pushes the changes that have not been made yet, and notes them in `sent`.
-pub(in crate::rename) fn apply<'a>(
+pub(super) fn apply<'a>(
     repo: &Repo,
     batch: &'a Batch,
-    sent: &mut Sent<'a>,
+    sent: &mut SentSteps<'a>,
     progress: &dyn Progress,
 ) -> Result<()> {
     // Every address is asked before any is changed.
@@ -44,8 +45,8 @@ pub(in crate::rename) fn apply<'a>(
     for (address, changes) in by_address(repo, batch)? {
         progress.doing(&format!("Asking {address}"));
         let tips = address.list(repo)?.branches;
-        for change in &changes {
-            if let Standing::Blocked(how) = change.standing(&tips) {
+        for &change in &changes {
+            if let RemoteStage::Blocked(how) = RemoteStage::of(change, &tips) {
                 bail!("{address} {how}");
             }
         }
@@ -65,51 +66,56 @@ pub(in crate::rename) fn apply<'a>(
     Ok(())
 }
 
-impl<'a> Sent<'a> {
+impl<'a> SentSteps<'a> {
     /// All of a batch, of which a killed run may have pushed any part.
-    pub(in crate::rename) fn perhaps_all_of(repo: &Repo, batch: &'a Batch) -> Result<Self> {
+    pub(super) fn perhaps_all_of(repo: &Repo, batch: &'a Batch) -> Result<Self> {
         by_address(repo, batch).map(Self)
     }
 
     /// Takes back those of the changes that have been made.
-    pub(in crate::rename) fn take_back(&self, repo: &Repo) -> Result<()> {
+    pub(super) fn take_back(&self, repo: &Repo) -> Result<()> {
         for (address, changes) in self.0.iter().rev() {
             if changes.is_empty() {
                 continue;
             }
             let tips = address.list(repo)?.branches;
             let mut back: Vec<_> = changes.iter().rev().map(|step| step.reversed()).collect();
-            back.retain(|change| matches!(change.standing(&tips), Standing::Waiting(_)));
+            back.retain(|&change| {
+                matches!(RemoteStage::of(change, &tips), RemoteStage::Waiting(_))
+            });
             push_waiting(repo, address, &back, &tips, &mut |_| ())?;
         }
         Ok(())
     }
 
     /// One line for each address that was sent something.
-    pub(in crate::rename) fn describe(&self) -> String {
-        let mut lines = String::new();
+    pub(super) fn describe(&self) -> Vec<String> {
+        let mut lines = Vec::new();
         for (address, changes) in self.0.iter().filter(|(_, changes)| !changes.is_empty()) {
             let branches = changes.iter().map(|change| change.branch());
-            lines += &format!("\n  {address} was sent the change to {}", quoted(branches));
+            lines.push(format!(
+                "{address} was sent the change to {}.",
+                quoted(branches)
+            ));
         }
         lines
     }
 }
 
 /// Asks each address how far the batch has come there.
-pub(in crate::rename) fn reports(repo: &Repo, batch: &Batch) -> Result<Vec<Report>> {
+pub(super) fn reports(repo: &Repo, batch: &Batch) -> Result<Vec<AddressReport>> {
     let mut reports = Vec::new();
     for (address, changes) in by_address(repo, batch)? {
         let tips = address.list(repo)?.branches;
         let (mut changed, mut unchanged) = (BTreeSet::new(), BTreeSet::new());
         for change in changes {
-            if change.standing(&tips) == Standing::Done {
+            if RemoteStage::of(change, &tips) == RemoteStage::Done {
                 changed.insert(change.branch().clone());
             } else {
                 unchanged.insert(change.branch().clone());
             }
         }
-        reports.push(Report {
+        reports.push(AddressReport {
             address,
             changed,
             unchanged,
@@ -120,9 +126,9 @@ pub(in crate::rename) fn reports(repo: &Repo, batch: &Batch) -> Result<Vec<Repor
 
 /// The branches of an interrupted batch that no remote has changed yet, and that must now stay:
 /// a request may have been opened since, or their remote has been removed.
-pub(in crate::rename) fn overtaken(repo: &Repo, batch: &Batch) -> Result<HashSet<BranchName>> {
+pub(super) fn overtaken(repo: &Repo, batch: &Batch) -> Result<HashSet<BranchName>> {
     let (mut overtaken, mut begun) = (HashSet::new(), HashSet::new());
-    for (remote, changes) in Change::by_remote(batch) {
+    for (remote, changes) in BranchStep::by_remote(batch) {
         if !repo.remotes().contains(remote) {
             overtaken.extend(changes.iter().map(|change| change.branch().clone()));
             continue;
@@ -130,11 +136,11 @@ pub(in crate::rename) fn overtaken(repo: &Repo, batch: &Batch) -> Result<HashSet
         for address in Address::all_of(repo, remote)? {
             let listing = address.list(repo)?;
             let requests = address.open_requests(repo, &listing);
-            for change in &changes {
+            for &change in &changes {
                 let Some(old) = change.old_name() else {
                     continue;
                 };
-                if change.standing(&listing.branches) == Standing::Done {
+                if RemoteStage::of(change, &listing.branches) == RemoteStage::Done {
                     begun.insert(old.clone());
                 } else if !requests.as_ref().is_ok_and(|open| !open.contains(old)) {
                     overtaken.insert(old.clone());
@@ -146,14 +152,14 @@ pub(in crate::rename) fn overtaken(repo: &Repo, batch: &Batch) -> Result<HashSet
 }
 
 /// Names in quotes, with commas between them.
-pub(in crate::rename) fn quoted<'a>(branches: impl IntoIterator<Item = &'a BranchName>) -> String {
+pub(super) fn quoted<'a>(branches: impl IntoIterator<Item = &'a BranchName>) -> String {
     let quoted = branches.into_iter().map(|name| format!("'{name}'"));
     quoted.collect::<Vec<_>>().join(", ")
 }
 
-fn by_address<'a>(repo: &Repo, batch: &'a Batch) -> Result<Vec<(Address, Vec<Change<'a>>)>> {
+fn by_address<'a>(repo: &Repo, batch: &'a Batch) -> Result<Vec<(Address, Vec<BranchStep<'a>>)>> {
     let mut all = Vec::new();
-    for (remote, changes) in Change::by_remote(batch) {
+    for (remote, changes) in BranchStep::by_remote(batch) {
         for address in Address::all_of(repo, remote)? {
             all.push((address, changes.clone()));
         }
@@ -165,13 +171,13 @@ fn by_address<'a>(repo: &Repo, batch: &'a Batch) -> Result<Vec<(Address, Vec<Cha
 fn push_waiting<'a>(
     repo: &Repo,
     address: &Address,
-    changes: &[Change<'a>],
+    changes: &[BranchStep<'a>],
     tips: &Tips,
-    sent: &mut dyn FnMut(&[push::Waiting<'a>]),
+    sent: &mut dyn FnMut(&[push::WaitingStep<'a>]),
 ) -> Result<()> {
     let (mut waiting, mut made) = (Vec::new(), Vec::new());
     for &change in changes {
-        if let Standing::Waiting(tip) = change.standing(tips) {
+        if let RemoteStage::Waiting(tip) = RemoteStage::of(change, tips) {
             waiting.push((change, tip));
             made.push((change, Some(tip)));
         } else {

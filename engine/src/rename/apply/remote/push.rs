@@ -6,8 +6,8 @@ use anyhow::{Result, bail};
 use gix::ObjectId;
 use gix::bstr::ByteSlice;
 
-use super::change::Change;
 use crate::name::{BranchName, RefName};
+use crate::rename::apply::step::BranchStep;
 use crate::rename::observe::push_url::Address;
 use crate::repo::{Repo, SKIP_VARIABLE};
 
@@ -15,14 +15,14 @@ use crate::repo::{Repo, SKIP_VARIABLE};
 const MOST_BRANCHES_PER_PUSH: usize = 64;
 
 /// A change, and the commit that its branch is at.
-pub(super) type Waiting<'a> = (Change<'a>, ObjectId);
+pub(super) type WaitingStep<'a> = (BranchStep<'a>, ObjectId);
 
 /// Pushes the changes. `sent` hears of each push that the remote has taken, or may have.
 pub(super) fn push_all<'a>(
     repo: &Repo,
     address: &Address,
-    mut waiting: &[Waiting<'a>],
-    sent: &mut dyn FnMut(&[Waiting<'a>]),
+    mut waiting: &[WaitingStep<'a>],
+    sent: &mut dyn FnMut(&[WaitingStep<'a>]),
 ) -> Result<()> {
     let mut size = MOST_BRANCHES_PER_PUSH;
     while !waiting.is_empty() {
@@ -51,7 +51,7 @@ pub(super) fn push_all<'a>(
 }
 
 /// Makes one push, and says how it failed if it did.
-fn push(repo: &Repo, address: &Address, part: &[Waiting<'_>]) -> Result<Option<Failure>> {
+fn push(repo: &Repo, address: &Address, part: &[WaitingStep<'_>]) -> Result<Option<PushFailure>> {
     let (mut leases, mut refspecs) = (Vec::new(), Vec::new());
     for (change, tip) in part {
         let tip = tip.to_string();
@@ -80,16 +80,16 @@ fn push(repo: &Repo, address: &Address, part: &[Waiting<'_>]) -> Result<Option<F
     if output.status.success() {
         return Ok(None);
     }
-    Ok(Some(Failure::read(&output.stdout, &output.stderr)))
+    Ok(Some(PushFailure::read(&output.stdout, &output.stderr)))
 }
 
-struct Failure {
+struct PushFailure {
     /// Each branch that was rejected, with git's summary of why.
     rejections: Vec<(BranchName, String)>,
     message: String,
 }
 
-impl Failure {
+impl PushFailure {
     /// Reads git's report, in which a rejection is `!`, `FROM:TO` and a summary, between tabs.
     fn read(report: &[u8], errors: &[u8]) -> Self {
         let mut rejections = Vec::new();
@@ -119,7 +119,7 @@ impl Failure {
     }
 
     /// The changes at fault. The others of an atomic push were rejected only for their sake.
-    fn what_failed(&self, part: &[Waiting<'_>]) -> String {
+    fn what_failed(&self, part: &[WaitingStep<'_>]) -> String {
         let at_fault = self.rejections.iter();
         let at_fault = at_fault.filter(|(_, why)| !why.contains("atomic"));
         let at_fault: HashSet<&BranchName> = at_fault.map(|(branch, _)| branch).collect();
@@ -128,9 +128,9 @@ impl Failure {
             let mut names = change.old_name().into_iter().chain(change.new_name());
             if at_fault.is_empty() || names.any(|name| at_fault.contains(name)) {
                 let verb = match change {
-                    Change::Rename { .. } => "rename",
-                    Change::Delete(..) => "delete",
-                    Change::Create(..) => "restore",
+                    BranchStep::Rename { .. } => "rename",
+                    BranchStep::Delete(..) => "delete",
+                    BranchStep::Create(..) => "restore",
                 };
                 failed.push(format!("{verb} '{}'", change.branch()));
             }

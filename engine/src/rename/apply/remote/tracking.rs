@@ -6,9 +6,9 @@
 use anyhow::{Context, Result};
 use gix::ObjectId;
 
-use super::change::Change;
 use crate::name::{RefName, Remote};
-use crate::rename::apply::transaction::Transaction;
+use crate::rename::apply::step::BranchStep;
+use crate::rename::apply::transaction::RefTransaction;
 use crate::rename::observe::tracking::is_tracked;
 use crate::rename::plan::batch::{Batch, Route};
 use crate::repo::{Repo, SKIP_VARIABLE};
@@ -17,13 +17,13 @@ use crate::repo::{Repo, SKIP_VARIABLE};
 pub(super) fn record(
     repo: &Repo,
     remote: &Remote,
-    changes: &[(Change<'_>, Option<ObjectId>)],
+    changes: &[(BranchStep<'_>, Option<ObjectId>)],
 ) -> Result<()> {
     repo.refresh()?;
     let old_names = changes.iter().filter_map(|(change, _)| change.old_name());
-    forget(repo, old_names.map(|name| RefName::tracking(remote, name)))?;
+    RefTransaction::delete_existing(repo, old_names.map(|name| RefName::tracking(remote, name)))?;
     // A second transaction, since a Mac may keep the old and the new name in one file.
-    let mut additions = Transaction::default();
+    let mut additions = RefTransaction::default();
     for (change, tip) in changes {
         let (Some(new), Some(tip)) = (change.new_name(), tip) else {
             continue;
@@ -33,14 +33,14 @@ pub(super) fn record(
             && repo.objects().has_object(tip)
             && !repo.has(&tracking_ref)?
         {
-            additions.set(&tracking_ref, *tip);
+            additions.create(&tracking_ref, *tip);
         }
     }
     additions.commit(repo)
 }
 
 /// Leaves each branch that follows a teammate's rename with a tracking ref of its new name only.
-pub(in crate::rename) fn catch_up(repo: &Repo, batch: &Batch) -> Result<()> {
+pub(in crate::rename::apply) fn catch_up(repo: &Repo, batch: &Batch) -> Result<()> {
     let mut follows = Vec::new();
     for step in &batch.moves {
         if let Route::Follow(remote) = &step.route {
@@ -48,7 +48,7 @@ pub(in crate::rename) fn catch_up(repo: &Repo, batch: &Batch) -> Result<()> {
         }
     }
     let stale = follows.iter();
-    forget(
+    RefTransaction::delete_existing(
         repo,
         stale.map(|(remote, old, _)| RefName::tracking(remote, old)),
     )?;
@@ -64,14 +64,4 @@ pub(in crate::rename) fn catch_up(repo: &Repo, batch: &Batch) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn forget(repo: &Repo, tracking_refs: impl Iterator<Item = RefName>) -> Result<()> {
-    let mut removals = Transaction::default();
-    for name in tracking_refs {
-        if repo.has(&name)? {
-            removals.delete(&name, None);
-        }
-    }
-    removals.commit(repo)
 }

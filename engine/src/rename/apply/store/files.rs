@@ -1,7 +1,7 @@
-//! Moving local branches in git's usual store, under git's own locks.
+//! Changing local branches in git's usual store, under git's own locks.
 //!
 //! The old branches are first packed, which nobody can see. One replacement of `packed-refs` then
-//! renames them all, even where a new name lies below an old one, as `docs/x` does below `docs`.
+//! changes them all, even where a new name lies below an old one, as `docs/x` does below `docs`.
 //!
 //! A branch that is checked out keeps its old name too until its HEAD has moved, because git takes a
 //! HEAD that leads nowhere for the start of a new history.
@@ -11,27 +11,32 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::locks::Locks;
+use super::locks::GitLocks;
 use super::packed::PackedRefs;
-use super::ref_move::RefMove;
-use super::refs::{Refs, Stage};
+use super::refs::{LocalRefs, LocalStage};
 use super::{links, record_files, reflogs};
 use crate::files;
-use crate::name::RefName;
+use crate::name::{BranchName, RefName};
 use crate::rename::apply::journal::{Journal, Kind};
+use crate::rename::apply::step::BranchStep;
 use crate::repo::Repo;
 
-pub(super) fn apply(repo: &Repo, journal: &Journal, moves: &[RefMove]) -> Result<()> {
-    let mut locks = Locks::new(repo, &journal.token)?;
-    let links = lock_old_names(repo, journal, moves, &mut locks)?;
-    let mut packed = pack_old_names(repo, journal, moves, &links, &mut locks)?;
-    for step in moves {
-        locks.take(&repo.loose_path(&step.to))?;
+pub(super) fn apply(repo: &Repo, journal: &Journal, steps: &[BranchStep<'_>]) -> Result<()> {
+    let mut locks = GitLocks::new(repo, &journal.token)?;
+    let links = lock_old_names(repo, journal, steps, &mut locks)?;
+    let mut packed = pack_old_names(repo, journal, steps, &links, &mut locks)?;
+    for name in steps.iter().filter_map(|step| step.new_name()) {
+        locks.take(&branch_file(repo, name))?;
     }
-    let refs = Refs::verified(repo, moves, journal.kind)?;
+    let refs = LocalRefs::verified(repo, steps, journal.kind)?;
 
     // All that needs room on the disk is written before anything can be seen.
-    let new_names: HashMap<_, _> = moves.iter().map(|step| (&step.from, &step.to)).collect();
+    let mut new_names = HashMap::new();
+    for step in steps {
+        if let BranchStep::Rename { from, to } = step {
+            new_names.insert(RefName::local(from), RefName::local(to));
+        }
+    }
     let mut linked = HashSet::new();
     let mut moved_links = Vec::new();
     for link in &links {
@@ -42,10 +47,14 @@ pub(super) fn apply(repo: &Repo, journal: &Journal, moves: &[RefMove]) -> Result
             linked.insert(old);
         }
     }
-    for (step, tip) in refs.unmoved(moves) {
-        packed.set(&step.to, tip);
-        if !linked.contains(&step.from) {
-            packed.remove(&step.from);
+    for (step, tip) in refs.unfinished(steps) {
+        if let Some(new) = step.new_name() {
+            packed.set(&RefName::local(new), tip);
+        }
+        if let Some(old) = step.old_name().map(RefName::local)
+            && !linked.contains(&old)
+        {
+            packed.remove(&old);
         }
     }
     let mut staged = vec![packed.stage()?];
@@ -61,33 +70,35 @@ pub(super) fn apply(repo: &Repo, journal: &Journal, moves: &[RefMove]) -> Result
         file.commit()?;
     }
 
-    let mut moved = Vec::new();
-    for step in moves {
-        if let Stage::Waiting(tip) | Stage::Halfway(tip) | Stage::Arrived(tip) = refs.stage(step) {
-            moved.push((step, tip));
+    let mut taken = refs.unfinished(steps);
+    for &step in steps {
+        if let LocalStage::Done(tip) = refs.stage(step) {
+            taken.push((step, tip));
         }
     }
-    reflogs::apply(repo, &moved)
+    reflogs::apply(repo, &taken, &journal.batch.restorations)?;
+    locks.release()
 }
 
 /// Locks the old names, `packed-refs` and the links, and returns those links.
 pub(super) fn lock_old_names(
     repo: &Repo,
     journal: &Journal,
-    moves: &[RefMove],
-    locks: &mut Locks,
+    steps: &[BranchStep<'_>],
+    locks: &mut GitLocks,
 ) -> Result<Vec<PathBuf>> {
-    for step in moves {
-        locks.take(&repo.loose_path(&step.from))?;
+    let old_names = || steps.iter().filter_map(|step| step.old_name());
+    for name in old_names() {
+        locks.take(&branch_file(repo, name))?;
     }
-    let refs = Refs::read(repo)?;
+    let refs = LocalRefs::read(repo)?;
     let misfiled = refs.misfiled()?;
     let mut locked_links = Vec::new();
     for link in links::all(repo, &refs)? {
         let is_affected = |target: RefName| {
-            misfiled.contains_key(&target) || moves.iter().any(|step| step.from == target)
+            misfiled.contains_key(&target) || old_names().any(|old| RefName::local(old) == target)
         };
-        // A batch keeps every worktree from switching to one of its branches. A hook has one new
+        // A batch keeps every worktree from switching to one of its branches. A hook has one
         // branch to move, and must not get in the way of commits in the other worktrees.
         if journal.kind != Kind::Automatic || links::target(&link)?.is_some_and(is_affected) {
             locks.take(&link)?;
@@ -98,6 +109,11 @@ pub(super) fn lock_old_names(
     Ok(locked_links)
 }
 
+/// The file that holds a branch while it is not packed.
+pub(super) fn branch_file(repo: &Repo, branch: &BranchName) -> PathBuf {
+    repo.loose_path(&RefName::local(branch))
+}
+
 /// Moves the old names from their own files into `packed-refs`, and returns its new content.
 ///
 /// Where letter case does not count, a branch's file may lie in a folder of another spelling, and a
@@ -106,37 +122,40 @@ pub(super) fn lock_old_names(
 fn pack_old_names(
     repo: &Repo,
     journal: &Journal,
-    moves: &[RefMove],
+    steps: &[BranchStep<'_>],
     links: &[PathBuf],
-    locks: &mut Locks,
+    locks: &mut GitLocks,
 ) -> Result<PackedRefs> {
-    let misfiled = Refs::read(repo)?.misfiled()?;
-    for name in misfiled.values() {
-        locks.take(&repo.loose_path(name))?;
+    let mut misfiled = HashMap::new();
+    if repo.ignores_case() {
+        misfiled = LocalRefs::read(repo)?.misfiled()?;
     }
-    let refs = Refs::verified(repo, moves, journal.kind)?;
+    for name in misfiled.values() {
+        locks.take(&branch_file(repo, name))?;
+    }
+    let refs = LocalRefs::verified(repo, steps, journal.kind)?;
     for link in links {
         if let Some(target) = links::target(link)?
             && let Some(name) = misfiled.get(&target)
         {
-            links::stage(link, name)?.commit()?;
+            links::stage(link, &RefName::local(name))?.commit()?;
         }
     }
 
     let mut to_pack = Vec::new();
-    for (step, tip) in refs.unmoved(moves) {
-        to_pack.push((&step.from, tip));
+    for (step, tip) in refs.unfinished(steps) {
+        to_pack.extend(step.old_name().map(|name| (name, tip)));
     }
     for name in misfiled.values() {
         to_pack.extend(refs.tips.get(name).map(|&tip| (name, tip)));
     }
     let mut packed = PackedRefs::read(repo)?;
     for &(name, tip) in &to_pack {
-        packed.set(name, tip);
+        packed.set(&RefName::local(name), tip);
     }
     packed.stage()?.commit()?;
     for (name, _) in to_pack {
-        files::remove(&repo.loose_path(name))?;
+        files::remove(&branch_file(repo, name))?;
     }
     Ok(packed)
 }

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use gix::bstr::ByteSlice;
 
-use super::refs::Refs;
+use super::refs::LocalRefs;
 use crate::files::{self, Staged};
 use crate::name::RefName;
 use crate::repo::Repo;
 
-pub(super) fn all(repo: &Repo, refs: &Refs<'_>) -> Result<Vec<PathBuf>> {
+pub(super) fn all(repo: &Repo, refs: &LocalRefs<'_>) -> Result<Vec<PathBuf>> {
     let mut links = Vec::new();
     for worktree in repo.worktrees()? {
         links.push(worktree.git_dir.join("HEAD"));

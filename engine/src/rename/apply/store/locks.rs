@@ -8,10 +8,11 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 
 use super::signals::DeferredSignals;
 use crate::files;
+use crate::hint::WithHint;
 use crate::repo::Repo;
 
 /// NTFS allows 1,023 links to a file.
@@ -22,20 +23,20 @@ const TRIES: u32 = 50;
 const PAUSE: Duration = Duration::from_millis(20);
 
 /// Locks that are released when this is dropped, and before Ctrl-C ends the process.
-pub(super) struct Locks {
+pub(super) struct GitLocks {
     token: String,
     token_file: PathBuf,
-    refs_dir: PathBuf,
+    heads_dir: PathBuf,
     held: Vec<PathBuf>,
     _signals: DeferredSignals,
 }
 
-impl Locks {
+impl GitLocks {
     pub(super) fn new(repo: &Repo, token: &str) -> Result<Self> {
         Ok(Self {
             token: token.into(),
             token_file: repo.state_dir().join("rename-token"),
-            refs_dir: repo.common_dir().join("refs"),
+            heads_dir: repo.common_dir().join("refs/heads"),
             held: Vec::new(),
             _signals: DeferredSignals::new()?,
         })
@@ -74,10 +75,8 @@ impl Locks {
                 _ => return Err(error).with_context(context),
             }
         }
-        bail!(
-            "{} is in the way. If no git command is running, remove it",
-            lock.display()
-        )
+        let error = anyhow!("{} is in the way", lock.display());
+        Err(error.with_hint("If no git command is running, remove that file."))
     }
 
     /// Takes over the lock on `file` if a killed run with this token left it.
@@ -87,6 +86,29 @@ impl Locks {
             self.held.push(lock);
         }
         Ok(())
+    }
+
+    /// Releases the locks. If one stays, the run must count as unfinished, so that the next clears it.
+    pub(super) fn release(mut self) -> Result<()> {
+        self.remove_all()
+    }
+
+    fn remove_all(&mut self) -> Result<()> {
+        let held = std::mem::take(&mut self.held);
+        let mut removed = Ok(());
+        for file in held.iter().rev().chain([&self.token_file]) {
+            // On Windows, a virus scanner may have a new file open for a moment.
+            let once_more = |_| {
+                std::thread::sleep(PAUSE);
+                files::remove(file)
+            };
+            removed = removed.and(files::remove(file).or_else(once_more));
+        }
+        let folders: BTreeSet<&Path> = held.iter().filter_map(|lock| lock.parent()).collect();
+        for folder in folders.into_iter().rev() {
+            files::prune(folder, &self.heads_dir);
+        }
+        removed
     }
 
     fn create(&self, lock: &Path) -> io::Result<()> {
@@ -105,28 +127,15 @@ impl Locks {
     }
 
     fn is_ours(&self, lock: &Path) -> Result<bool> {
-        Ok(files::read(lock)?.is_some_and(|content| content == self.token.as_bytes()))
+        // A sandbox may put a folder or a device in a lock's place.
+        Ok(lock.is_file() && files::read(lock)?.as_deref() == Some(self.token.as_bytes()))
     }
 }
 
-impl Drop for Locks {
+impl Drop for GitLocks {
     fn drop(&mut self) {
-        // A lock that cannot be removed is reported by whoever meets it next.
-        for file in self.held.iter().rev().chain([&self.token_file]) {
-            _ = fs::remove_file(file);
-        }
-        let heads_dir = self.refs_dir.join("heads");
-        let folders: BTreeSet<&Path> = self.held.iter().filter_map(|lock| lock.parent()).collect();
-        for folder in folders.into_iter().rev() {
-            let is_a_branchs = folder.starts_with(&heads_dir);
-            files::prune(
-                folder,
-                if is_a_branchs {
-                    &heads_dir
-                } else {
-                    &self.refs_dir
-                },
-            );
+        if let Err(error) = self.remove_all() {
+            log::debug!("{error:#}");
         }
     }
 }

@@ -1,12 +1,11 @@
 //! Making the local part of a batch: in git's files where we understand them all, else through git.
 
 mod files;
+mod hook;
 mod links;
 mod locks;
-mod loose;
 mod packed;
-pub(in crate::rename) mod record_files;
-mod ref_move;
+pub(super) mod record_files;
 mod reflogs;
 mod refs;
 mod signals;
@@ -16,95 +15,94 @@ use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Result, bail};
 
-use self::locks::Locks;
+use self::files::branch_file;
+use self::locks::GitLocks;
 use self::packed::PackedRefs;
-use self::ref_move::RefMove;
-use self::refs::{Refs, Stage};
-use super::journal::{Journal, Kind};
-use super::{records, state};
-use crate::files::{STAGED_PREFIX, entries, remove};
+use self::refs::{LocalRefs, LocalStage};
+use super::journal::Journal;
+use super::step::BranchStep;
+use super::{backup, records, state};
+use crate::files::{STAGED_PREFIX, entries, remove, resolve};
 use crate::name::BranchName;
 use crate::rename::plan::batch::Batch;
 use crate::repo::Repo;
 
 /// Makes the local changes that have not been made yet.
-pub(in crate::rename) fn apply(repo: &Repo, journal: &Journal) -> Result<()> {
-    let moves = RefMove::all_of(&journal.batch)?;
-    if moves.is_empty() {
+pub(super) fn apply(repo: &Repo, journal: &Journal) -> Result<()> {
+    let steps = BranchStep::local(&journal.batch);
+    if steps.is_empty() {
         return record_files::rewrite(repo, &journal.batch, &journal.token);
     }
-    if !understands_the_files(repo)? {
-        check_records(repo, journal)?;
-        through_git::apply(repo, journal, &moves)?;
-    } else if !took_the_short_way(repo, journal)? {
-        files::apply(repo, journal, &moves)?;
+    if understands_the_files(repo)? {
+        hook::guard(repo, &steps, || files::apply(repo, journal, &steps))?;
+    } else {
+        check_locks(repo, journal, &steps)?;
+        through_git::apply(repo, journal, &steps)?;
     }
     repo.refresh()
 }
 
 /// Fails where [`apply`] would fail right now, and changes nothing.
-pub(in crate::rename) fn check(repo: &Repo, journal: &Journal) -> Result<()> {
-    let moves = RefMove::all_of(&journal.batch)?;
-    if !moves.is_empty() && understands_the_files(repo)? {
-        let mut locks = Locks::new(repo, &journal.token)?;
-        files::lock_old_names(repo, journal, &moves, &mut locks)?;
-    }
-    check_records(repo, journal)?;
-    Refs::verified(repo, &moves, journal.kind)?;
-    Ok(())
+pub(super) fn check(repo: &Repo, journal: &Journal) -> Result<()> {
+    let steps = BranchStep::local(&journal.batch);
+    check_locks(repo, journal, &steps)?;
+    LocalRefs::verified(repo, &steps, journal.kind)?;
+    hook::rehearse(repo, &steps)
 }
 
 /// Fails unless each of the batch's local changes is still to be made.
-pub(in crate::rename) fn check_untouched(repo: &Repo, batch: &Batch) -> Result<()> {
-    let refs = Refs::read(repo)?;
-    for step in RefMove::all_of(batch)? {
-        if !refs.tips.contains_key(&step.from) {
-            bail!("the branch '{}' is gone", step.branch);
+pub(super) fn check_untouched(repo: &Repo, batch: &Batch) -> Result<()> {
+    let refs = LocalRefs::read(repo)?;
+    for step in BranchStep::local(batch) {
+        let branch = step.branch();
+        match (step.old_name(), refs.tips.get(branch)) {
+            (Some(_), None) => bail!("the branch '{branch}' is gone"),
+            (None, Some(_)) => bail!("a new branch is in the way of '{branch}'"),
+            _ => {}
         }
     }
     Ok(())
 }
 
 /// Whether any of the batch's local changes can be seen.
-pub(in crate::rename) fn has_begun(repo: &Repo, batch: &Batch) -> Result<bool> {
-    let refs = Refs::read(repo)?;
-    let has_moved = |step| matches!(refs.stage(step), Stage::Halfway(_) | Stage::Arrived(_));
-    Ok(RefMove::all_of(batch)?.iter().any(has_moved))
+pub(super) fn has_begun(repo: &Repo, batch: &Batch) -> Result<bool> {
+    let refs = LocalRefs::read(repo)?;
+    let has_begun = |step| {
+        matches!(
+            refs.stage(step),
+            LocalStage::Halfway(_) | LocalStage::Done(_)
+        )
+    };
+    Ok(BranchStep::local(batch).into_iter().any(has_begun))
 }
 
 /// The branches of an interrupted batch that people have since deleted, made or taken up again.
-pub(in crate::rename) fn overtaken(repo: &Repo, batch: &Batch) -> Result<HashSet<BranchName>> {
-    Refs::read(repo)?.overtaken(&RefMove::all_of(batch)?)
+pub(super) fn overtaken(repo: &Repo, batch: &Batch) -> Result<HashSet<BranchName>> {
+    LocalRefs::read(repo)?.overtaken(&BranchStep::local(batch))
 }
 
 /// Removes the locks and the staged files of a killed run, and no others.
-pub(in crate::rename) fn clear_leftovers(repo: &Repo, journal: &Journal) -> Result<()> {
-    let refs = Refs::read(repo)?;
+pub(super) fn clear_leftovers(repo: &Repo, journal: &Journal) -> Result<()> {
+    let refs = LocalRefs::read(repo)?;
     let mut touched = links::all(repo, &refs)?;
     touched.push(PackedRefs::path(repo));
     touched.extend(records::files(repo)?.into_iter().map(|file| file.path));
-    for step in RefMove::all_of(&journal.batch)? {
-        touched.extend([repo.loose_path(&step.from), repo.loose_path(&step.to)]);
+    for step in BranchStep::local(&journal.batch) {
+        let names = step.old_name().into_iter().chain(step.new_name());
+        touched.extend(names.map(|name| branch_file(repo, name)));
+    }
+    for deletions in [&journal.batch.deletions, &journal.batch.restorations] {
+        let backups = backup::released_refs(deletions)?;
+        touched.extend(backups.iter().map(|name| repo.loose_path(name)));
     }
     // Any branch may have been locked to be filed under its own spelling.
     if repo.ignores_case() {
-        touched.extend(refs.tips.keys().map(|name| repo.loose_path(name)));
+        touched.extend(refs.tips.keys().map(|name| branch_file(repo, name)));
     }
 
-    let mut locks = Locks::new(repo, &journal.token)?;
+    let mut locks = GitLocks::new(repo, &journal.token)?;
     for file in &touched {
         locks.adopt(file)?;
-    }
-    // git was making or removing these for the killed run. Nothing else writes to them.
-    for deletion in journal
-        .batch
-        .deletions
-        .iter()
-        .chain(&journal.batch.restorations)
-    {
-        if let Some((backup, _)) = deletion.remote_backup()? {
-            remove(&repo.loose_path(&backup).with_added_extension("lock"))?;
-        }
     }
     let folders: BTreeSet<_> = touched.iter().filter_map(|file| file.parent()).collect();
     for folder in folders {
@@ -119,21 +117,22 @@ pub(in crate::rename) fn clear_leftovers(repo: &Repo, journal: &Journal) -> Resu
             }
         }
     }
-    Ok(())
+    locks.release()
 }
 
-fn took_the_short_way(repo: &Repo, journal: &Journal) -> Result<bool> {
-    match (journal.kind, journal.batch.moves.as_slice()) {
-        (Kind::Automatic, [step]) => loose::try_apply(repo, journal, &step.from, &step.to),
-        _ => Ok(false),
+/// Fails if a file that has to change is locked, or cannot be read or replaced.
+fn check_locks(repo: &Repo, journal: &Journal, steps: &[BranchStep<'_>]) -> Result<()> {
+    let mut locks = GitLocks::new(repo, &journal.token)?;
+    if !steps.is_empty() {
+        if understands_the_files(repo)? {
+            files::lock_old_names(repo, journal, steps, &mut locks)?;
+        } else {
+            // `git branch -m` rewrites this after it has moved a branch, whatever is in it.
+            record_files::lock(&resolve(&repo.common_dir().join("config")), &mut locks)?;
+        }
     }
-}
-
-/// Fails if a record that has to change is locked or cannot be read.
-fn check_records(repo: &Repo, journal: &Journal) -> Result<()> {
-    let mut locks = Locks::new(repo, &journal.token)?;
     record_files::stage(repo, &journal.batch, &mut locks)?;
-    Ok(())
+    locks.release()
 }
 
 /// Whether refs, reflogs and HEADs are all plain files, which we can lock and write just as git does.
@@ -152,5 +151,5 @@ fn understands_the_files(repo: &Repo) -> Result<bool> {
     if paths.iter().any(|path| path.is_symlink()) {
         return Ok(false);
     }
-    Ok(PackedRefs::is_understood(repo)? && Locks::can_be_links(repo)?)
+    Ok(PackedRefs::is_understood(repo)? && GitLocks::can_be_links(repo)?)
 }

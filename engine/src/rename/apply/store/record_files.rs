@@ -1,10 +1,12 @@
 //! Rewriting the files that name branches, such as git's config, under git's locks.
 
+use std::path::Path;
+
 use anyhow::Result;
 
-use super::locks::Locks;
+use super::locks::GitLocks;
 use crate::files::{self, Staged};
-use crate::rename::apply::records::{self, NameChanges, RecordFile};
+use crate::rename::apply::records::{self, NameChanges};
 use crate::rename::plan::batch::{Batch, Route};
 use crate::repo::Repo;
 
@@ -44,31 +46,40 @@ pub(in crate::rename) fn name_changes(repo: &Repo, batch: &Batch) -> NameChanges
 /// Locks the files in which something changes, and writes their new content beside them.
 ///
 /// The others are left unlocked, since `git config` fails at once where it meets a lock.
-pub(super) fn stage(repo: &Repo, batch: &Batch, locks: &mut Locks) -> Result<Vec<Staged>> {
+pub(super) fn stage(repo: &Repo, batch: &Batch, locks: &mut GitLocks) -> Result<Vec<Staged>> {
     let changes = name_changes(repo, batch);
-    let new_content = |file: &RecordFile| match files::read(&file.path)? {
-        Some(content) => file.rewrite(&content, &changes),
-        None => Ok(None),
-    };
     let mut staged = Vec::new();
     for file in records::files(repo)? {
-        if new_content(&file)?.is_none() {
+        let content = files::read(&file.path)?.unwrap_or_default();
+        let Some(new) = file.rewrite(&content, &changes)? else {
             continue;
-        }
-        locks.take(&file.path)?;
+        };
+        let locked_content = lock(&file.path, locks)?;
         // Someone may have written to the file before it was locked.
-        if let Some(content) = new_content(&file)? {
-            staged.push(Staged::file(&file.path, &content)?);
+        if locked_content == content {
+            staged.push(Staged::file(&file.path, &new)?);
+        } else if let Some(new) = file.rewrite(&locked_content, &changes)? {
+            staged.push(Staged::file(&file.path, &new)?);
         }
     }
     Ok(staged)
 }
 
+/// Locks a file, makes sure that it can be replaced, and returns its content.
+///
+/// A sandbox may allow the lock and forbid the file, which must show before any branch has moved.
+pub(super) fn lock(path: &Path, locks: &mut GitLocks) -> Result<Vec<u8>> {
+    locks.take(path)?;
+    let content = files::read(path)?.unwrap_or_default();
+    files::write(path, &content)?;
+    Ok(content)
+}
+
 /// Rewrites the files, and nothing else.
 pub(in crate::rename) fn rewrite(repo: &Repo, batch: &Batch, token: &str) -> Result<()> {
-    let mut locks = Locks::new(repo, token)?;
+    let mut locks = GitLocks::new(repo, token)?;
     for file in stage(repo, batch, &mut locks)? {
         file.commit()?;
     }
-    Ok(())
+    locks.release()
 }

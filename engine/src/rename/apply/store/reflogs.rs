@@ -8,31 +8,40 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use gix::ObjectId;
 
-use super::ref_move::RefMove;
+use crate::files;
 use crate::name::{BranchName, RefName};
-use crate::rename::plan::batch::hash_of;
+use crate::rename::apply::step::BranchStep;
+use crate::rename::apply::{backup, state};
+use crate::rename::plan::batch::Deletion;
 use crate::repo::Repo;
-use crate::{files, platform};
 
 /// Whether the new name has a reflog that is not the old name's under another spelling.
-pub(super) fn has_own(repo: &Repo, step: &RefMove) -> bool {
-    let (old, new) = (log_path(repo, &step.from), log_path(repo, &step.to));
+pub(super) fn are_separate(repo: &Repo, old: &BranchName, new: &BranchName) -> bool {
+    let (old, new) = (log_path(repo, old), log_path(repo, new));
     new.is_file() && !same_file::is_same_file(old, &new).is_ok_and(|is_same| is_same)
 }
 
 /// Logs pass through a folder of ours, since `docs` must be gone before `docs/x` can be made.
-pub(super) fn apply(repo: &Repo, moves: &[(&RefMove, ObjectId)]) -> Result<()> {
+pub(super) fn apply(
+    repo: &Repo,
+    steps: &[(BranchStep<'_>, ObjectId)],
+    restorations: &[Deletion],
+) -> Result<()> {
     let transit = repo.state_dir().join("rename-logs");
     fs::create_dir_all(&transit).with_context(|| format!("cannot create {}", transit.display()))?;
-    let parked_path = |step: &RefMove| -> Result<PathBuf> {
-        Ok(transit.join(hash_of(step.branch.to_string())?.to_string()))
+    let parked_path = |branch: &BranchName| -> Result<PathBuf> {
+        Ok(transit.join(state::hash_of(branch.to_string())?.to_string()))
     };
 
     let mut vacated = BTreeSet::new();
-    for (step, _) in moves {
-        let old = log_path(repo, &step.from);
-        if old.is_file() {
-            fs::rename(&old, parked_path(step)?)
+    for (step, _) in steps {
+        let Some(old) = step.old_name().map(|name| log_path(repo, name)) else {
+            continue;
+        };
+        if step.new_name().is_none() {
+            files::remove(&old)?;
+        } else if old.is_file() {
+            fs::rename(&old, parked_path(step.branch())?)
                 .with_context(|| format!("cannot move {}", old.display()))?;
         }
         vacated.extend(old.parent().map(Path::to_owned));
@@ -40,50 +49,63 @@ pub(super) fn apply(repo: &Repo, moves: &[(&RefMove, ObjectId)]) -> Result<()> {
     for folder in vacated.iter().rev() {
         files::prune(folder, &repo.common_dir().join("logs/refs/heads"));
     }
+    for deletion in restorations.iter().filter(|it| it.local.is_some()) {
+        if !log_path(repo, &deletion.branch).is_file()
+            && let Some(log) = backup::saved_reflog(repo, deletion)?
+        {
+            let parked = parked_path(&deletion.branch)?;
+            fs::write(&parked, log)
+                .with_context(|| format!("cannot write {}", parked.display()))?;
+        }
+    }
 
     let signature = repo.signature();
-    for (step, tip) in moves {
-        let parked = parked_path(step)?;
-        if !parked.exists() {
+    for (step, tip) in steps {
+        let parked = parked_path(step.branch())?;
+        let Some(new) = step.new_name().filter(|_| parked.exists()) else {
             continue;
-        }
-        let start = format!("{tip} {tip} {signature}\tbranchrule: renamed ");
-        let (from, to) = (step.from.as_ref(), step.to.as_ref());
-        let entry = [start.as_bytes(), from, b" to ", to, b"\n"].concat();
-        put_in_place(repo, &parked, &step.to, &entry)
-            .with_context(|| format!("cannot write {}", log_path(repo, &step.to).display()))?;
+        };
+        let mut entry = format!("{tip} {tip} {signature}\tbranchrule: ").into_bytes();
+        entry.extend(match step.old_name().map(RefName::local) {
+            Some(old) => [
+                b"renamed ",
+                old.as_ref(),
+                b" to ",
+                RefName::local(new).as_ref(),
+                b"\n",
+            ]
+            .concat(),
+            None => b"restored\n".into(),
+        });
+        put_in_place(repo, &parked, new, &entry)
+            .with_context(|| format!("cannot write {}", log_path(repo, new).display()))?;
     }
     // This fails, as it should, while the folder holds a log of another run that was cut short.
     _ = fs::remove_dir(transit);
     Ok(())
 }
 
-fn put_in_place(repo: &Repo, parked: &Path, name: &RefName, entry: &[u8]) -> Result<()> {
-    let log = log_path(repo, name);
+fn put_in_place(repo: &Repo, parked: &Path, branch: &BranchName, entry: &[u8]) -> Result<()> {
+    let log = log_path(repo, branch);
     if fs::rename(parked, &log).is_err() {
-        make_way(repo, name)?;
+        make_way(repo, branch)?;
         fs::rename(parked, &log)?;
     }
     Ok(File::options().append(true).open(&log)?.write_all(entry)?)
 }
 
 /// Makes a log's folders. Whatever is in the way was left by a deleted branch, since the name was free.
-fn make_way(repo: &Repo, name: &RefName) -> Result<()> {
-    for folder in BranchName::new(name.as_bstr()).folders() {
-        let folder = log_path(repo, &RefName::new(folder.as_bstr()));
-        if !folder.is_dir() {
-            files::remove(&folder)?;
-            fs::create_dir_all(&folder)?;
-        }
+fn make_way(repo: &Repo, branch: &BranchName) -> Result<()> {
+    for folder in branch.folders() {
+        files::remove(&log_path(repo, &folder))?;
     }
-    let log = log_path(repo, name);
+    let log = log_path(repo, branch);
     if log.is_dir() {
-        fs::remove_dir_all(log)?;
+        fs::remove_dir_all(&log)?;
     }
-    Ok(())
+    Ok(fs::create_dir_all(log.with_file_name(""))?)
 }
 
-fn log_path(repo: &Repo, name: &RefName) -> PathBuf {
-    let logs = repo.common_dir().join("logs");
-    logs.join(platform::os_string(name))
+fn log_path(repo: &Repo, branch: &BranchName) -> PathBuf {
+    state::reflog_path(repo, &RefName::local(branch))
 }

@@ -1,0 +1,197 @@
+//! What `--undo` needs of pruned branches. None of it is a ref, so `git push --mirror` publishes
+//! none of it, and none lies among git's objects, so `git gc` takes none of it.
+//!
+//! A branch's reflog goes into the journal. Its commits go into a pack in a folder beside that.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use gix::ObjectId;
+use gix::bstr::ByteSlice;
+
+use super::state;
+use super::transaction::RefTransaction;
+use crate::files;
+use crate::name::{BranchName, RefName};
+use crate::rename::plan::batch::Deletion;
+use crate::rename::plan::record::{Bytes, Part, Record};
+use crate::repo::Repo;
+
+/// The folder of the refs in which release 0.2.0 kept pruned branches.
+const RELEASED_BACKUPS: &str = "refs/branchrule/pruned/";
+
+/// Adds the reflog of a local branch that is about to be deleted to its records.
+pub(super) fn record_reflog(repo: &Repo, deletion: &mut Deletion) -> Result<()> {
+    if deletion.local.is_some()
+        && recorded_reflog(deletion).is_none()
+        && let Some(log) = read_reflog(repo, &RefName::local(&deletion.branch))?
+    {
+        deletion.records.push(Record {
+            file: Bytes("logs".into()),
+            part: Part::Reflog {
+                text: Bytes(log.into()),
+            },
+        });
+    }
+    Ok(())
+}
+
+/// The reflog that a branch had when it was deleted, less the entries whose commits are gone.
+pub(super) fn saved_reflog(repo: &Repo, deletion: &Deletion) -> Result<Option<Vec<u8>>> {
+    let mut saved = recorded_reflog(deletion).map(<[u8]>::to_vec);
+    if let (None, Some(tip)) = (&saved, deletion.local) {
+        let backup = released_ref(&RefName::local(&deletion.branch), tip.0)?;
+        saved = read_reflog(repo, &backup)?;
+    }
+    let is_whole = |entry: &&[u8]| commits_in(entry).all(|id| repo.objects().has_object(id));
+    Ok(saved.map(|log| gix::bstr::concat(log.lines_with_terminator().filter(is_whole))))
+}
+
+/// Packs into `folder` all that the branches and their reflogs have, and the default branch lacks.
+pub(super) fn save_commits(repo: &Repo, deletions: &[Deletion], folder: &Path) -> Result<()> {
+    let mut commits = BTreeSet::new();
+    for deletion in deletions {
+        commits.extend(deletion.tips());
+        commits.extend(commits_in(recorded_reflog(deletion).unwrap_or_default()));
+    }
+    commits.retain(|id| repo.objects().has_object(id));
+    if commits.is_empty() {
+        return Ok(());
+    }
+    let mut range = String::new();
+    for commit in commits {
+        writeln!(range, "{commit}")?;
+    }
+    for tip in lasting_tips(repo)? {
+        writeln!(range, "^{tip}")?;
+    }
+    state::make_folder(repo, folder)?;
+    let git = repo.git(["pack-objects", "--revs", "--quiet", "--non-empty"]);
+    let git = git.args(["--delta-base-offset", "--exclude-promisor-objects"]);
+    let packed = git
+        .args([folder.join("pack")])
+        .offline()
+        .input(range)
+        .bytes();
+    packed.context("cannot keep the commits of the branches to be deleted")?;
+    Ok(())
+}
+
+/// Gives the objects in `folder` back to the repository. No ref changes.
+pub(super) fn load_commits(repo: &Repo, folder: &Path) -> Result<()> {
+    let packs = repo.objects().objects.store_ref().path().join("pack");
+    let packs = repo.objects().current_dir().join(packs);
+    let mut indexes = files::sorted_entries(folder)?;
+    indexes.retain(|path| path.extension().is_some_and(|extension| extension == "idx"));
+    for index in indexes {
+        // git sees a pack once its index is there.
+        for file in [index.with_extension("pack"), index] {
+            let target = packs.join(file.file_name().unwrap_or_default());
+            if !target.exists() {
+                files::Staged::copy(&file, &target)?.commit()?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Fails unless the repository has these commits, with all their files and all their history.
+pub(super) fn check_whole(repo: &Repo, tips: impl IntoIterator<Item = ObjectId>) -> Result<()> {
+    let mut listing = String::new();
+    for tip in tips {
+        repo.objects().find_header(tip)?;
+        writeln!(listing, "{tip}")?;
+    }
+    let git = repo.git([
+        "rev-list",
+        "--objects",
+        "--quiet",
+        "--exclude-promisor-objects",
+    ]);
+    let git = git.args(["--stdin", "--not", "--all"]);
+    git.offline().input(listing).bytes()?;
+    Ok(())
+}
+
+pub(super) fn remove_commits(folder: &Path) -> Result<()> {
+    if folder.is_dir() {
+        fs::remove_dir_all(folder)
+            .with_context(|| format!("cannot remove {}", folder.display()))?;
+    }
+    Ok(())
+}
+
+/// The refs in which release 0.2.0 would have kept these branches.
+pub(super) fn released_refs(deletions: &[Deletion]) -> Result<Vec<RefName>> {
+    let mut refs = Vec::new();
+    for Deletion {
+        branch,
+        local,
+        remote,
+        ..
+    } in deletions
+    {
+        if let Some(tip) = local {
+            refs.push(released_ref(&RefName::local(branch), tip.0)?);
+        }
+        if let Some((remote, tip)) = remote {
+            refs.push(released_ref(&RefName::tracking(remote, branch), tip.0)?);
+        }
+    }
+    Ok(refs)
+}
+
+pub(super) fn remove_released_refs(repo: &Repo, deletions: &[Deletion]) -> Result<()> {
+    RefTransaction::delete_existing(repo, released_refs(deletions)?)
+}
+
+fn released_ref(original: &RefName, tip: ObjectId) -> Result<RefName> {
+    let hash = state::hash_of(original)?;
+    Ok(RefName::new(RELEASED_BACKUPS).join(format!("{tip}-{}", hash.to_hex_with_len(12))))
+}
+
+/// The default branch's tips on remotes. Its local tip counts only where there is none of those,
+/// since an unpushed merge may yet be reset.
+fn lasting_tips(repo: &Repo) -> Result<Vec<ObjectId>> {
+    let (mut local, mut published) = (Vec::new(), Vec::new());
+    for name in repo.default_branch_refs()? {
+        match BranchName::from_ref(&name) {
+            Some(_) => local.extend(repo.tip(&name)?),
+            None => published.extend(repo.tip(&name)?),
+        }
+    }
+    Ok(if published.is_empty() {
+        local
+    } else {
+        published
+    })
+}
+
+fn read_reflog(repo: &Repo, name: &RefName) -> Result<Option<Vec<u8>>> {
+    let path = state::reflog_path(repo, name);
+    // The logs of deleted branches below this name may have left a folder.
+    if path.is_dir() {
+        return Ok(None);
+    }
+    files::read(&path)
+}
+
+fn recorded_reflog(deletion: &Deletion) -> Option<&[u8]> {
+    deletion
+        .records
+        .iter()
+        .find_map(|record| match &record.part {
+            Part::Reflog { text } => Some(text.0.as_slice()),
+            _ => None,
+        })
+}
+
+/// The commits that reflog entries name.
+fn commits_in(log: &[u8]) -> impl Iterator<Item = ObjectId> {
+    let entries = gix::refs::file::log::iter::forward(log).flatten();
+    let ids = entries.flat_map(|entry| [entry.previous_oid(), entry.new_oid()]);
+    ids.filter(|id| !id.is_null())
+}
