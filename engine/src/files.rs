@@ -152,7 +152,7 @@ impl Staged {
     }
 
     fn new(target: PathBuf, mut content: impl Read, mode: Option<fs::Permissions>) -> Result<Self> {
-        let mut stage = || -> Result<TempPath> {
+        let stage = || -> Result<TempPath> {
             let dir = target.parent().context("it is no file")?;
             fs::create_dir_all(dir)?;
             let mut builder = tempfile::Builder::new();

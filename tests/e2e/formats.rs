@@ -1,6 +1,6 @@
 //! The whole job in every kind of repository.
 
-use branchrule_tests::{Home, assert_has, names};
+use branchrule_tests::{Home, names};
 
 use crate::rename::{ATTACHED, assert_attached_moved};
 
@@ -10,9 +10,10 @@ fn whole_job(home: &Home) {
     ));
     home.refused("git switch -c Nope");
     home.ok(
-        "git switch -qc Moved HEAD~; git switch -q main; git branch -qD feat/moved
-         git worktree add -q --no-track -b sam/otter ~/otter; cd ~/otter; git branch -m sam/seal
-         git commit -q --allow-empty -m 'fix: it'; git rev-parse fix/seal",
+        "git switch -qc Moved HEAD~; git switch -q main; git branch -qD Moved
+         git worktree add -q --no-track -b sam/otter ~/otter; git config branch.sam/otter.base refs/heads/main
+         cd ~/otter; git branch -m sam/seal; git commit -q --allow-empty -m 'fix: it'
+         git push -q origin HEAD || git rev-parse fix/seal",
     );
     home.refused("git push origin sam/readme");
     assert_eq!(
@@ -26,6 +27,11 @@ fn whole_job(home: &Home) {
     home.ok("git branch -qD Kim/Spike; branchrule rename --remote --yes; branchrule check --all");
     assert_attached_moved(home);
     home.ok("branchrule rename --undo --yes; git rev-parse docs sam/readme origin/sam/old-way");
+    home.ok(
+        "git switch -q docs; echo x > x; git add x; git commit -qm x; git switch -q main
+         git merge -q --squash docs; git commit -qm squash; git push -q; branchrule rename --prune docs
+         git reflog expire --expire=now --all; git gc -q --prune=now; branchrule rename --undo --yes; git show docs:x",
+    );
 }
 
 #[test]
@@ -81,10 +87,8 @@ fn a_single_branch_clone_knows_what_it_has_pushed() {
     let home = Home::after(
         "git clone -q --depth 1 file://$HOME/hub.git ~/thin; cd ~/thin; git switch -qc Pushed; git push -qu origin HEAD",
     );
-    assert_has(
-        &home.ok("cd ~/thin; branchrule rename --dry-run"),
-        &["Published"],
-    );
+    home.ok("cd ~/thin; branchrule rename --yes");
+    assert_eq!(home.branches("thin"), names("main Pushed"));
 }
 
 #[test]
@@ -129,7 +133,9 @@ fn a_repository_that_cannot_be_opened_is_never_taken_for_the_one_around_it() {
     if !home.dir.join("app/inner/.git/HEAD").is_symlink() {
         return;
     }
-    let message = home.refused("cd inner/lib; branchrule rename --yes");
+    let message = home
+        .unchanged_by("cd inner/lib; branchrule rename --yes")
+        .err;
     let (_, command) = message.split_once("run: ").unwrap();
     home.ok(&format!(
         "cd inner; {command} branchrule rename --yes; git rev-parse feat/inner"

@@ -24,6 +24,8 @@ const FINISHED: &[(&str, &str)] = &[
     ("rebased", "start; edit $f s/^2/x/; edit $f s/x/y/; main; edit $f s/^8/w/; pick ..me/$f; edit $f s/y/z/"),
     ("caught-up", "start; edit $f s/^2/x/; squash; git switch -q me/$f; git merge -q --no-edit main"),
     ("kept-up", "start; edit $f s/^2/x/; main; edit $f s/^8/y/; git switch -q me/$f; git merge -q --no-edit main; edit $f s/y/w/; squash; edit $f s/x/z/"),
+    ("took-back", "start; add $f.key; edit $f s/^2/x/; git rm -q $f.key; git commit -qm rm; squash; edit $f s/x/z/"),
+    ("in-parts", "start; edit $f s/^2/x/; squash; edit $f s/x/z/; git switch -q me/$f; edit $f s/^8/y/; pick me/$f"),
     ("landed-again", "start; edit $f s/^2/x/; squash; revert HEAD; revert HEAD; edit $f s/x/y/"),
 ];
 
@@ -32,6 +34,9 @@ const UNFINISHED: &[(&str, &str)] = &[
     ("open", "start; edit $f s/^2/x/"),
     ("empty", "start; git commit -q --allow-empty -m plan"),
     ("went-on", "start; edit $f s/^2/x/; squash; git switch -q me/$f; edit $f s/^8/y/"),
+    ("file-taken-back", "start; add $f.key; edit $f s/^2/x/; squash; git switch -q me/$f; git rm -q $f.key; git commit -qm rm"),
+    ("line-taken-back", "start; edit $f 's/^2/x/; s/^8/y/'; squash; edit $f s/y/z/; git switch -q me/$f; edit $f s/y/8/"),
+    ("mode-taken-back", "start; chmod +x $f; edit $f s/^2/x/; squash; git switch -q me/$f; chmod -x $f; git commit -qam mode"),
     ("half-picked", "start; edit $f s/^2/x/; edit $f s/^8/y/; pick me/$f"),
     ("reverted", "start; edit $f s/^2/x/; edit $f s/^8/y/; main; edit $f s/^5/w/; pick ..me/$f; revert HEAD~"),
     ("reverted-and-edited", "start; edit $f s/^2/x/; squash; edit $f s/^8/y/; revert HEAD~; edit $f s/^2/z/"),
@@ -84,11 +89,15 @@ fn work_that_it_lacks_in_any_part_is_kept() {
 }
 
 #[test]
-fn a_default_branch_that_is_behind_does_not_hide_a_revert() {
+fn a_default_branch_that_lacks_a_revert_does_not_hide_it() {
     let cases = [("reverted", "start; edit $f s/^2/x/; squash; revert HEAD")];
-    let home = home_with(&cases);
-    home.ok("git reset -q --hard HEAD~; branchrule rename --prune --yes");
-    assert_eq!(left_in(&home, "app", &cases), names("reverted"));
+    for unpushed in ["", "git commit -q --allow-empty -m unpushed;"] {
+        let home = home_with(&cases);
+        home.ok(&format!(
+            "git reset -q --hard HEAD~; {unpushed} branchrule rename --prune --yes"
+        ));
+        assert_eq!(left_in(&home, "app", &cases), names("reverted"));
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! git's config and other tools' records, through a rename and back.
 
-use branchrule_tests::{Home, assert_has};
+use branchrule_tests::{Home, assert_snapshot, str};
+use serde_json::Value;
 
 use super::COMMITS;
 
@@ -72,44 +73,74 @@ fn git_machete_knows_the_new_names() {
         status.code == 0 && !status.err.contains("invalid"),
         "{status:?}"
     );
-    assert_has(&status.out, &["feat/base", "feat/top  PR #3"]);
+    assert_eq!(home.ok("git machete anno -b feat/top"), "PR #3");
     assert_eq!(home.ok("git machete show up feat/top"), "feat/base");
     assert_eq!(home.ok("git machete fork-point feat/top"), fork_point);
+}
+
+/// Renames all that may be, and says which of the user's branches stay, and why.
+fn left_by_a_rename(home: &Home) -> String {
+    let plan: Value = serde_json::from_str(&home.ok("branchrule rename --yes --json")).unwrap();
+    let mut lines = String::new();
+    for entry in plan["skipped"].as_array().unwrap() {
+        if entry["code"] == "stack-tool" {
+            let [branch, reason] = ["branch", "reason"].map(|key| entry[key].as_str().unwrap());
+            lines += &format!("{branch}: {reason}\n");
+        }
+    }
+    lines
 }
 
 #[test]
 fn a_branch_of_a_stack_tool_is_left_to_that_tool() {
     let home = Home::after(
-        "git branch me/graphite; git branch me/spice; git branch me/stgit; git branch me/free
+        r#"for name in graphite spice stgit stacked flow free; do git branch me/$name; done; git branch feature/x
         blob=$(echo '{}' | git hash-object -w --stdin)
         git update-ref refs/branch-metadata/me/graphite $blob
         git update-ref refs/stacks/me/stgit HEAD
         GIT_INDEX_FILE=~/index git update-index --add --cacheinfo 100644,$blob,branches/me/spice
-        git update-ref refs/spice/data $(git commit-tree -m data $(GIT_INDEX_FILE=~/index git write-tree))",
+        git update-ref refs/spice/data $(git commit-tree -m data $(GIT_INDEX_FILE=~/index git write-tree))
+        echo '{"stacks": [{"trunk": {"branch": "main"}, "branches": [{"branch": "me/stacked"}]}]}' > .git/gh-stack
+        git config gitflow.prefix.feature feature/; git config gitflow.branch.me/flow.base main"#,
     );
-    assert_has(
-        &home.ok("branchrule rename --yes"),
-        &[
-            "gt checkout me/graphite && gt rename feat/graphite",
-            " branch rename me/spice feat/spice",
-            "stg branch --rename me/stgit feat/stgit",
-        ],
+    assert_snapshot(
+        left_by_a_rename(&home),
+        str![[r#"
+feature/x: git-flow tracks it; to rename it anyway, run: branchrule rename feature/x
+me/flow: git-flow tracks it; to rename it anyway, run: branchrule rename me/flow
+me/graphite: Graphite tracks it; run: gt checkout me/graphite && gt rename feat/graphite
+me/spice: git-spice tracks it; run: gs branch rename me/spice feat/spice
+me/stacked: gh stack tracks it; run: git switch me/stacked && gh stack modify
+me/stgit: StGit tracks it; run: stg branch --rename me/stgit feat/stgit
+
+"#]],
     );
-    assert_has(
-        &home.ok("git branch"),
-        &["me/graphite", "me/spice", "me/stgit", "feat/free"],
-    );
+    home.ok("git rev-parse feat/free; branchrule rename me/flow");
+    assert_eq!(home.ok("git config gitflow.branch.feat/flow.base"), "main");
+}
+
+#[test]
+fn empty_records_track_nothing_and_unreadable_ones_all_that_is_not_named() {
+    let home = Home::after("git branch me/a; touch .git/{.graphite_metadata.db,gh-stack}");
+    assert_eq!(left_by_a_rename(&home), "");
+    let mut reasons = String::new();
+    for file in [".graphite_metadata.db", "gh-stack"] {
+        home.ok(&format!("branchrule rename --undo --yes; git branch -qD sam/old-way || true; seq 99 > .git/{file}"));
+        reasons += &left_by_a_rename(&home);
+        home.ok(&format!("branchrule rename me/a; branchrule rename --undo --yes; branchrule rename me/a; rm .git/{file}"));
+    }
+    assert_snapshot(reasons, str![]);
 }
 
 #[test]
 #[ignore = "needs sqlite3"]
 fn graphites_database_says_which_branches_it_tracks() {
-    let home = Home::after(
-        r#"git branch me/tracked; git branch me/seen
+    let home =
+        Home::after("git branch me/a; sqlite3 .git/.graphite_metadata.db 'CREATE TABLE other (x)'");
+    assert_eq!(left_by_a_rename(&home), "");
+    home.ok(r#"git branch me/tracked; git branch me/seen
         sqlite3 .git/.graphite_metadata.db "
             CREATE TABLE branch_metadata (branch_name TEXT PRIMARY KEY, parent_branch_name TEXT);
-            INSERT INTO branch_metadata VALUES ('me/tracked', 'main'), ('me/seen', NULL)"
-        branchrule rename --yes"#,
-    );
-    assert_has(&home.ok("git branch"), &["me/tracked", "feat/seen"]);
+            INSERT INTO branch_metadata VALUES ('me/tracked', 'main'), ('me/seen', NULL)""#);
+    assert_snapshot(left_by_a_rename(&home), str![]);
 }

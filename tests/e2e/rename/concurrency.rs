@@ -2,9 +2,10 @@
 
 use std::fs::File;
 
-use branchrule_tests::{Home, assert_has, names};
+use branchrule_tests::{Home, assert_snapshot, names, str};
+use serde_json::Value;
 
-use super::support::ATTACHED;
+use super::support::{ATTACHED, plan};
 
 #[test]
 fn a_branch_in_a_rebase_or_bisect_stays_even_if_named() {
@@ -12,26 +13,19 @@ fn a_branch_in_a_rebase_or_bisect_stays_even_if_named() {
         "git worktree add -qb Bisecting ../tree; git -C ../tree bisect start
          git switch -qc Rebasing; git branch Stacked; git rebase -q --update-refs --exec false HEAD~ || true",
     );
-    let run = home.run("branchrule rename Bisecting Rebasing Stacked");
-    assert_eq!(run.code, 1);
-    assert_has(
-        &run.out,
-        &[
-            "Bisecting  it is in a bisect",
-            "Rebasing   it is in a rebase",
-            "3 left",
-        ],
-    );
+    let plan = plan(&home, "Bisecting Rebasing Stacked || true");
+    assert_eq!(Vec::from_iter(plan.values()), ["busy"; 3]);
 }
 
-/// What `rename` says while `command` is held in a hook, between finding its branch and setting HEAD.
-fn rename_during(home: &Home, hook: &str, command: &str) -> String {
-    home.ok(&format!(
+/// The JSON of a `rename` while `command` is held in a hook, between finding its branch and setting HEAD.
+fn rename_during(home: &Home, hook: &str, command: &str) -> Value {
+    let json = home.ok(&format!(
         "mkdir ~/hooks; mkfifo ~/held ~/free
          echo 'case $1 in prepar*|aborted) exit; esac; if mkdir ~/once; then echo > ~/held; cat ~/free; fi' > ~/hooks/{hook}
          chmod +x ~/hooks/*; git -c core.hooksPath=$HOME/hooks {command} > /dev/null &
-         cat ~/held; branchrule rename --yes || true; echo > ~/free; wait $!"
-    ))
+         cat ~/held; branchrule rename --yes --json || true; echo > ~/free; wait $!"
+    ));
+    serde_json::from_str(&json).unwrap()
 }
 
 #[test]
@@ -54,26 +48,25 @@ fn a_branch_that_git_is_about_to_check_out_stays() {
         ("git branch Racing", "post-index-change", "switch Racing"),
     ] {
         let home = Home::after(before);
-        assert_has(
-            &rename_during(&home, hook, command),
-            &["Racing", "it is in a checkout"],
+        let skipped = &rename_during(&home, hook, command)["skipped"];
+        let is_busy = |entry: &Value| entry["branch"] == "Racing" && entry["code"] == "busy";
+        assert!(
+            skipped.as_array().unwrap().iter().any(is_busy),
+            "{command}: {skipped}"
         );
-        home.ok("branchrule rename --yes");
-        assert_has(&home.ok("git worktree list"), &["[feat/racing]"]);
+        home.ok("branchrule rename --yes; git worktree list | grep -F '[feat/racing]'");
     }
 }
 
 #[test]
 fn a_checkout_in_another_repository_holds_nothing_up() {
     let home = Home::after("git clone -q . ../elsewhere; git branch Racing");
-    assert_has(
-        &rename_during(
-            &home,
-            "reference-transaction",
-            "-C ../elsewhere switch -c Racing",
-        ),
-        &["Renamed 1 branch"],
+    let plan = rename_during(
+        &home,
+        "reference-transaction",
+        "-C ../elsewhere switch -c Racing",
     );
+    assert_eq!(plan["renames"][0]["to"], "feat/racing");
 }
 
 #[test]
@@ -87,10 +80,14 @@ fn someone_elses_lock_stops_the_whole_batch_and_stays() {
         "worktrees/tree/HEAD",
     ] {
         let home = Home::after(&format!("{ATTACHED}; touch .git/{lock}.lock"));
-        assert_has(
-            &home.refused("branchrule rename --yes"),
-            &[lock, "nothing was renamed"],
-        );
+        home.unchanged_by("branchrule rename --yes > /dev/null")
+            .shows(str![[r#"
+status 2
+--- stderr
+[..]nothing was renamed: ~/app/.git/[..].lock is in the way
+[..]If no git command is running, remove that file.
+
+"#]]);
         assert_eq!(
             home.ok("find .git -name '*.lock'"),
             format!(".git/{lock}.lock")
@@ -104,10 +101,7 @@ fn a_second_rename_is_refused_while_the_first_runs() {
     let home = Home::after("git branch A; mkdir .git/branchrule");
     let turn = File::create(home.dir.join("app/.git/branchrule/rename-turn")).unwrap();
     turn.lock().unwrap();
-    assert_has(
-        &home.refused("branchrule rename --yes"),
-        &["another `branchrule rename`"],
-    );
+    home.unchanged_by("branchrule rename --yes").shows(str![]);
 }
 
 #[test]
@@ -115,7 +109,14 @@ fn a_branch_made_under_the_new_name_since_the_plan_is_left_alone() {
     let home = Home::after("git branch A");
     home.write("../bin/editor", "#!/bin/sh\ngit branch feat/a A");
     let screen = home.on_terminal("GIT_EDITOR=editor branchrule rename", "e\ny\n");
-    assert_has(&screen, &["in the way of 'feat/a'"]);
+    assert_snapshot(
+        screen,
+        str![[r#"
+...
+[..]in the way of 'feat/a'[..]
+...
+"#]],
+    );
     assert_eq!(
         home.branches("app"),
         names("main feat/shared sam/old-way feat/a A")
@@ -126,15 +127,18 @@ fn a_branch_made_under_the_new_name_since_the_plan_is_left_alone() {
 fn a_hooks_rename_needs_no_lock_that_another_worktree_may_hold() {
     let home = Home::installed();
     home.ok(
-        "git worktree add -q --detach ../other; touch .git/{HEAD,config,worktrees/other/HEAD}.lock
-         git worktree add -q --no-track -b sam/new-idea ../tree",
+        "git worktree add -q --detach ../other; git worktree add -q --no-track -b sam/new-idea ../tree
+         git config branch.sam/new-idea.base refs/remotes/origin/main; touch .git/{HEAD,worktrees/other/HEAD}.lock
+         cd ../tree; git push -q origin HEAD || true",
     );
     assert_eq!(
         home.ok("git -C ../tree branch --show-current"),
         "feat/new-idea"
     );
-    assert_has(
-        &home.run("branchrule rename --undo --yes").err,
-        &["no rename to undo"],
-    );
+    home.run("branchrule rename --undo --yes").shows(str![[r#"
+status 2
+--- stderr
+branchrule: there is no rename to undo
+
+"#]]);
 }

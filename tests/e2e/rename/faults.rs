@@ -1,6 +1,6 @@
 //! A rename that is killed, interrupted or out of disk at each of its steps.
 
-use branchrule_tests::{Home, names, released};
+use branchrule_tests::{Home, names, released, str};
 
 use super::prune::with_a_squashed_branch;
 use super::support::{ATTACHED, assert_attached_moved, names_and_config};
@@ -86,10 +86,26 @@ fn a_disk_that_fills_loses_nothing() {
         FULL_DISK,
         |home| {
             assert_no_head_is_stranded(home);
-            home.ok("find .git -name '*.lock' -delete; branchrule rename --yes");
+            assert_eq!(home.ok(LEFTOVERS), "");
+            home.ok("branchrule rename --yes");
             assert_attached_moved(home);
         },
     );
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_lock_that_cannot_be_removed_is_reported_and_cleared_by_the_next_run() {
+    let home = Home::after(ATTACHED);
+    home.run(
+        "strace -o /dev/null -P ~/app/.git/HEAD.lock -e trace=/^unlink -e inject=/^unlink:error=EIO \
+         branchrule rename --yes > /dev/null",
+    )
+    .shows(str![]);
+    assert_eq!(home.ok(LEFTOVERS), ".git/HEAD.lock");
+    home.ok("branchrule rename --yes");
+    assert_attached_moved(&home);
+    assert_eq!(home.ok(LEFTOVERS), "");
 }
 
 #[test]
@@ -118,14 +134,8 @@ fn pruning_and_renaming_on_both_sides_is_finished_and_can_still_be_undone() {
     let command = "branchrule rename --prune --remote --yes";
     for fault in [KILL, FULL_DISK] {
         at_every_step(&template, command, MAIN_CALLS, fault, |home| {
-            let unlock = if fault == KILL {
-                ":"
-            } else {
-                "find .git -name '*.lock' -delete"
-            };
-            home.ok(&format!(
-                "{unlock}; {command}; git rev-parse feat/old-way@{{u}}"
-            ));
+            home.ok(&format!("{command}; git rev-parse feat/old-way@{{u}}"));
+            assert_eq!(home.ok(LEFTOVERS), "");
             assert_eq!(home.branches("app"), names("main feat/shared feat/old-way"));
             assert_eq!(
                 home.branches("hub.git"),
@@ -168,12 +178,8 @@ fn following_a_teammate_is_finished() {
             fault,
             |home| {
                 assert_no_head_is_stranded(home);
-                let unlock = if fault == KILL {
-                    ":"
-                } else {
-                    "find .git -name '*.lock' -delete"
-                };
-                home.ok(&format!("{unlock}; branchrule rename --yes"));
+                home.ok("branchrule rename --yes");
+                assert_eq!(home.ok(LEFTOVERS), "");
                 assert_follows(home, "feat/login");
             },
         );
@@ -184,11 +190,11 @@ fn following_a_teammate_is_finished() {
 #[ignore = "needs strace"]
 fn a_killed_hook_leaves_head_on_its_branch() {
     let template = Home::after(
-        "branchrule install; git worktree add -q --no-track -b sam/login ../tree
-         git config branch.feat/login.base main
-         git -C ../tree -c core.hooksPath=/dev/null commit -q --allow-empty -m 'fix: it'",
+        r#"branchrule install; git worktree add -q --no-track -b sam/login ../tree
+         git config branch.sam/login.base refs/heads/main; git -C ../tree commit -q --allow-empty -m 'fix: it'
+         echo '{"hook_event_name": "Stop", "session_id": "1"}' > ../stop"#,
     );
-    let hook = "env -C ../tree branchrule git-hook post-commit";
+    let hook = "env -C ../tree branchrule claude-hook < ../stop";
     at_every_step(&template, hook, EVERY_CALL, KILL, |home| {
         assert_eq!(home.ok("git -C ../tree log -1 --format=%s"), "fix: it");
         home.ok("branchrule rename --yes");
@@ -196,7 +202,7 @@ fn a_killed_hook_leaves_head_on_its_branch() {
         let facts =
             "cd ../tree; git branch --list '*/login' | wc -l; name=$(git branch --show-current)
             git config branch.$name.base; git reflog $name | grep -c 'fix: it'";
-        assert_eq!(home.ok(facts), "1\nmain\n1");
+        assert_eq!(home.ok(facts), "1\nrefs/heads/main\n1");
     });
 }
 
@@ -220,18 +226,18 @@ fn a_request_that_was_opened_since_the_kill_is_not_closed() {
 
 #[test]
 #[ignore = "needs strace and the released build"]
-fn the_released_programs_killed_run_is_finished_and_undone() {
-    let template = Home::after(ATTACHED);
+fn a_released_programs_killed_run_is_finished_and_undone() {
+    let template = with_a_squashed_branch();
     let before = names_and_config(&template);
-    let command = format!(
-        "'{}/branchrule' rename --remote --yes",
-        released("0.1.0").display()
-    );
-    at_every_step(&template, &command, &["/^rename"], KILL, |home| {
-        home.ok("branchrule rename --remote --yes");
-        assert_attached_moved(home);
-        assert_eq!(home.ok(LEFTOVERS), "");
-        home.ok("branchrule rename --undo --yes");
-        assert_eq!(names_and_config(home), before);
-    });
+    for (version, flags) in [("0.1.0", "--remote"), ("0.2.0", "--remote --prune")] {
+        let rename = format!("branchrule rename {flags} --yes sam/done");
+        let command = format!("'{}'/{rename}", released(version).display());
+        at_every_step(&template, &command, &["/^rename"], KILL, |home| {
+            home.run(&rename);
+            assert!(!home.branches("app").contains("sam/done"));
+            assert_eq!(home.ok(LEFTOVERS), "");
+            home.ok("git gc -q --prune=now; branchrule rename --undo --yes");
+            assert_eq!(names_and_config(home), before);
+        });
+    }
 }

@@ -81,7 +81,11 @@ fn a_change_of_case_is_made_on_the_remote_too_or_not_at_all() {
     let home = Home::after("git switch -qc feat/Cased; git push -qu origin HEAD");
     // A remote on such a file system cannot lock both names in one push.
     if ignores_case(&home) {
-        home.refused("branchrule rename --remote feat/Cased");
+        assert_eq!(
+            home.unchanged_by("branchrule rename --remote feat/Cased")
+                .code,
+            2
+        );
         return;
     }
     home.ok("branchrule rename --remote feat/Cased");

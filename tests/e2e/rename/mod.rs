@@ -1,5 +1,6 @@
 //! The batch rename.
 
+mod backups;
 mod by_hand;
 mod concurrency;
 mod example;
@@ -8,11 +9,13 @@ mod letter_case;
 mod preview;
 mod prune;
 mod push_urls;
+mod random_histories;
 mod remote;
 mod stores;
 mod support;
 mod teammates;
 mod undo;
+mod user_hook;
 
 pub(crate) use self::example::manual_example;
 pub(crate) use self::support::{ATTACHED, assert_attached_moved};

@@ -1,6 +1,6 @@
 //! Remotes as people really have them.
 
-use branchrule_tests::{Home, assert_has, names};
+use branchrule_tests::{Home, names, str};
 
 use super::support::{PUBLISH, names_and_config, plan};
 
@@ -46,28 +46,33 @@ fn where_one_push_url_refuses_the_other_goes_back_or_is_named() {
         "{TWO_URLS}; git -C ../mirror.git config receive.denyDeletes true"
     ));
     let before = names_and_config(&home);
-    let error = home.run("branchrule rename --remote --yes").err;
-    assert_has(
-        &error,
-        &[
-            "nothing was renamed",
-            "../mirror.git did not rename 'sam/old-way'",
-        ],
-    );
+    home.run("branchrule rename --remote --yes > /dev/null")
+        .shows(str![[r#"
+status 2
+--- stderr
+branchrule: nothing was renamed: 'origin' at ../mirror.git did not rename 'sam/old-way':
+remote: error: denying ref deletion for refs/heads/sam/old-way[..]
+error: failed to push some refs to '../mirror.git'
+
+"#]]);
     assert_eq!(names_and_config(&home), before);
 
     home.write(
         "../hub.git/hooks/pre-receive",
         "#!/bin/sh\n! grep -q '^00* .* refs/heads/sam/'",
     );
-    let error = home.run("branchrule rename --remote --yes").err;
-    assert_has(
-        &error,
-        &[
-            "../hub.git has changed 'sam/old-way'",
-            "../mirror.git has not changed 'sam/old-way'",
-        ],
-    );
+    home.run("branchrule rename --remote --yes > /dev/null")
+        .shows(str![[r#"
+status 2
+--- stderr
+branchrule: the rename stopped halfway and lost nothing: 'origin' at ../mirror.git did not rename 'sam/old-way':
+remote: error: denying ref deletion for refs/heads/sam/old-way[..]
+error: failed to push some refs to '../mirror.git'
+'origin' at ../hub.git has changed 'sam/old-way'.
+'origin' at ../mirror.git has not changed 'sam/old-way'.
+To finish it, run: branchrule rename
+
+"#]]);
     home.ok("git -C ../mirror.git config receive.denyDeletes false; branchrule rename --yes");
     assert_eq!(home.branches("mirror.git"), names(RENAMED));
     assert!(home.branches("app").contains("feat/old-way"));

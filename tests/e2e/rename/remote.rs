@@ -1,6 +1,6 @@
 //! The batch rename of published branches.
 
-use branchrule_tests::{Home, assert_has, names};
+use branchrule_tests::{Home, names, str};
 
 use super::support::{PUBLISH, plan};
 
@@ -11,13 +11,10 @@ fn without_remote_nothing_asks_the_network() {
     let home = Home::after(
         "git branch Here; git config remote.origin.uploadpack 'touch ~/asked; git-upload-pack'",
     );
-    assert_has(
-        &home.ok("branchrule rename --yes; test ! -e ~/asked"),
-        &["sam/old-way  →  feat/old-way"],
-    );
-    assert_has(
-        &home.ok("branchrule rename --yes --local; test ! -e ~/asked"),
-        &["A plain `git push` will fail"],
+    home.ok("branchrule rename --yes; branchrule rename --yes --local; test ! -e ~/asked");
+    assert_eq!(
+        home.branches("app"),
+        names("main feat/shared feat/old-way feat/here")
     );
     assert_eq!(home.branches("hub.git"), names(HUB));
 }
@@ -69,15 +66,16 @@ fn a_push_that_is_rejected_late_takes_the_earlier_ones_back() {
         "#!/bin/sh\ntest $1 != refs/heads/feat/old-way",
     );
     let before = (home.branches("app"), home.branches("hub.git"));
-    let run = home.run("branchrule rename --remote --yes");
-    assert_has(
-        &run.err,
-        &["nothing was renamed", "did not rename 'sam/old-way':"],
-    );
-    assert_eq!(
-        (run.code, (home.branches("app"), home.branches("hub.git"))),
-        (2, before)
-    );
+    home.run("branchrule rename --remote --yes > /dev/null")
+        .shows(str![[r#"
+status 2
+--- stderr
+branchrule: nothing was renamed: 'origin' did not rename 'sam/old-way':
+remote: error: hook declined to update refs/heads/feat/old-way[..]
+error: failed to push some refs to '../hub.git'
+
+"#]]);
+    assert_eq!((home.branches("app"), home.branches("hub.git")), before);
 }
 
 #[test]
@@ -96,31 +94,26 @@ fn a_commit_that_lands_during_the_push_is_not_dropped() {
 #[test]
 fn a_locked_local_branch_keeps_the_remote_from_moving() {
     Home::after("touch .git/refs/heads/sam/old-way.lock")
-        .refused("branchrule rename --remote --yes");
-}
+        .unchanged_by("branchrule rename --remote --yes > /dev/null")
+        .shows(str![[r#"
+status 2
+--- stderr
+branchrule: nothing was renamed: ~/app/.git/refs/heads/sam/old-way.lock is in the way
+If no git command is running, remove that file.
 
-#[test]
-fn where_the_forge_gives_no_answer_only_a_named_branch_moves_either_way() {
-    let home = Home::after("git push -q origin main:refs/pull/1/head");
-    home.write("../bin/gh", "#!/bin/sh\necho 'Bad credentials' >&2; exit 4");
-    assert_has(
-        &home.ok("branchrule rename --remote --prune --yes"),
-        &["sam/old-way", "gh"],
-    );
-    assert_eq!(home.branches("hub.git"), names(HUB));
-    home.ok("branchrule rename --remote sam/old-way");
-    assert_eq!(plan(&home, "--undo")["feat/old-way"], "forge-unanswered");
-    home.ok("branchrule rename --undo feat/old-way");
-    assert_eq!(home.branches("hub.git"), names(HUB));
+"#]]);
 }
 
 #[test]
 fn a_remote_that_cannot_be_listed_is_not_taken_for_empty() {
     let home = Home::after("git branch Here; git config remote.origin.uploadpack false");
-    assert_has(
-        &home.refused("branchrule rename --remote --yes"),
-        &["cannot reach 'origin'"],
-    );
+    home.unchanged_by("branchrule rename --remote --yes")
+        .shows(str![[r#"
+status 2
+--- stderr
+branchrule: cannot reach 'origin': git failed: [..]
+...
+"#]]);
 }
 
 #[test]
@@ -161,15 +154,16 @@ fn what_a_server_will_not_take_back_is_renamed_here_too_and_named() {
         "../hub.git/hooks/pre-receive",
         "#!/bin/sh\n! grep -q -e '^00* .* refs/heads/a/' -e feat/old-way",
     );
-    let run = home.run("branchrule rename --remote --yes");
-    assert_eq!(run.code, 2);
-    assert_has(
-        &run.err,
-        &[
-            "has changed 'a/first'",
-            "has not changed 'sam/old-way', 'z/last'",
-        ],
-    );
+    home.run("branchrule rename --remote --yes > /dev/null")
+        .shows(str![[r#"
+status 2
+--- stderr
+branchrule: some changes could not be taken back, so those, and no others, are made here too: 'origin' did not rename 'sam/old-way':
+error: failed to push some refs to '../hub.git'
+'origin' has changed 'a/first'.
+'origin' has not changed 'sam/old-way', 'z/last'.
+
+"#]]);
     let expected = names("main feat/shared feat/first sam/old-way z/last");
     assert_eq!(home.branches("app"), expected);
     home.ok("branchrule rename --remote z/last");

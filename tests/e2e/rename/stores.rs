@@ -1,18 +1,14 @@
 //! Repositories whose files are not as usual.
 
-use branchrule_tests::{Home, assert_has};
+use branchrule_tests::{Home, str};
 
 use super::support::{ATTACHED, assert_attached_moved, names_and_config};
 
-/// Notes in `~/by-git` each change of a ref that git itself makes.
-const WITNESS: &str = "#!/bin/sh\ncat >> ~/by-git";
-
 fn renames_prunes_and_undoes_through_git(home: &Home, branchrule: &str) {
-    home.write(".git/hooks/reference-transaction", WITNESS);
     let before = names_and_config(home);
     home.ok(&format!("{branchrule} rename --yes"));
     assert_attached_moved(home);
-    assert_has(&home.read("../by-git"), &["refs/heads/sam/busy-bee"]);
+    home.ok("git reflog feat/busy-bee | grep 'Branch: renamed'");
     home.ok(&format!("{branchrule} rename --undo --yes"));
     assert_eq!(names_and_config(home), before);
     home.ok(&format!(
@@ -57,10 +53,13 @@ fn a_failure_in_git_moves_the_earlier_branches_back() {
         "git config core.sharedRepository group; git branch A; git branch B; touch .git/refs/heads/B.lock",
     );
     let before = names_and_config(&home);
-    assert_has(
-        &home.run("branchrule rename --yes").err,
-        &["nothing was renamed", "B.lock"],
-    );
+    home.run("branchrule rename --yes > /dev/null")
+        .shows(str![[r#"
+status 2
+--- stderr
+branchrule: nothing was renamed: cannot rename 'B': git failed: [..]B.lock[..]
+...
+"#]]);
     assert_eq!(names_and_config(&home), before);
 }
 
@@ -77,8 +76,32 @@ fn a_file_managers_stray_files_are_passed_over() {
 #[test]
 fn an_error_names_its_path() {
     let home = Home::after("git branch A; mkdir -p .git/branchrule/rename-pending.json");
-    assert_has(
-        &home.refused("branchrule rename A"),
-        &[".git/branchrule/rename-pending.json"],
-    );
+    home.unchanged_by("branchrule rename A").shows(str![[r#"
+status 2
+--- stderr
+[..]cannot read ~/app/.git/branchrule/rename-pending.json: [..]
+
+"#]]);
+}
+
+/// A sandbox forbids the file, or puts something in the place of its lock.
+#[test]
+#[ignore = "needs strace"]
+fn a_config_that_cannot_be_replaced_leaves_nothing_half_done() {
+    let forbid = "strace -f -o /dev/null -P ~/app/.git/config -e trace=/^rename -e inject=/^rename:error=EBUSY";
+    for store in ["", "git config core.sharedRepository group"] {
+        for (sandbox, branches) in [
+            (forbid, "--yes"),
+            (forbid, "--remote --yes"),
+            ("mkdir .git/config.lock;", "--yes"),
+        ] {
+            let home = Home::after(&format!("{ATTACHED}\n{store}"));
+            let run = home.unchanged_by(&format!("{sandbox} branchrule rename {branches}"));
+            assert_eq!(run.code, 2, "{run}");
+            assert_eq!(
+                home.ok("ls .git/branchrule; find .git -type f -name '*.lock'"),
+                "rename-turn"
+            );
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Taking batches back.
 
-use branchrule_tests::{Home, assert_has, released};
+use branchrule_tests::{Home, released, str};
 
 use super::support::{ATTACHED, assert_attached_moved, names_and_config};
 
@@ -19,10 +19,12 @@ fn everything_attached_moves_and_comes_back() {
     );
     home.ok("branchrule rename --undo --yes; git fsck");
     assert_eq!(without_reflogs(), before);
-    assert_has(
-        &home.run("branchrule rename --undo --yes").err,
-        &["no rename to undo"],
-    );
+    home.run("branchrule rename --undo --yes").shows(str![[r#"
+status 2
+--- stderr
+branchrule: there is no rename to undo
+
+"#]]);
 }
 
 #[test]
@@ -62,10 +64,13 @@ fn a_named_branch_is_undone_alone_from_whichever_batch_has_it() {
     let home = Home::after(
         "git branch A; git branch B; branchrule rename --yes; git branch C; branchrule rename C",
     );
-    assert_has(
-        &home.refused("branchrule rename --undo A C"),
-        &["same batch"],
-    );
+    home.unchanged_by("branchrule rename --undo A C")
+        .shows(str![[r#"
+status 2
+--- stderr
+branchrule: 'A' is not in the same batch as the others, so undo it on its own
+
+"#]]);
     home.ok("branchrule rename --undo feat/a; git rev-parse A feat/b feat/c");
     home.ok("branchrule rename --undo --yes; branchrule rename --undo --yes; git rev-parse A B C");
 }
@@ -78,13 +83,15 @@ fn a_broken_rule_file_does_not_stand_in_the_way() {
 
 #[test]
 #[ignore = "needs the released build"]
-fn the_released_programs_batch_is_undone_after_later_ones() {
-    let home = Home::after(&format!(r"{ATTACHED}; git branch $'caf\xe9' || true"));
-    let before = names_and_config(&home);
-    home.ok(&format!(
-        "'{}/branchrule' rename --remote --yes; git branch Later; branchrule rename Later
-         branchrule rename --undo --yes; git branch -qD Later; branchrule rename --undo --yes",
-        released("0.1.0").display()
-    ));
-    assert_eq!(names_and_config(&home), before);
+fn a_released_programs_batch_is_undone_after_later_ones() {
+    for version in ["0.1.0", "0.2.0"] {
+        let home = Home::after(&format!(r"{ATTACHED}; git branch $'caf\xe9' || true"));
+        let before = names_and_config(&home);
+        home.ok(&format!(
+            "'{}/branchrule' rename --remote --yes; git branch Later; branchrule rename Later
+             branchrule rename --undo --yes; git branch -qD Later; branchrule rename --undo --yes",
+            released(version).display()
+        ));
+        assert_eq!(names_and_config(&home), before, "{version}");
+    }
 }
