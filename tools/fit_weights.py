@@ -8,7 +8,7 @@
     uv run tools/fit_weights.py GIT_DIR... > engine/src/suggest/weights.txt
 
 The examples are the repositories' merged TYPE/SLUG branches and their conventional commits. The
-clues drawn from each must be those of engine/src/suggest/evidence.rs. See docs/suggestions.md.
+clues drawn from each must be those of engine/src/suggest/clues.rs. See docs/suggestions.md.
 """
 
 import argparse
@@ -28,7 +28,7 @@ TYPES = ["feat", "fix", "chore", "docs"]
 SYNONYMS = {"feature": "feat", "bugfix": "fix"}
 FILE_KINDS = (Path(__file__).parent.parent / "engine/src/suggest/file-kinds.txt").read_text()
 
-# As in evidence.rs and changed_files.rs.
+# As in clues.rs and changed_files.rs.
 MOST_WORDS = 12
 MOST_COMMITS = 8
 MOST_FILES = 64
@@ -60,7 +60,7 @@ PLAIN_WORD_LEAD = 170
 PLAIN_FILES = {"chore": "only:setup", "docs": "only:docs"}
 PLAIN_FILES_LEAD = 250
 
-# Below the margins in evidence.rs for one word and for two, so that neither clue decides alone.
+# Below the margins in clues.rs for one word and for two, so that neither clue decides alone.
 MOST_LEAD_OF_ANOTHER_WORD = 150
 MOST_LEAD_OF_AN_ISSUE_NUMBER = 60
 

@@ -1,6 +1,7 @@
 //! `branchrule export`.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail};
+use branchrule_engine::hint::WithHint;
 use branchrule_engine::name::HEADS;
 use branchrule_engine::repo::Repo;
 use branchrule_engine::rule::{ANNEX_NAMES, Rule, export};
@@ -66,10 +67,13 @@ fn print_regex_ruleset(rule: &Rule, exempt: &[String]) -> Result<()> {
     });
     let name_rule = json!({"type": "branch_name_pattern", "parameters": parameters});
     output::json(&ruleset(&[], name_rule))?;
-    output::stderr(
-        "This ruleset needs GitHub Enterprise. For one that does not, and checks only the type, run:\n  \
+    output::stderr("This ruleset needs GitHub Enterprise.");
+    if export::creation_globs(rule, exempt).is_ok() {
+        output::stderr(
+            "For one that does not, and checks only the type, run:\n  \
          branchrule export github --types-only",
-    );
+        );
+    }
     Ok(())
 }
 
@@ -82,10 +86,10 @@ fn print_creation_ruleset(rule: &Rule, exempt: &[String]) -> Result<()> {
 fn print_push_rule(rule: &Rule, exempt: &[String]) -> Result<()> {
     let regex = regex_with_notes(rule, exempt)?;
     let length = regex.chars().count();
-    ensure!(
-        length <= GITLAB_LIMIT,
-        "the regex has {length} characters, and GitLab takes {GITLAB_LIMIT}; shorten `allow` or `slug`"
-    );
+    if length > GITLAB_LIMIT {
+        let error = anyhow!("the regex has {length} characters, and GitLab takes {GITLAB_LIMIT}");
+        return Err(error.with_hint("Shorten `allow`, `formats` or the regexes of their parts."));
+    }
     output::raw_stdout(regex + "\n")
 }
 

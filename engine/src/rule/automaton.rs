@@ -10,6 +10,9 @@ use regex_automata::util::primitives::StateID;
 use crate::name::BranchName;
 use crate::word::Part;
 
+/// The search for a name gives up at this many bytes, which is more than a path may have on a Mac.
+const LONGEST_NAME: usize = 1024;
+
 /// One step through a text of which parts are unknown.
 enum Symbol {
     Byte(u8),
@@ -55,7 +58,7 @@ pub(super) fn shortest_name(nfa: &NFA) -> Option<String> {
     let mut seen = HashSet::new();
     let mut todo = VecDeque::from([(nfa.start_anchored(), Vec::new())]);
     while let Some((id, text)) = todo.pop_front() {
-        if !seen.insert((id, telling_end(&text).to_vec(), text.is_empty())) {
+        if text.len() > LONGEST_NAME || !seen.insert((id, telling_end(&text), text.is_empty())) {
             continue;
         }
         let state = nfa.state(id);

@@ -20,6 +20,15 @@ pub(super) const BUILT_IN_PARTS: [(&str, &str); 4] = [
     (VERSION, r"[0-9]+\.[0-9]+\.[0-9]+"),
 ];
 
+/// What a sentence calls a part.
+pub(crate) fn part_in_words(part: &str) -> &str {
+    match part {
+        ISSUE => "issue number",
+        USER => "user name",
+        _ => part,
+    }
+}
+
 /// One entry of `formats`.
 #[derive(Debug)]
 pub(crate) struct Format(Vec<Piece>);

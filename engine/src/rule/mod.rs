@@ -19,6 +19,8 @@ mod validation;
 pub use self::builtin::{ANNEX_NAMES, is_annex_name, is_bot_name};
 pub use self::fault::Fault;
 pub use self::file::{BrokenRule, FILE_NAME, OnCreate, RuleFile, SIZE_LIMIT};
-pub(crate) use self::format::{Format, ISSUE, Piece, SLUG, TICKET, TYPE, USER, VERSION};
+pub(crate) use self::format::{
+    Format, ISSUE, Piece, SLUG, TICKET, TYPE, USER, VERSION, part_in_words,
+};
 pub use self::names::Rule;
 pub(crate) use self::pattern::Pattern;

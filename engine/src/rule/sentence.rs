@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::format::{BUILT_IN_PARTS, Format, ISSUE, SLUG, TICKET, TYPE, USER, VERSION};
+use super::format::{
+    BUILT_IN_PARTS, Format, ISSUE, SLUG, TICKET, TYPE, USER, VERSION, part_in_words,
+};
 use super::names::Rule;
 use super::pattern::Pattern;
 use super::re2;
@@ -25,8 +27,8 @@ impl Rule {
             return None;
         }
         Some(format!(
-            "Never make up the {}: if you do not know it, ask the user.",
-            one_of(parts)
+            "Ask the user for the {} if you do not know it; never make one up.",
+            one_of(parts.into_iter().map(part_in_words))
         ))
     }
 

@@ -204,6 +204,8 @@ fn a_wrong_format_or_part_is_an_error_with_its_line() {
         "formats = [] -> 1: `formats` is empty",
         "formats = [\n'{slug}',\n'{tikcet}'] -> 3: the format `{tikcet}` has an unknown part, \
          {tikcet}; the nearest is {ticket}",
+        &format!("formats = {:?} -> 1: `formats` is over", ["a"; 101]),
+        "formats = ['{a}']\nparts.a = '(a{100}){100}' -> 1: no name that git allows",
         "formats = ['{type/{slug}'] -> 1: the format `{type/{slug}` has a brace with no partner",
         "formats = ['type}'] -> 1: the format `type}` has a brace with no partner",
         "formats = ['{a}']\n[parts]\na = '(' -> 3: the part `a` is not a regex",

@@ -8,6 +8,9 @@ use super::pattern::{KEBAB_CASE, Pattern, is_end, is_start, without_outer_anchor
 use crate::name::BranchName;
 use crate::text::without_bom;
 
+/// Each format is compiled whenever the file is read.
+const MOST_FORMATS: usize = 100;
+
 /// A value that makes no sense.
 pub(super) struct Mistake {
     key: &'static str,
@@ -75,6 +78,10 @@ pub(super) fn check(file: &RuleFile) -> Result<Vec<Format>, Mistake> {
     }
     if file.formats.is_empty() {
         return mistake("formats", "", "`formats` is empty".into());
+    }
+    if file.formats.len() > MOST_FORMATS {
+        let cause = format!("`formats` is over the limit of {MOST_FORMATS} entries");
+        return mistake("formats", "", cause);
     }
     let mut formats = Vec::new();
     for text in &file.formats {

@@ -118,11 +118,15 @@ impl Source<'_> {
     }
 
     fn take_ticket(&mut self, accepts: references::Accepts<'_>) -> Option<String> {
-        let in_text = self.take_first(references::tickets(&self.rest, accepts));
-        in_text.or_else(|| {
-            let subjects = self.evidence.subjects().into_iter();
-            only_value(subjects.flat_map(|subject| references::tickets(subject, accepts)))
-        })
+        if let Some(ticket) = self.take_first(references::tickets(&self.rest, accepts)) {
+            return Some(ticket);
+        }
+        let subjects = self.evidence.subjects().into_iter();
+        let ticket = only_value(subjects.flat_map(|it| references::tickets(it, accepts)))?;
+        // The text may have it too, in lower case, which did not count by itself.
+        let is_the_ticket = |text: &str| text.eq_ignore_ascii_case(&ticket);
+        self.take_first(references::stretches(&self.rest, is_the_ticket));
+        Some(ticket)
     }
 
     fn take_issue(&mut self, accepts: references::Accepts<'_>) -> Option<String> {

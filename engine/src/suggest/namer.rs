@@ -73,19 +73,18 @@ impl<'a> Namer<'a> {
         number: &mut usize,
         availability: impl Fn(&BranchName) -> Result<Availability>,
     ) -> Result<Attempt> {
-        let words = draft.words_under(kind);
-        // A number may tell two names apart, but must not be what makes one meet the rule.
-        if self.spell(draft, kind, &words, "").is_none() {
-            return Ok(Attempt::Unspellable);
-        }
-        let Some(words) = self.shareable_words(draft, kind, words) else {
+        let Some(words) = self.shareable_words(draft, kind) else {
             return Ok(Attempt::Unusable);
         };
         let mut misses = 0;
         while misses < PATIENCE {
             let mut suffixes = suffixes(*number).into_iter();
             let Some(name) = suffixes.find_map(|it| self.spell(draft, kind, &words, &it)) else {
-                return Ok(Attempt::Taken);
+                return Ok(if *number == 1 {
+                    Attempt::Unspellable
+                } else {
+                    Attempt::Taken
+                });
             };
             if self.rule.is_local_only(&name) {
                 misses += 1;
@@ -102,12 +101,8 @@ impl<'a> Namer<'a> {
     }
 
     /// The words, less any that would make the name local-only, as `wip` may.
-    fn shareable_words(
-        &self,
-        draft: &Draft,
-        kind: &str,
-        words: Vec<String>,
-    ) -> Option<Vec<String>> {
+    fn shareable_words(&self, draft: &Draft, kind: &str) -> Option<Vec<String>> {
+        let words = draft.words_under(kind);
         let is_local_only = |words: &[String]| {
             let name = self.spell(draft, kind, words, "");
             name.is_some_and(|name| self.rule.is_local_only(&name))

@@ -11,7 +11,7 @@ const MOST_RUNS: usize = 6;
 /// What stands before a number in the names of standards, products and steps, and is no project's key.
 const NOT_KEYS: &str = "AES AGPL AMD ANSI ARM ASCII BASE BIP BSD CAPEC CC COVID CP CRC CVE CWE DAY \
     ECMA EIP ERC ES FIPS GB GHSA GPL GPT HMAC HTML HTTP IE IEC IEEE IPV ISO ISSUE JDK JEP JSR KOI \
-    LATIN LGPL MD MPEG MPL MR OAUTH PART PATCH PBKDF PEP PHASE PKCS PR PSR RC RFC RSA RUSTSEC SHA \
+    LATIN LGPL MD MPEG MPL MR OAUTH PART PATCH PBKDF PEP PHASE PKCS PR PSR RC RFC RSA SHA \
     SOC SSL STEP TLS TOP UCS USB UTC UTF WCAG WIN WINDOWS WS2 X86";
 
 /// The words with which a commit closes an issue.
@@ -126,12 +126,17 @@ pub(super) fn is_key_and_number(text: &str) -> bool {
         && number.chars().all(is_digit)
 }
 
+/// The stretches of a text that pass a test, as they are written.
+pub(super) fn stretches(text: &str, is_one: impl Fn(&str) -> bool) -> Vec<Mention> {
+    mentions(text, |range| {
+        let written = &text[range.clone()];
+        is_one(written).then(|| written.into())
+    })
+}
+
 /// The stretches of whole runs that have a value. Of two that overlap, the one that starts first
 /// counts, and then the longer.
-pub(super) fn mentions(
-    text: &str,
-    value_at: impl Fn(&Range<usize>) -> Option<String>,
-) -> Vec<Mention> {
+fn mentions(text: &str, value_at: impl Fn(&Range<usize>) -> Option<String>) -> Vec<Mention> {
     let runs = runs(text);
     let mut found: Vec<Mention> = Vec::new();
     for (index, first) in runs.iter().enumerate() {
@@ -180,17 +185,24 @@ fn is_fixed(value: &str, accepts: Accepts<'_>) -> bool {
 }
 
 /// Whether a stretch is surely a ticket, although any key would do: `ABC-12`, but not `react-19`,
-/// `UTF-8`, `S3` or the `OS-10` of `OS-10.15`.
+/// `UTF-8`, `S3`, or the start of `OS-10.15` or `PYSEC-2026-41`.
 fn looks_like_a_ticket(text: &str, range: &Range<usize>) -> bool {
     let written = &text[range.clone()];
     let before_number = written.trim_end_matches(is_digit);
     let digits = written.len() - before_number.len();
     let is_set_apart = !before_number.ends_with(is_letter);
+    let is_a_year = digits == 4 && written[before_number.len()..].starts_with("20");
+    let is_an_advisory = is_a_year
+        && matches!(
+            text.as_bytes()[range.end..],
+            [b'-', b'0'..=b'9', b'0'..=b'9', ..]
+        );
     (digits >= 3 || (digits > 0 && is_set_apart))
         && written.starts_with(is_letter)
         && before_number.trim_end_matches(['-', '_', '#']).len() >= 2
         && !written.contains(|c: char| c.is_ascii_lowercase())
         && !has_no_projects_key(written)
+        && !is_an_advisory
         && !is_in_a_longer_number(text, range)
 }
 

@@ -85,10 +85,7 @@ pub(super) fn demanded_reference(slugs: &Pattern) -> Option<(&'static str, Strin
     }
     let shortest = slugs.shortest_name()?;
     let first_that = |is_one: fn(&str) -> bool| {
-        let found = references::mentions(shortest, |range| {
-            let text = &shortest[range.clone()];
-            is_one(text).then(|| text.into())
-        });
+        let found = references::stretches(shortest, is_one);
         found.into_iter().next().map(|mention| mention.value)
     };
     if let Some(ticket) = first_that(is_key_and_number) {

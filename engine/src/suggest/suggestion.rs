@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::name::BranchName;
-use crate::rule::{ISSUE, TICKET, USER};
+use crate::rule::{ISSUE, TICKET, USER, part_in_words};
 
 /// The name to use, or why there is none.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,7 +76,7 @@ impl IncompleteName {
     /// How to supply the missing parts, where that is more than writing them.
     pub fn hints(&self) -> impl Iterator<Item = &'static str> {
         self.missing.iter().filter_map(|part| match part.as_str() {
-            TICKET => Some("Put the ticket among the words, with its key in capitals."),
+            TICKET => Some("Put the ticket among the words, as your tracker writes it."),
             ISSUE => Some("Put its number among the words, as in: issue 18"),
             USER => Some("To set it once, run: git config --global github.user YOUR-NAME"),
             _ => None,
@@ -84,7 +84,8 @@ impl IncompleteName {
     }
 
     fn missing_in_words(&self) -> String {
-        self.missing.join(" and the ")
+        let parts = self.missing.iter().map(|part| part_in_words(part));
+        Vec::from_iter(parts).join(" and the ")
     }
 }
 

@@ -1,6 +1,6 @@
 //! `export`.
 
-use branchrule_tests::{Home, assert_has, cases, workspace};
+use branchrule_tests::{Home, cases, str, workspace};
 use serde_json::{Value, json};
 
 /// Prints whether the regex in `../regex` matches each line of the input.
@@ -49,17 +49,29 @@ fn github_is_offered_a_ruleset_that_needs_no_enterprise_plan() {
 #[test]
 fn export_says_why_it_cannot_be_exact() {
     let home = Home::default();
-    for (file, code, cause) in [
-        ("slug = '[a-z]+'\nmax-length = 30", 0, "max-length"),
-        ("local-only = ['*-wip']", 0, "local-only '*-wip'"),
-        ("slug = '((^|-)[a-z]+)+'", 2, "`^` in the middle"),
-        (&format!("allow = ['{}']", "a".repeat(500)), 2, "takes 511"),
-    ] {
+    let export = |file: &str| {
         home.write(".branchrule.toml", file);
-        let run = home.run("branchrule export gitlab");
-        assert_eq!(run.code, code, "{file}");
-        assert_has(&run.err, &[cause]);
-    }
+        home.run("branchrule export gitlab > /dev/null")
+    };
+    export("slug = '[a-z]+'\nmax-length = 30\nlocal-only = ['*-wip']").shows(str![[r#"
+status 0
+--- stderr
+note: the regex cannot check max-length for these names, since the forge's regexes have no lookahead; `branchrule check` in CI enforces it
+
+"#]]);
+    export("slug = '((^|-)[a-z]+)+'").shows(str![[r#"
+status 2
+--- stderr
+branchrule: the forge's regexes cannot say {type}/{slug}: a `^` in the middle of a part would there mean the start of the whole name
+
+"#]]);
+    export(&format!("allow = ['{}']", "a".repeat(500))).shows(str![[r#"
+status 2
+--- stderr
+branchrule: the regex has 828 characters, and GitLab takes 511
+Shorten `allow`, `formats` or the regexes of their parts.
+
+"#]]);
 }
 
 #[test]
@@ -80,6 +92,9 @@ fn re2_itself_matches_just_what_check_passes() {
         r"slug = '\p{Greek}+\p{Lu}*'",
         r"slug = '([a1]|\b-\b)+(?<end>\.a)?'",
         "slug = '[^-]{2}.'\nmax-length = 30",
+        "formats = ['{user}/{slug}', '{slug}_{own}']\nparts.own = '^\\w$|^\\d+$'",
+        "formats = ['{type}/{issue}-{slug}', '{type}/{ticket}', 'a{issue}']",
+        "formats = ['{type}/{slug}-1', 'B/{slug}']\nmax-length = 8",
     ] {
         home.write(".branchrule.toml", file);
         let ruleset = json_of(&home, "branchrule export github");

@@ -3,5 +3,6 @@
 mod check;
 mod export;
 mod output;
+mod recipes;
 mod suggest;
 mod types;

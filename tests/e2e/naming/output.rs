@@ -1,19 +1,22 @@
 //! What the commands print for terminals and shells.
 
-use branchrule_tests::{Home, assert_has};
+use branchrule_tests::{Home, assert_snapshot, str};
 
 #[test]
 fn completions_and_the_man_page_cover_the_subcommands() {
     let home = Home::default();
-    assert_has(
-        &home.ok(r#"eval "$(branchrule completions bash)"; complete -p branchrule"#),
-        &["complete -"],
+    let bash = r#"eval "$(branchrule completions bash)"; complete -p branchrule"#;
+    assert_snapshot(home.ok(bash), str!["complete [..] branchrule"]);
+    home.ok("branchrule completions fish | grep -e '-l dry-run'");
+    let headings = "branchrule man | grep -E '^.TH|^.SH \"RENAME'";
+    assert_snapshot(
+        home.ok(headings),
+        str![[r#"
+.TH branchrule [..]
+.SH "RENAME"
+"#]],
     );
-    assert_has(&home.ok("branchrule completions fish"), &["dry-run"]);
-    assert_has(
-        &home.ok("branchrule man"),
-        &[".TH branchrule", ".SH \"RENAME\"", "\\-\\-undo"],
-    );
+    home.ok(r"branchrule man | grep -F '\-\-undo'");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `suggest` and `new`.
 
-use branchrule_tests::Home;
+use branchrule_tests::{Home, str};
 
 #[test]
 fn new_starts_a_free_branch() {
@@ -20,4 +20,33 @@ fn a_branch_is_in_the_way_of_every_name_but_its_own_replacement() {
     assert_eq!(home.ok("branchrule suggest sam/cased"), "feat/cased-2");
     home.ok("branchrule new feat/Cased");
     assert_eq!(home.ok("git branch --show-current"), "feat/cased-2");
+}
+
+#[test]
+fn new_picks_no_other_type_than_the_one_that_is_asked_for() {
+    let home = Home::after("git branch fix");
+    home.unchanged_by("branchrule new fix login").shows(str![[r#"
+status 2
+--- stderr
+branchrule: cannot create fix/login, because there is a branch named 'fix'
+git cannot keep a branch 'fix' beside branches under fix/. Rename or delete it first, here and on any remote that has it.
+
+"#]]);
+    home.ok("git push -q origin fix; git branch -qD fix");
+    assert_eq!(home.unchanged_by("branchrule new bugfix/login").code, 2);
+    home.ok("branchrule new login crash");
+    assert_eq!(home.ok("git branch --show-current"), "feat/login-crash");
+}
+
+#[test]
+fn with_no_free_name_nothing_is_printed_on_stdout() {
+    let home = Home::after("git branch release/1.2.0");
+    home.write(".branchrule.toml", "formats = ['release/{version}']");
+    home.run("branchrule suggest release 1.2.0").shows(str![[r#"
+status 1
+--- stderr
+No free name that meets the rule can be made of it.
+Branch names are release/{version}, such as release/1.2.0.
+
+"#]]);
 }

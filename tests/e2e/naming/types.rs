@@ -1,6 +1,6 @@
 //! Which commits are a branch's own, and so choose its type.
 
-use branchrule_tests::{Home, assert_has};
+use branchrule_tests::Home;
 use serde_json::Value;
 
 const COMMIT: &str = r#"commit() { git commit -q --allow-empty -m "$1"; }; "#;
@@ -102,6 +102,6 @@ fn a_partial_clone_fetches_nothing_to_choose_a_type() {
     ));
     let objects = home.ok("git count-objects -v");
     assert_eq!(name_for_one(&home), "feat/otter");
-    assert_has(&home.ok("branchrule rename --dry-run"), &["feat/otter"]);
+    home.ok("branchrule rename --dry-run --local sam/otter | grep feat/otter");
     assert_eq!(home.ok("git count-objects -v"), objects);
 }

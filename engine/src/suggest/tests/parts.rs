@@ -26,7 +26,7 @@ fn under_an_open_key_a_ticket_is_in_capitals_and_names_no_standard() {
                 "fix abc-12 login -> fix/<ticket>-abc-12-login",
                 "fix UTF-8 crash -> fix/<ticket>-utf-8-crash",
                 "fix/SHA-256-Sums -> fix/<ticket>-sha-256-sums",
-                "fix CVE-2021-28170 -> fix/<ticket>-cve-2021-28170",
+                "fix PYSEC-2026-41 -> fix/<ticket>-pysec-2026-41",
                 "fix OSX-10.15 -> fix/<ticket>-osx-10-15",
                 "fix X-1 -> fix/<ticket>-x-1",
                 "fix login #18 -> fix/<ticket>-login-18",
@@ -78,6 +78,7 @@ fn commits_give_a_ticket_only_if_their_subjects_name_just_one() {
             file,
             &[
                 "sam/login | fix: ABC-77 expire | [ABC-77] test UTF-8 -> fix/ABC-77-login",
+                "sam/abc-77-login | fix: ABC-77 expire -> fix/ABC-77-login",
                 "sam/ABC-1-login | fix: ABC-77 expire -> fix/ABC-1-login",
                 "sam/login | fix: ABC-77 | fix: ABC-78 -> fix/<ticket>-login",
                 "sam/login | fix: expire\n\nLike ABC-77. -> fix/<ticket>-login",
