@@ -11,12 +11,12 @@ use anyhow::{Context, Result, bail};
 use branchrule_engine::files;
 use branchrule_engine::name::BranchName;
 use branchrule_engine::rename::{
-    self, Plan, Published, Renamer, Request, Resumed, Selection, Skip, plan_file,
+    self, Pattern, Plan, Published, RenameRequest, Renamer, Resumed, Selection, Skip, plan_file,
 };
 use branchrule_engine::repo::Repo;
 use branchrule_engine::text::branches;
 
-use self::question::Answer;
+use self::question::Reply;
 use self::summary::Tense;
 use crate::output::{self, stderr, stdout};
 use crate::progress::Progress;
@@ -25,8 +25,8 @@ use crate::status::Status;
 /// Rename the branches that break the rule, with their reflogs, config and worktrees
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Only these branches, even long-lived or local-only ones
-    #[arg(value_name = "BRANCH", conflicts_with = "plan")]
+    /// Only these: exact names, even of long-lived or local-only branches, or globs such as 'sam/*'
+    #[arg(value_name = "BRANCH|GLOB", conflicts_with = "plan")]
     branches: Vec<OsString>,
     /// Show the plan, and change nothing
     #[arg(long, short = 'n')]
@@ -49,6 +49,9 @@ pub(super) struct Args {
     /// Delete the branches whose work the default branch has, instead of renaming them
     #[arg(long, conflicts_with = "undo")]
     prune: bool,
+    /// Go on where the forge cannot say which pull requests are open, at the risk of closing one
+    #[arg(long)]
+    without_forge: bool,
     /// Take the last batch back; again for the one before it
     #[arg(long)]
     undo: bool,
@@ -89,7 +92,7 @@ impl Args {
             renamer = Renamer::new(&repo)?;
         } else if !self.has_consent() && !plan.changes_nothing() {
             self.show(&plan, &request, Tense::Would)?;
-            bail!("there is no terminal to ask on; add --yes, or name the branches");
+            bail!("there is no terminal to ask on; add --yes, or give the branches' exact names");
         }
 
         Progress::during(|progress| renamer.apply(&plan, progress))?;
@@ -101,43 +104,57 @@ impl Args {
         if !self.json && !self.undo && !plan.changes_nothing() {
             stdout(summary::next_steps(&plan))?;
         }
-        let is_a_failure = |reason: &Skip| !matches!(reason, Skip::Fine | Skip::Gone);
-        let left_a_named_one = !matches!(request.selection, Selection::All)
-            && plan.skipped.iter().any(|it| is_a_failure(&it.reason));
-        Ok(Status::fine_if(!left_a_named_one))
+        let mut asked_for = plan.skipped.iter().filter(|it| it.is_named || self.undo);
+        Ok(Status::fine_if(
+            asked_for.all(|it| matches!(it.reason, Skip::Fine | Skip::Gone)),
+        ))
     }
 
-    fn request(&self, repo: &Repo) -> Result<Request> {
-        let named: Vec<BranchName> = self.branches.iter().map(BranchName::parse).collect();
+    fn request(&self, repo: &Repo) -> Result<RenameRequest> {
+        let patterns = self.patterns();
         let selection = if let Some(new) = &self.to {
-            Selection::Chosen(vec![(the_one_branch(repo, named)?, BranchName::parse(new))])
+            Selection::Pairs(vec![(
+                the_one_branch(repo, &patterns)?,
+                BranchName::parse(new),
+            )])
         } else if let Some(path) = &self.plan {
-            Selection::Chosen(read_plan(path)?)
+            Selection::Pairs(read_plan(path)?)
         } else if self.undo {
-            Selection::Undo(named)
-        } else if named.is_empty() {
+            Selection::Undo(patterns)
+        } else if patterns.is_empty() {
             Selection::All
         } else {
-            Selection::Named(named)
+            Selection::Matching(patterns)
         };
         let published = match (self.remote, self.local) {
             (true, _) => Published::Both,
             (false, true) => Published::Local,
             (false, false) => Published::Leave,
         };
-        Ok(Request {
+        Ok(RenameRequest {
             selection,
             published,
             prune: self.prune,
+            without_forge: self.without_forge,
         })
     }
 
-    /// Whether the command line itself says which branches may change.
-    fn has_consent(&self) -> bool {
-        self.yes || !self.branches.is_empty() || self.to.is_some()
+    fn patterns(&self) -> Vec<Pattern> {
+        let texts = self.branches.iter().map(BranchName::parse);
+        texts.map(Pattern::new).collect()
     }
 
-    fn show(&self, plan: &Plan, request: &Request, tense: Tense) -> Result<()> {
+    /// Whether the command line itself says which branches may change. A glob may match any number.
+    fn has_consent(&self) -> bool {
+        let patterns = self.patterns();
+        let are_names = !patterns.is_empty() && patterns.iter().all(|it| it.name().is_some());
+        self.yes || are_names || self.to.is_some()
+    }
+
+    fn show(&self, plan: &Plan, request: &RenameRequest, tense: Tense) -> Result<()> {
+        for glob in &plan.unmatched {
+            stderr(format_args!("No branch matches '{glob}'."));
+        }
         if self.json {
             return output::json(plan);
         }
@@ -155,7 +172,7 @@ impl rename::Progress for Progress {
     }
 }
 
-fn make_plan(repo: &Repo, request: &Request) -> Result<Plan> {
+fn make_plan(repo: &Repo, request: &RenameRequest) -> Result<Plan> {
     Progress::during(|progress| {
         progress.doing("Reading the branches");
         rename::plan(repo, request, progress)
@@ -163,44 +180,55 @@ fn make_plan(repo: &Repo, request: &Request) -> Result<Plan> {
 }
 
 /// The plan that the user wants, or `None` if they say no.
-fn agree_on(mut plan: Plan, repo: &Repo, request: &Request) -> Result<Option<Plan>> {
+fn agree_on(mut plan: Plan, repo: &Repo, request: &RenameRequest) -> Result<Option<Plan>> {
     let may_edit = !matches!(request.selection, Selection::Undo(_));
     let mut draft = plan_file::render(&plan);
     while !plan.changes_nothing() {
         stderr(preview::groups(&plan, &request.selection) + &summary::summary(&plan, Tense::Will));
-        match question::ask(may_edit)? {
-            Answer::Yes => break,
-            Answer::No => return Ok(None),
-            Answer::Edit => {
-                draft = question::edit(repo, &draft)?;
-                // A mistake costs no work: the next edit starts from this draft.
-                match plan_of_draft(&draft, repo, request) {
-                    Ok(edited) => plan = edited,
-                    Err(error) => output::error(&error.context("the edited plan was not taken")),
-                }
-            }
+        match question::go_ahead(may_edit)? {
+            Reply::Yes => break,
+            Reply::No => return Ok(None),
+            Reply::Edit => match edit_until_valid(&mut draft, repo, request)? {
+                Some(edited) => plan = edited,
+                None => return Ok(None),
+            },
         }
     }
     Ok(Some(plan))
 }
 
-fn plan_of_draft(draft: &str, repo: &Repo, request: &Request) -> Result<Plan> {
-    let request = Request {
-        selection: Selection::Chosen(plan_file::parse(draft)?),
-        ..request.clone()
-    };
-    make_plan(repo, &request)
+/// After a mistake, nothing is printed that would push it off the screen, and no edit is lost.
+fn edit_until_valid(
+    draft: &mut String,
+    repo: &Repo,
+    request: &RenameRequest,
+) -> Result<Option<Plan>> {
+    loop {
+        *draft = question::edit(repo, draft)?;
+        let plan = plan_file::parse(draft).and_then(|pairs| {
+            let request = RenameRequest {
+                selection: Selection::Pairs(pairs),
+                ..request.clone()
+            };
+            make_plan(repo, &request)
+        });
+        match plan {
+            Ok(plan) => return Ok(Some(plan)),
+            Err(error) => output::error(&error.context("cannot use the edited plan")),
+        }
+        if !question::edit_again()? {
+            return Ok(None);
+        }
+    }
 }
 
-fn the_one_branch(repo: &Repo, mut named: Vec<BranchName>) -> Result<BranchName> {
-    if named.len() > 1 {
-        bail!("--to names one branch; for several, use --plan");
-    }
-    match named.pop() {
-        Some(branch) => Ok(branch),
-        None => repo
+fn the_one_branch(repo: &Repo, patterns: &[Pattern]) -> Result<BranchName> {
+    match patterns {
+        [Pattern::Name(branch)] => Ok(branch.clone()),
+        [] => repo
             .current_branch()?
-            .context("HEAD is on no branch; name the one to rename"),
+            .context("HEAD is on no branch; give the one to rename"),
+        _ => bail!("--to renames one branch; for several, use --plan"),
     }
 }
 
@@ -219,9 +247,14 @@ fn read_plan(path: &Path) -> Result<Vec<(BranchName, BranchName)>> {
 /// undoes no second batch.
 fn leave_out(selection: &mut Selection, resumed: &Resumed) {
     match selection {
-        Selection::Named(names) => names.retain(|name| !resumed.branches.contains(name)),
-        Selection::Chosen(pairs) => pairs.retain(|(old, _)| !resumed.branches.contains(old)),
-        Selection::Undo(_) if resumed.was_undo => *selection = Selection::Named(Vec::new()),
+        Selection::Matching(patterns) => {
+            patterns.retain(|it| {
+                it.name()
+                    .is_none_or(|name| !resumed.branches.contains(name))
+            });
+        }
+        Selection::Pairs(pairs) => pairs.retain(|(old, _)| !resumed.branches.contains(old)),
+        Selection::Undo(_) if resumed.was_undo => *selection = Selection::Matching(Vec::new()),
         Selection::Undo(_) | Selection::All => {}
     }
 }

@@ -1,21 +1,20 @@
 //! A plan, for a person to read. What will not happen comes first, so that what will is in sight
 //! beside the question.
 
-use anstyle::Style;
-use branchrule_engine::name::Remote;
-use branchrule_engine::rename::{
-    Basis, Deletion, Plan, Proof, Rename, Route, Selection, Skip, Skipped,
-};
+use std::collections::HashSet;
+
+use branchrule_engine::name::{BranchName, Remote};
+use branchrule_engine::rename::{Deletion, Plan, Proof, Rename, Route, Selection, Skip, Skipped};
+use branchrule_engine::suggest::Basis;
 
 use crate::output::{BAD, FAINT, GOOD, NOTE, PLAIN, STRONG, table};
 
-/// A group of branches that stay is shown whole up to this length.
+/// Branches that only a remote has, and that are skipped for one reason, are all shown up to this
+/// number. They may be thousands of other people's.
 const LONGEST_UNFOLDED: usize = 12;
 
 /// How many branches of a longer group are shown.
 const SHOWN_WHEN_FOLDED: usize = 5;
-
-type Cell = (Style, String);
 
 /// The plan in groups, each followed by a blank line.
 pub(super) fn groups(plan: &Plan, selection: &Selection) -> String {
@@ -46,10 +45,10 @@ fn staying(plan: &Plan, selection: &Selection) -> Vec<(String, String)> {
         group.push(skipped);
     }
     vec![
-        ("Skipped:".into(), with_reasons(left_here)),
+        ("Skipped:".into(), with_reasons(left_here, usize::MAX)),
         (
             "Only on a remote, and skipped:".into(),
-            with_reasons(left_there),
+            with_reasons(left_there, LONGEST_UNFOLDED),
         ),
         (
             format!("Only on a remote, so left for {command}:"),
@@ -60,20 +59,25 @@ fn staying(plan: &Plan, selection: &Selection) -> Vec<(String, String)> {
             with_new_names(&published),
         ),
         (
-            format!("Published and finished, so left for {command}; with --prune it deletes them:"),
+            format!("Published, so left for {command}; with --prune it deletes them:"),
             with_new_names(&finished),
         ),
     ]
 }
 
 fn changing(plan: &Plan) -> Vec<(String, String)> {
+    let unchecked: HashSet<_> = plan.without_forge.iter().collect();
+    let with_risk = |branch: &BranchName, marks: String| match unchecked.contains(branch) {
+        true => (NOTE, marks + ", unchecked"),
+        false => (FAINT, marks),
+    };
     let (mut finished, mut unfinished) = (Vec::new(), Vec::new());
     for rename in &plan.renames {
         let row = [
             (PLAIN, rename.step.from.to_string()),
             (FAINT, "→".into()),
             (GOOD, rename.step.to.to_string()),
-            (FAINT, marks(rename)),
+            with_risk(&rename.step.from, marks(rename)),
         ];
         match rename.finished {
             Some(_) => finished.push(row),
@@ -83,7 +87,8 @@ fn changing(plan: &Plan) -> Vec<(String, String)> {
     let (mut deleted, mut restored) = (Vec::new(), Vec::new());
     for pruned in &plan.pruned {
         let marks = format!("{}, {}", proof(pruned.finished), sides(&pruned.deletion));
-        deleted.push([(BAD, pruned.deletion.branch.to_string()), (FAINT, marks)]);
+        let branch = &pruned.deletion.branch;
+        deleted.push([(BAD, branch.to_string()), with_risk(branch, marks)]);
     }
     for deletion in &plan.restored {
         restored.push([
@@ -92,10 +97,10 @@ fn changing(plan: &Plan) -> Vec<(String, String)> {
         ]);
     }
     vec![
-        ("Delete, as finished:".into(), table(&deleted)),
+        ("Delete:".into(), table(&deleted)),
         ("Bring back:".into(), table(&restored)),
         (
-            "Rename, though finished; --prune deletes them instead:".into(),
+            "Rename, though --prune would delete them instead:".into(),
             table(&finished),
         ),
         ("Rename:".into(), table(&unfinished)),
@@ -103,11 +108,16 @@ fn changing(plan: &Plan) -> Vec<(String, String)> {
 }
 
 /// Branches with one reason stand together, and it is given once.
-fn with_reasons(mut skipped: Vec<&Skipped>) -> String {
+fn with_reasons(mut skipped: Vec<&Skipped>, longest_unfolded: usize) -> String {
     skipped.sort_by_key(|skipped| skipped.reason.code());
     let mut rows = Vec::new();
     for alike in skipped.chunk_by(|a, b| a.reason == b.reason) {
-        let (shown, fold) = folded(alike);
+        let is_folded = alike.len() > longest_unfolded;
+        let shown = if is_folded {
+            &alike[..SHOWN_WHEN_FOLDED]
+        } else {
+            alike
+        };
         for (index, skipped) in shown.iter().enumerate() {
             let reason = match index {
                 0 => skipped.reason.to_string(),
@@ -115,15 +125,17 @@ fn with_reasons(mut skipped: Vec<&Skipped>) -> String {
             };
             rows.push([(PLAIN, skipped.branch.to_string()), (FAINT, reason)]);
         }
-        rows.extend(fold.map(|fold| [fold, (FAINT, "--json lists them all".into())]));
+        if is_folded {
+            let more = format!("and {} more", alike.len() - shown.len());
+            rows.push([(FAINT, more), (FAINT, "--json lists them all".into())]);
+        }
     }
     table(&rows)
 }
 
 fn with_new_names(skipped: &[&Skipped]) -> String {
-    let (shown, fold) = folded(skipped);
     let mut rows = Vec::new();
-    for skipped in shown {
+    for skipped in skipped {
         let new_name = skipped.to.as_ref().map(ToString::to_string);
         let mut marks = Vec::new();
         marks.extend(skipped.finished.map(|it| proof(it).to_owned()));
@@ -135,22 +147,7 @@ fn with_new_names(skipped: &[&Skipped]) -> String {
             (FAINT, marks.join(", ")),
         ]);
     }
-    match fold {
-        Some((style, more)) => {
-            let rows = table(&rows);
-            format!("{rows}\n  {style}{more}; --json lists them all{style:#}")
-        }
-        None => table(&rows),
-    }
-}
-
-/// The part of a group that is shown, and the cell that stands for the rest.
-fn folded<T>(group: &[T]) -> (&[T], Option<Cell>) {
-    if group.len() <= LONGEST_UNFOLDED {
-        return (group, None);
-    }
-    let (shown, rest) = group.split_at(SHOWN_WHEN_FOLDED);
-    (shown, Some((FAINT, format!("and {} more", rest.len()))))
+    table(&rows)
 }
 
 fn marks(rename: &Rename) -> String {
@@ -178,6 +175,7 @@ fn marks(rename: &Rename) -> String {
 
 fn proof(proof: Proof) -> &'static str {
     match proof {
+        Proof::NoCommits => "no commits of its own",
         Proof::Ancestry => "merged",
         Proof::Content => "squashed or rebased",
     }

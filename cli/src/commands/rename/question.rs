@@ -8,7 +8,8 @@ use branchrule_engine::{files, platform};
 
 use crate::output;
 
-pub(super) enum Answer {
+#[derive(PartialEq)]
+pub(super) enum Reply {
     Yes,
     No,
     Edit,
@@ -18,17 +19,37 @@ pub(super) fn is_possible() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
-pub(super) fn ask(may_edit: bool) -> Result<Answer> {
-    let edit = if may_edit { ", [e]dit the plan" } else { "" };
+pub(super) fn go_ahead(may_edit: bool) -> Result<Reply> {
+    if may_edit {
+        return ask(
+            "Go ahead? [y]es, [N]o, [e]dit the plan",
+            &[Reply::Yes, Reply::Edit],
+        );
+    }
+    ask("Go ahead? [y]es, [N]o", &[Reply::Yes])
+}
+
+pub(super) fn edit_again() -> Result<bool> {
+    Ok(ask(
+        "Correct it? [e]dit the plan, [N]o",
+        &[Reply::Yes, Reply::Edit],
+    )? != Reply::No)
+}
+
+/// Asks until the reply is no, or one of those on offer.
+fn ask(question: &str, offered: &[Reply]) -> Result<Reply> {
     loop {
-        output::raw_stderr(&format!("Go ahead? [y]es, [N]o{edit}: "));
+        output::raw_stderr(&format!("{question}: "));
         let mut line = String::new();
         io::stdin().read_line(&mut line)?;
-        match line.trim().to_lowercase().as_str() {
-            "y" | "yes" => return Ok(Answer::Yes),
-            "" | "n" | "no" => return Ok(Answer::No),
-            "e" | "edit" if may_edit => return Ok(Answer::Edit),
-            _ => {}
+        let reply = match line.trim().to_lowercase().as_str() {
+            "" | "n" | "no" => return Ok(Reply::No),
+            "y" | "yes" => Reply::Yes,
+            "e" | "edit" => Reply::Edit,
+            _ => continue,
+        };
+        if offered.contains(&reply) {
+            return Ok(reply);
         }
     }
 }

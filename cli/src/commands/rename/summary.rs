@@ -1,5 +1,6 @@
 //! The last lines of a rename's output: what happens in all, and what to do next.
 
+use branchrule_engine::rename::workspace::pick_base_again;
 use branchrule_engine::rename::{Plan, Route};
 use branchrule_engine::text::branches;
 
@@ -14,6 +15,11 @@ pub(super) enum Tense {
 const SPLIT_WARNING: &str = "\
 A published branch keeps its old name on the remote. A plain `git push` will fail, and `git push -u origin HEAD`
 will start a second branch there, while the old one and its pull request get no more commits.
+";
+
+const FORGE_WARNING: &str = "\
+The forge did not say which pull requests are open. One whose head or base is marked \"unchecked\"
+is closed when that name is deleted on the remote, and --undo does not open it again.
 ";
 
 pub(super) fn summary(plan: &Plan, tense: Tense) -> String {
@@ -48,17 +54,33 @@ pub(super) fn summary(plan: &Plan, tense: Tense) -> String {
             ""
         }
     };
+    format!("{}{start}{deeds}{left}.", warnings(plan))
+}
+
+fn warnings(plan: &Plan) -> String {
+    let mut lines = String::new();
     let mut renames = plan.renames.iter();
-    let splits = renames.any(|it| it.published && it.step.route == Route::Local);
-    let warning = if splits { SPLIT_WARNING } else { "" };
-    format!("{warning}{start}{deeds}{left}.")
+    if renames.any(|it| it.published && it.step.route == Route::Local) {
+        lines += SPLIT_WARNING;
+    }
+    if !plan.without_forge.is_empty() {
+        lines += FORGE_WARNING;
+    }
+    for workspace in &plan.stacked_workspaces {
+        lines += &pick_base_again(&workspace.branch, &workspace.base);
+        lines.push('\n');
+    }
+    lines
 }
 
 pub(super) fn next_steps(plan: &Plan) -> String {
     let mut lines = String::from("To take it back: branchrule rename --undo");
-    let mut renames = plan.renames.iter();
-    if renames.any(|it| it.step.route.pushes_to().is_some()) {
-        lines += "\nSend this to your teammates: git fetch --prune && branchrule rename";
+    let moves_there = plan
+        .renames
+        .iter()
+        .any(|it| it.step.route.pushes_to().is_some());
+    if moves_there || plan.pruned.iter().any(|it| it.deletion.remote.is_some()) {
+        lines += "\nSend this to your teammates: git fetch --prune && branchrule rename --prune";
     }
     lines
 }

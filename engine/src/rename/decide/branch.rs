@@ -1,19 +1,18 @@
 //! What becomes of one branch, apart from its new name.
 
 use crate::name::{BranchName, Remote};
-use crate::rename::observe::long_lived::is_long_lived;
 use crate::rename::observe::snapshot::{
-    Authors, Candidate, Protection, Publication, Snapshot, Wish,
+    Authors, Candidate, NewName, Protection, Publication, RequestRefs, SelectedBy,
 };
 use crate::rename::observe::stack_tools::StackTool;
 use crate::rename::observe::successor::Successor;
 use crate::rename::plan::batch::{Deletion, Route};
+use crate::rename::plan::command::rename_command;
 use crate::rename::plan::proof::Proof;
-use crate::rename::plan::request::{Published, Request};
+use crate::rename::plan::request::{Published, RenameRequest};
 use crate::rename::plan::skip::Skip;
-use crate::text::command_line;
 
-pub(super) enum Decision {
+pub(super) enum BranchDecision {
     Move(Route),
     /// It takes the name that a remote already has for it.
     Follow(Route, BranchName),
@@ -25,41 +24,41 @@ pub(super) enum Decision {
     Skip(Skip),
 }
 
-pub(super) fn decide(branch: &Candidate, request: &Request, snapshot: &Snapshot) -> Decision {
-    if let Wish::Back { route, .. } = &branch.wish {
-        return decide_undo(branch, route, request.published);
+pub(super) fn decide(branch: &Candidate, request: &RenameRequest) -> BranchDecision {
+    if let NewName::Former(_, route) = &branch.new_name {
+        return decide_undo(branch, route, request);
     }
-    let followed = followed_name(branch, snapshot);
-    if !branch.breaks_the_rule && branch.wish.given_name().is_none() && followed.is_none() {
-        return Decision::Skip(Skip::Fine);
+    let followed = followed_name(branch);
+    if !branch.breaks_the_rule && branch.given_name().is_none() && followed.is_none() {
+        return BranchDecision::Skip(Skip::Fine);
     }
     if let Some(operation) = branch.busy {
-        return Decision::Skip(Skip::Busy(operation));
+        return BranchDecision::Skip(Skip::Busy(operation));
     }
-    if !branch.wish.is_named() && is_long_lived(&branch.name) {
-        return Decision::Skip(Skip::LongLived);
+    if let Some(reason) = not_plainly_the_users(branch) {
+        return BranchDecision::Skip(reason);
     }
-    if let Some(tool) = branch.stack_tool {
-        return Decision::LeaveTo(tool);
+    if let Some(tool) = guarding_tool(branch) {
+        return BranchDecision::LeaveTo(tool);
     }
     if let Some((remote, name)) = followed {
         // It may have been pushed under that name, and then its upstream is right already.
         if branch.upstream == Some((remote.clone(), name.clone())) {
-            return Decision::Follow(Route::Local, name.clone());
+            return BranchDecision::Follow(Route::Local, name.clone());
         }
-        return Decision::Follow(Route::Follow(remote.clone()), name.clone());
+        return BranchDecision::Follow(Route::Follow(remote.clone()), name.clone());
     }
-    if let Some(doubt) = maybe_renamed(branch) {
-        return Decision::Skip(doubt);
-    }
-    let decision = decide_route(branch, request.published);
+    let decision = decide_route(branch, request);
     if request.prune
-        && let Decision::Move(route) = &decision
-        && let Some(deletion) = deletion_instead(branch, route)
+        && let BranchDecision::Move(route) = &decision
+        && let Some(deletion) = deletion_instead(branch, route, request)
     {
         return deletion;
     }
-    decision
+    match maybe_renamed(branch) {
+        Some(doubt) => BranchDecision::Skip(doubt),
+        None => decision,
+    }
 }
 
 /// How it is known that a branch is finished on each side that has it, if `--prune` could take it.
@@ -79,147 +78,167 @@ pub(super) fn finished(branch: &Candidate, published: Published) -> Option<Proof
     here
 }
 
-fn decide_route(branch: &Candidate, published: Published) -> Decision {
+/// Why a branch is not taken unless the user asks for it more firmly than they have.
+fn not_plainly_the_users(branch: &Candidate) -> Option<Skip> {
+    let is_published = branch.publication != Publication::Unpublished;
+    if branch.is_named() {
+        None
+    } else if branch.looks_long_lived {
+        Some(Skip::LongLived)
+    } else if is_published && !branch.name.is_in_a_folder() {
+        Some(Skip::NoFolder)
+    } else if branch.selected_by == SelectedBy::FolderGlob || !is_published {
+        None
+    } else if !branch.is_local && branch.authors != Authors::OnlyTheUser {
+        Some(Skip::NotOnlyYours)
+    } else if branch.authors == Authors::OnlyOthers {
+        Some(Skip::OtherAuthors)
+    } else {
+        None
+    }
+}
+
+fn guarding_tool(branch: &Candidate) -> Option<StackTool> {
+    let tool = branch.stack_tool?;
+    if tool.yields_to_a_name() && branch.is_named() {
+        return None;
+    }
+    Some(tool)
+}
+
+fn decide_route(branch: &Candidate, request: &RenameRequest) -> BranchDecision {
     if branch.publication == Publication::Unpublished {
-        return Decision::Move(Route::Local);
+        return BranchDecision::Move(Route::Local);
     }
-    let is_named = branch.wish.is_named();
-    if let Some(remote) = branch.only_on() {
-        if !is_named && branch.authors != Authors::OnlyTheUser {
-            return Decision::Skip(Skip::NotOnlyYours);
-        }
-        if published != Published::Both {
-            return Decision::Wait(Skip::RemoteOnly(remote.clone()));
-        }
+    if let Some(remote) = branch.only_on()
+        && request.published != Published::Both
+    {
+        return BranchDecision::Wait(Skip::RemoteOnly(remote.clone()));
     }
-    if !is_named && branch.authors == Authors::OnlyOthers {
-        return Decision::Skip(Skip::OtherAuthors);
-    }
-    match (published, branch.is_local) {
-        (Published::Leave, true) => Decision::Wait(Skip::Published),
-        (Published::Local, true) => Decision::Move(Route::Local),
-        (Published::Both, true) => push_or_skip(branch, Route::Both),
-        (_, false) => push_or_skip(branch, Route::RemoteOnly),
+    match (request.published, branch.is_local) {
+        (Published::Leave, true) => BranchDecision::Wait(Skip::Published),
+        (Published::Local, true) => BranchDecision::Move(Route::Local),
+        (Published::Both, true) => push_or_skip(branch, Route::Both, request),
+        (_, false) => push_or_skip(branch, Route::RemoteOnly, request),
     }
 }
 
 /// Moves a branch on its remote, unless something protects its name there.
-fn push_or_skip(branch: &Candidate, route: fn(Remote) -> Route) -> Decision {
-    let (remote, protection) = match &branch.publication {
-        Publication::On(remote, protection) => (remote.clone(), protection),
-        Publication::NotAtPushUrl(remote) => {
-            return Decision::Skip(Skip::NotAtPushUrl(remote.clone()));
-        }
-        Publication::Unclear => return Decision::Skip(Skip::UnclearRemote),
-        Publication::Unpublished => return Decision::Skip(Skip::Gone),
+fn push_or_skip(
+    branch: &Candidate,
+    route: fn(Remote) -> Route,
+    request: &RenameRequest,
+) -> BranchDecision {
+    let reason = match &branch.publication {
+        Publication::On(remote, protection) => match protected(branch, remote, protection, request)
+        {
+            Some(reason) => reason,
+            None => return BranchDecision::Move(route(remote.clone())),
+        },
+        Publication::NotAtPushUrl(remote) => Skip::NotAtPushUrl(remote.clone()),
+        Publication::Unclear => Skip::UnclearRemote,
+        Publication::Unpublished => Skip::Gone,
     };
-    match (protection, branch.wish.is_named()) {
-        (Protection::None, _) | (Protection::NoAnswer(_), true) => Decision::Move(route(remote)),
-        (Protection::NoAnswer(why), false) => Decision::Skip(Skip::ForgeUnanswered(why.clone())),
-        (Protection::OpenRequest, _) => Decision::Skip(Skip::PullRequest),
-        (Protection::DefaultBranch, _) => Decision::Skip(Skip::RemoteDefault),
-        (Protection::Unknown, _) => Decision::Skip(Skip::OtherRemote(remote)),
+    BranchDecision::Skip(reason)
+}
+
+/// Why a branch's name must not be deleted on its remote. How the branch was selected does not count.
+fn protected(
+    branch: &Candidate,
+    remote: &Remote,
+    protection: &Protection,
+    request: &RenameRequest,
+) -> Option<Skip> {
+    let why = match protection {
+        Protection::None => return None,
+        Protection::OpenRequest => return Some(Skip::PullRequest),
+        Protection::DefaultBranch => return Some(Skip::RemoteDefault),
+        Protection::Unknown => return Some(Skip::OtherRemote(remote.clone())),
+        Protection::NoAnswer(why) => why,
+    };
+    let is_undo = matches!(branch.new_name, NewName::Former(..));
+    match branch.request_refs {
+        RequestRefs::OnTheBranch if branch.finished_there.is_none() => Some(Skip::RequestRef),
+        RequestRefs::Elsewhere if is_undo => None,
+        _ if request.without_forge => None,
+        _ => Some(Skip::ForgeUnanswered(why.clone())),
     }
 }
 
 /// A branch goes back by the route that it came, unless it has been published since.
-fn decide_undo(branch: &Candidate, came_by: &Route, published: Published) -> Decision {
+fn decide_undo(branch: &Candidate, came_by: &Route, request: &RenameRequest) -> BranchDecision {
+    let published = request.published;
     if let Route::RemoteOnly(remote) = came_by {
         if published == Published::Local {
-            return Decision::Wait(Skip::RemoteOnly(remote.clone()));
+            return BranchDecision::Wait(Skip::RemoteOnly(remote.clone()));
         }
-        return push_or_skip(branch, Route::RemoteOnly);
+        return push_or_skip(branch, Route::RemoteOnly, request);
     }
     if !branch.is_local {
-        return Decision::Skip(Skip::Gone);
+        return BranchDecision::Skip(Skip::Gone);
     }
     if let Some(operation) = branch.busy {
-        return Decision::Skip(Skip::Busy(operation));
+        return BranchDecision::Skip(Skip::Busy(operation));
     }
-    if let Some(tool) = branch.stack_tool {
-        return Decision::LeaveTo(tool);
+    // The user has had this very branch renamed before, which is as good as giving its name.
+    if let Some(tool) = branch.stack_tool.filter(|tool| !tool.yields_to_a_name()) {
+        return BranchDecision::LeaveTo(tool);
     }
     let was_pushed = came_by.pushes_to().is_some();
     if matches!(came_by, Route::Follow(_)) {
-        Decision::Move(came_by.clone())
+        BranchDecision::Move(came_by.clone())
     } else if branch.publication == Publication::Unpublished || published == Published::Local {
-        Decision::Move(Route::Local)
+        BranchDecision::Move(Route::Local)
     } else if was_pushed || published == Published::Both {
-        push_or_skip(branch, Route::Both)
+        push_or_skip(branch, Route::Both, request)
     } else {
-        Decision::Wait(Skip::Published)
+        BranchDecision::Wait(Skip::Published)
     }
 }
 
 /// The name that a remote already has for a branch, if that is certain or the user has chosen it.
-fn followed_name<'a>(
-    branch: &'a Candidate,
-    snapshot: &Snapshot,
-) -> Option<(&'a Remote, &'a BranchName)> {
-    let (remote, fitting) = match (&branch.successor, &branch.wish) {
-        (Some(Successor::Follows { remote, name }), Wish::Unasked | Wish::Named) => {
-            return Some((remote, name));
+fn followed_name(branch: &Candidate) -> Option<(&Remote, &BranchName)> {
+    match (branch.successor.as_ref()?, branch.given_name()) {
+        (Successor::Follows { remote, name }, given) if given.is_none_or(|it| it == name) => {
+            Some((remote, name))
         }
-        (Some(Successor::Follows { remote, name }), _) => (remote, std::slice::from_ref(name)),
-        (Some(Successor::HistoryFits { remote, candidates }), _) => (remote, &candidates[..]),
-        (None, _) => (lost_upstream(branch)?, &[][..]),
-    };
-    let chosen = branch.wish.given_name()?;
-    // A successor that has been rebased since has only its slug left to show.
-    let fits = fitting.contains(chosen) || slug(chosen).folded() == slug(&branch.name).folded();
-    let is_there = snapshot.remote_names.get(remote)?.contains(chosen);
-    if fits && is_there {
-        return Some((remote, chosen));
+        (Successor::HistoryFits { remote, candidates }, Some(given))
+            if candidates.contains(given) =>
+        {
+            Some((remote, given))
+        }
+        _ => None,
     }
-    None
 }
 
-/// The remote on which a branch followed one of its own name, which is no longer there.
-fn lost_upstream(branch: &Candidate) -> Option<&Remote> {
-    let (remote, name) = branch.upstream.as_ref()?;
-    if *name == branch.name && branch.publication == Publication::Unpublished {
-        return Some(remote);
-    }
-    None
-}
-
-/// The last part of a name.
-pub(super) fn slug(name: &BranchName) -> BranchName {
-    let mut parts = name.as_bstr().rsplit(|&byte| byte == b'/');
-    BranchName::new(parts.next().unwrap_or_default())
-}
-
-/// A stack's next branch has a deleted one's history too, so history alone is left to the user.
 fn maybe_renamed(branch: &Candidate) -> Option<Skip> {
-    let successor = branch.successor.as_ref()?;
-    let Successor::HistoryFits { remote, .. } = successor else {
+    let Some(Successor::HistoryFits { remote, candidates }) = &branch.successor else {
         return None;
     };
-    // Every later branch has the history of one that was merged.
-    if branch.wish.given_name().is_some() || branch.finished_here.is_some() {
-        return None;
-    }
-    let (old, new) = (branch.name.to_string(), successor.likeliest().to_string());
+    let likeliest = candidates
+        .first()
+        .filter(|_| branch.given_name().is_none())?;
     Some(Skip::MaybeRenamed {
         remote: remote.clone(),
-        command: command_line(["branchrule", "rename", &old, "--to", &new]),
+        command: rename_command(&branch.name, &["--to", &likeliest.to_string()]),
     })
 }
 
-/// Deletes a branch on just those sides on which it would have moved.
-fn deletion_instead(branch: &Candidate, route: &Route) -> Option<Decision> {
+/// Deletes a finished branch on just those sides on which it would have moved.
+fn deletion_instead(
+    branch: &Candidate,
+    route: &Route,
+    request: &RenameRequest,
+) -> Option<BranchDecision> {
     let published = match route {
         Route::Local => Published::Local,
         _ => Published::Both,
     };
     let proof = finished(branch, published)?;
-    let may_have_a_request = match &branch.publication {
-        Publication::Unpublished | Publication::On(_, Protection::None) => false,
-        Publication::On(_, Protection::NoAnswer(_)) => !branch.wish.is_named(),
-        _ => true,
-    };
-    if may_have_a_request {
-        return None;
+    match &branch.publication {
+        Publication::Unpublished => {}
+        Publication::On(remote, it) if protected(branch, remote, it, request).is_none() => {}
+        _ => return None,
     }
     let mut deletion = Deletion {
         branch: branch.name.clone(),
@@ -231,7 +250,11 @@ fn deletion_instead(branch: &Candidate, route: &Route) -> Option<Decision> {
         deletion.local = Some(branch.finished_here?.0);
     }
     if let Some(remote) = route.pushes_to() {
-        deletion.remote = Some((remote.clone(), branch.finished_there?.0));
+        let (tip, proof) = branch.finished_there?;
+        if proof == Proof::NoCommits && branch.selected_by == SelectedBy::Default {
+            return Some(BranchDecision::Skip(Skip::NoCommits));
+        }
+        deletion.remote = Some((remote.clone(), tip));
     }
-    Some(Decision::Delete(deletion, proof))
+    Some(BranchDecision::Delete(deletion, proof))
 }

@@ -1,52 +1,156 @@
-//! Making a [`Plan`]: first a snapshot of the facts, then a pure function of it.
+//! From a snapshot to a plan. Nothing here reads or writes anything.
 
-mod assemble;
 mod branch;
 mod naming;
 #[cfg(test)]
 mod tests;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 
+use self::branch::{BranchDecision, decide, finished};
+use self::naming::{NamePool, Naming};
 use crate::name::BranchName;
-use crate::rename::apply::undo::{Reversal, reversal};
-use crate::rename::observe;
-use crate::rename::plan::batch::{Batch, Undoing};
-use crate::rename::plan::progress::Progress;
-use crate::rename::plan::request::{Pattern, Request, Selection};
+use crate::rename::observe::snapshot::{Candidate, NewName, Publication, Snapshot};
+use crate::rename::plan::batch::{Move, Route};
+use crate::rename::plan::proof::Proof;
+use crate::rename::plan::request::{Published, RenameRequest};
 use crate::rename::plan::skip::Skip;
-use crate::rename::plan::{Plan, Skipped};
-use crate::repo::Repo;
+use crate::rename::plan::{Plan, Pruned, Rename, Skipped};
 use crate::rule::Rule;
-use crate::verdict::Facts;
+use crate::suggest::Basis;
 
-/// Plans a rename, and changes no ref. Only `--remote`, undoing it, or `--local` with `--prune`
-/// asks the remotes.
-pub fn plan(repo: &Repo, request: &Request, progress: &dyn Progress) -> Result<Plan> {
-    if let Selection::Undo(names) = &request.selection {
-        return plan_undo(repo, request, names, progress);
+/// Decides about each branch and names it. A name that the user chose must be free.
+pub(in crate::rename) fn plan(
+    snapshot: &Snapshot,
+    request: &RenameRequest,
+    rule: &Rule,
+) -> Result<Plan> {
+    let mut decisions = Vec::new();
+    for branch in &snapshot.candidates {
+        decisions.push((branch, decide(branch, request)));
     }
-    let rule = repo.required_rule()?;
-    let snapshot = observe::snapshot(repo, request, &Batch::default(), progress)?;
-    assemble::plan(&snapshot, request, rule)
+    // A branch that is deleted must not keep a name from one that needs it.
+    decisions.sort_by_key(|(_, decision)| matches!(decision, BranchDecision::Delete(..)));
+    let mut names = NamePool::new(snapshot, &decisions, rule);
+
+    let mut plan = Plan {
+        unmatched: snapshot.unmatched.clone(),
+        ..Plan::default()
+    };
+    for (branch, decision) in decisions {
+        match name(branch, &decision, &mut names)? {
+            Naming::Named(to, basis) => add(&mut plan, branch, decision, to, basis, request),
+            Naming::Unnamed(reason) => {
+                if matches!(
+                    (&reason, &branch.new_name),
+                    (Skip::Taken(_), NewName::Given(_))
+                ) {
+                    bail!("'{}' cannot move: {reason}", branch.name);
+                }
+                plan.skipped.push(skipped(branch, reason));
+            }
+        }
+    }
+    add_restorations(&mut plan, snapshot, request.published, &names);
+    Ok(plan)
 }
 
-fn plan_undo(
-    repo: &Repo,
-    request: &Request,
-    names: &[BranchName],
-    progress: &dyn Progress,
-) -> Result<Plan> {
-    let patterns: Vec<_> = names.iter().cloned().map(Pattern::new).collect();
-    let Reversal { number, back, lost } = reversal(repo, &patterns)?;
-    let snapshot = observe::snapshot(repo, request, &back, progress)?;
-    // The old names need no rule, so a broken rule file does not stand in the way.
-    let mut plan = assemble::plan(&snapshot, request, &Rule::default())?;
-    for branch in lost {
-        plan.skipped.push(Skipped::new(branch, Skip::Gone));
+fn name(branch: &Candidate, decision: &BranchDecision, names: &mut NamePool<'_>) -> Result<Naming> {
+    let route = match decision {
+        BranchDecision::Skip(reason) => return Ok(Naming::Unnamed(reason.clone())),
+        BranchDecision::Follow(route, name) => return Ok(names.known(name, route)),
+        BranchDecision::Move(route) => route.clone(),
+        BranchDecision::Wait(Skip::RemoteOnly(remote)) => Route::RemoteOnly(remote.clone()),
+        BranchDecision::Delete(..) | BranchDecision::Wait(_) | BranchDecision::LeaveTo(_) => {
+            Route::Local
+        }
+    };
+    if let Some(name) = branch.given_name() {
+        return Ok(names.given(branch, name, &route));
     }
-    let gone = plan.skipped.iter().filter(|it| it.reason == Skip::Gone);
-    let gone = gone.map(|skipped| skipped.branch.clone()).collect();
-    plan.undoing = Some(Undoing { number, gone });
-    Ok(plan)
+    let topic = branch.topic.as_ref().context("a branch has no topic")?;
+    names.suggested(branch, topic)
+}
+
+fn add(
+    plan: &mut Plan,
+    branch: &Candidate,
+    decision: BranchDecision,
+    to: BranchName,
+    basis: Basis,
+    request: &RenameRequest,
+) {
+    let finished = match (&decision, &branch.new_name) {
+        (BranchDecision::Follow(..), _) | (_, NewName::Former(..)) => None,
+        _ => finished(branch, request.published),
+    };
+    let changes_a_remote = match &decision {
+        BranchDecision::Move(route) => route.pushes_to().is_some(),
+        BranchDecision::Delete(deletion, _) => deletion.remote.is_some(),
+        _ => false,
+    };
+    if changes_a_remote && request.without_forge && branch.lacks_forge_answer() {
+        plan.without_forge.push(branch.name.clone());
+    }
+    match decision {
+        BranchDecision::Move(route) | BranchDecision::Follow(route, _) => {
+            plan.renames.push(Rename {
+                published: branch.publication != Publication::Unpublished,
+                checked_out: branch.is_checked_out,
+                merged: matches!(branch.finished_here, Some((_, Proof::Ancestry))),
+                step: Move {
+                    from: branch.name.clone(),
+                    to,
+                    route,
+                },
+                basis,
+                finished,
+            })
+        }
+        BranchDecision::Delete(deletion, proof) => plan.pruned.push(Pruned {
+            deletion,
+            finished: proof,
+            otherwise: to,
+        }),
+        BranchDecision::Wait(reason) => plan.skipped.push(Skipped {
+            to: Some(to),
+            finished,
+            ..skipped(branch, reason)
+        }),
+        BranchDecision::LeaveTo(tool) => {
+            let reason = Skip::StackTool(tool.advice(&branch.name, &to));
+            plan.skipped.push(skipped(branch, reason));
+        }
+        BranchDecision::Skip(reason) => plan.skipped.push(skipped(branch, reason)),
+    }
+}
+
+fn skipped(branch: &Candidate, reason: Skip) -> Skipped {
+    Skipped {
+        only_on: branch.only_on().cloned(),
+        is_named: branch.is_named(),
+        ..Skipped::new(branch.name.clone(), reason)
+    }
+}
+
+/// A deleted branch comes back wherever it was, unless its name has been taken since.
+fn add_restorations(plan: &mut Plan, snapshot: &Snapshot, mode: Published, names: &NamePool<'_>) {
+    for deletion in &snapshot.deleted {
+        let mut deletion = deletion.clone();
+        if mode == Published::Local && deletion.local.is_some() {
+            deletion.remote = None;
+        }
+        let remote = deletion.remote.as_ref().map(|(remote, _)| remote);
+        let reason = match (mode, remote) {
+            (Published::Local, Some(remote)) => Skip::RemoteOnly(remote.clone()),
+            _ => {
+                if names.is_free_on(deletion.local.is_some(), remote, &deletion.branch) {
+                    plan.restored.push(deletion);
+                    continue;
+                }
+                Skip::Taken(deletion.branch.clone())
+            }
+        };
+        plan.skipped.push(Skipped::new(deletion.branch, reason));
+    }
 }

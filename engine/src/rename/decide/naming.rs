@@ -4,13 +4,15 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
-use super::branch::{Decision, slug};
+use super::branch::BranchDecision;
 use crate::name::{Availability, BranchName, Namespace, Remote};
-use crate::rename::observe::snapshot::{Candidate, Snapshot, Wish};
+use crate::rename::observe::snapshot::{Candidate, NewName, Snapshot};
+use crate::rename::observe::successor::slug_of;
 use crate::rename::plan::batch::{Deletion, Route};
 use crate::rename::plan::skip::Skip;
+use crate::rule::Rule;
 use crate::suggest::Basis;
-use crate::suggest::{Namer, Topic};
+use crate::suggest::{Namer, Suggestion, Topic};
 
 /// A branch's new name, or why it has none.
 pub(super) enum Naming {
@@ -19,8 +21,10 @@ pub(super) enum Naming {
 }
 
 /// The names that will be in use after the rename, and those that it has handed out so far.
-pub(super) struct Names<'a> {
+pub(super) struct NamePool<'a> {
     snapshot: &'a Snapshot,
+    rule: &'a Rule,
+    namer: Namer<'a>,
     /// All that stay anywhere, for a name that is new to everyone.
     everywhere: Namespace,
     /// Those that stay here, as the disk sees them, for a name that some branch has or had.
@@ -32,18 +36,24 @@ pub(super) struct Names<'a> {
     numbers: HashMap<Topic, usize>,
 }
 
-impl<'a> Names<'a> {
-    pub(super) fn new(snapshot: &'a Snapshot, decisions: &[(&Candidate, Decision)]) -> Self {
+impl<'a> NamePool<'a> {
+    pub(super) fn new(
+        snapshot: &'a Snapshot,
+        decisions: &[(&Candidate, BranchDecision)],
+        rule: &'a Rule,
+    ) -> Self {
         let (mut leave_here, mut leave_there) = (HashSet::new(), HashSet::new());
         for (branch, decision) in decisions {
             let (is_here, remote) = match decision {
-                Decision::Move(route) | Decision::Follow(route, _) => {
+                BranchDecision::Move(route) | BranchDecision::Follow(route, _) => {
                     (route.moves_here(), route.pushes_to())
                 }
-                Decision::Delete(Deletion { local, remote, .. }, _) => {
+                BranchDecision::Delete(Deletion { local, remote, .. }, _) => {
                     (local.is_some(), remote.as_ref().map(|(remote, _)| remote))
                 }
-                Decision::Wait(_) | Decision::LeaveTo(_) | Decision::Skip(_) => continue,
+                BranchDecision::Wait(_) | BranchDecision::LeaveTo(_) | BranchDecision::Skip(_) => {
+                    continue;
+                }
             };
             if is_here {
                 leave_here.insert(&branch.name);
@@ -75,6 +85,8 @@ impl<'a> Names<'a> {
         };
         Self {
             snapshot,
+            rule,
+            namer: Namer::new(rule),
             everywhere,
             here,
             there,
@@ -85,7 +97,7 @@ impl<'a> Names<'a> {
 
     /// Takes a name that the user chose, or that the branch had before.
     pub(super) fn given(&mut self, branch: &Candidate, name: &BranchName, route: &Route) -> Naming {
-        if matches!(branch.wish, Wish::Back { .. }) || branch.followers.contains(name) {
+        if matches!(branch.new_name, NewName::Former(..)) || branch.followers.contains(name) {
             return self.known(name, route);
         }
         if self.availability_for(branch, name) != Availability::Free || self.exists_exactly(name) {
@@ -107,22 +119,22 @@ impl<'a> Names<'a> {
         &mut self,
         branch: &Candidate,
         (topic, basis): &(Topic, Basis),
-        namer: &Namer<'_>,
     ) -> Result<Naming> {
-        if let Some(name) = self.name_of_its_follower(branch, topic, namer)? {
+        if let Some(name) = self.name_of_its_follower(branch, topic)? {
             return Ok(self.hand_out(name, Basis::Given));
         }
         let mut number = self.numbers.get(topic).copied().unwrap_or(1);
         let availability = |name: &BranchName| Ok(self.availability_for(branch, name));
-        let Some(suggestion) = namer.suggestion(topic, &mut number, availability)? else {
-            return Ok(Naming::Unnamed(Skip::NoFreeName));
-        };
-        if suggestion.has_placeholder {
-            let model = suggestion.name;
-            return Ok(Naming::Unnamed(Skip::NeedsAName { model }));
-        }
-        self.numbers.insert(topic.clone(), number);
-        Ok(self.hand_out(&suggestion.name, *basis))
+        Ok(
+            match self.namer.suggest(topic, &mut number, availability)? {
+                Suggestion::Name(name) => {
+                    self.numbers.insert(topic.clone(), number);
+                    self.hand_out(&name, *basis)
+                }
+                Suggestion::Incomplete(name) => Naming::Unnamed(Skip::NeedsAName(name)),
+                Suggestion::NoneFree => Naming::Unnamed(Skip::NoFreeName),
+            },
+        )
     }
 
     /// Whether a name is free here, if that is asked, and on a remote, if one is given.
@@ -143,12 +155,15 @@ impl<'a> Names<'a> {
         &self,
         branch: &'b Candidate,
         topic: &Topic,
-        namer: &Namer<'_>,
     ) -> Result<Option<&'b BranchName>> {
         for follower in &branch.followers {
             // Others may follow it only because they were started from it.
-            if let Some(plain) = namer.suggestion(topic, &mut 1, |_| Ok(Availability::Free))?
-                && slug(follower) == slug(&plain.name)
+            let plain = self
+                .namer
+                .suggest(topic, &mut 1, |_| Ok(Availability::Free))?;
+            if let Some(plain) = plain.name()
+                && slug_of(self.rule, &follower.to_str_lossy())
+                    == slug_of(self.rule, &plain.to_str_lossy())
                 && self.handed_out.availability(follower) == Availability::Free
             {
                 return Ok(Some(follower));

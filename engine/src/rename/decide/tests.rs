@@ -2,17 +2,16 @@
 
 use gix::ObjectId;
 
-use super::assemble;
-use crate::name::{BranchName, Remote};
+use crate::name::Remote;
 use crate::rename::observe::snapshot::{
-    Authors, Candidate, Protection, Publication, Snapshot, Wish,
+    Authors, Candidate, NewName, Protection, Publication, RequestRefs, SelectedBy, Snapshot,
 };
 use crate::rename::observe::stack_tools::StackTool;
 use crate::rename::observe::successor::Successor;
 use crate::rename::plan::batch::{Route, Tip};
 use crate::rename::plan::proof::Proof;
 use crate::rename::plan::request::Published::{self, Both, Leave, Local};
-use crate::rename::plan::request::{Request, Selection};
+use crate::rename::plan::request::{RenameRequest, Selection};
 use crate::repo::Operation;
 use crate::rule::Rule;
 use crate::suggest::Basis;
@@ -24,7 +23,12 @@ type Fact = fn(&mut Candidate);
 const FINISHED: Option<(Tip, Proof)> =
     Some((Tip(ObjectId::null(gix::hash::Kind::Sha1)), Proof::Content));
 
-const NAMED: Fact = |it| it.wish = Wish::Named;
+const NAMED: Fact = |it| it.selected_by = SelectedBy::Name;
+const BY_GLOB: Fact = |it| it.selected_by = SelectedBy::FolderGlob;
+const LONG_LIVED: Fact = |it| it.looks_long_lived = true;
+const NO_FOLDER: Fact = |it| it.name = "login".into();
+const REF_ON_IT: Fact = |it| it.request_refs = RequestRefs::OnTheBranch;
+const REFS_ELSEWHERE: Fact = |it| it.request_refs = RequestRefs::Elsewhere;
 const PUBLISHED: Fact = |it| it.publication = on_origin(Protection::None);
 const IN_REVIEW: Fact = |it| it.publication = on_origin(Protection::OpenRequest);
 const NO_ANSWER: Fact = |it| it.publication = on_origin(Protection::NoAnswer("why".into()));
@@ -35,7 +39,7 @@ const DONE_HERE: Fact = |it| it.finished_here = FINISHED;
 const DONE_THERE: Fact = |it| it.finished_there = FINISHED;
 const CHECKED_OUT: Fact = |it| it.is_checked_out = true;
 const WELL_NAMED: Fact = |it| it.breaks_the_rule = false;
-const TO_THEIR_NAME: Fact = |it| it.wish = Wish::To("fix/theirs".into());
+const TO_THEIR_NAME: Fact = |it| give(it, "fix/theirs");
 const FOLLOWS: Fact = |it| {
     it.successor = Some(Successor::Follows {
         remote: origin(),
@@ -49,6 +53,11 @@ const HISTORY_FITS: Fact = |it| {
     });
 };
 
+fn give(branch: &mut Candidate, name: &str) {
+    branch.selected_by = SelectedBy::Name;
+    branch.new_name = NewName::Given(name.into());
+}
+
 fn origin() -> Remote {
     Remote::new("origin")
 }
@@ -58,7 +67,7 @@ fn on_origin(protection: Protection) -> Publication {
 }
 
 fn branch(name: &str, facts: &[Fact]) -> Candidate {
-    let mut branch = Candidate::new(name.into(), Wish::Unasked);
+    let mut branch = Candidate::new(name.into(), SelectedBy::Default);
     branch.topic = Some((Topic::read(&Rule::default(), name), Basis::Default));
     for fact in facts {
         fact(&mut branch);
@@ -85,13 +94,14 @@ fn snapshot(candidates: Vec<Candidate>) -> Snapshot {
 }
 
 /// The plan in a few words for each branch, or the error.
-fn outcome(snapshot: &Snapshot, published: Published, prune: bool) -> String {
-    let request = Request {
+fn outcome(snapshot: &Snapshot, published: Published, flags: &str) -> String {
+    let request = RenameRequest {
         selection: Selection::All,
         published,
-        prune,
+        prune: flags.contains("--prune"),
+        without_forge: flags.contains("--without-forge"),
     };
-    let plan = match assemble::plan(snapshot, &request, &Rule::default()) {
+    let plan = match super::plan(snapshot, &request, &Rule::default()) {
         Ok(plan) => plan,
         Err(error) => return error.to_string(),
     };
@@ -117,10 +127,10 @@ fn outcome(snapshot: &Snapshot, published: Published, prune: bool) -> String {
 }
 
 #[track_caller]
-fn assert_rows(prune: bool, rows: &[(&[Fact], Published, &str)]) {
+fn assert_rows(flags: &str, rows: &[(&[Fact], Published, &str)]) {
     for (row, &(facts, published, expected)) in rows.iter().enumerate() {
         let snapshot = snapshot(vec![branch("sam/login", facts)]);
-        assert_eq!(outcome(&snapshot, published, prune), expected, "row {row}");
+        assert_eq!(outcome(&snapshot, published, flags), expected, "row {row}");
     }
 }
 
@@ -130,7 +140,7 @@ fn a_published_branch_moves_only_where_that_harms_nobody() {
     let unclear: Fact = |it| it.publication = Publication::Unclear;
     let fetched: Fact = |it| it.publication = Publication::NotAtPushUrl(origin());
     assert_rows(
-        false,
+        "",
         &[
             (&[], Both, "feat/login here"),
             (&[PUBLISHED], Leave, "published"),
@@ -140,10 +150,63 @@ fn a_published_branch_moves_only_where_that_harms_nobody() {
             (&[PUBLISHED, THEIRS, NAMED], Both, "feat/login on both"),
             (&[IN_REVIEW, NAMED], Both, "pull-request"),
             (&[NO_ANSWER], Both, "forge-unanswered"),
-            (&[NO_ANSWER, NAMED], Both, "feat/login on both"),
+            (&[NO_ANSWER, NAMED], Both, "forge-unanswered"),
+            (&[NO_ANSWER, BY_GLOB], Both, "forge-unanswered"),
             (&[default, NAMED], Both, "remote-default"),
             (&[unclear], Both, "unclear-remote"),
             (&[fetched], Both, "not-at-push-url"),
+        ],
+    );
+}
+
+#[test]
+fn a_folder_glob_vouches_for_less_than_an_exact_name() {
+    assert_rows(
+        "",
+        &[
+            (&[LONG_LIVED, BY_GLOB], Leave, "long-lived"),
+            (&[LONG_LIVED, NAMED], Leave, "feat/login here"),
+            (&[NO_FOLDER], Leave, "feat/login here"),
+            (&[NO_FOLDER, PUBLISHED], Local, "no-folder"),
+            (&[NO_FOLDER, PUBLISHED, NOT_LOCAL, MINE], Both, "no-folder"),
+            (&[NO_FOLDER, PUBLISHED, NAMED], Both, "feat/login on both"),
+            (&[PUBLISHED, THEIRS, BY_GLOB], Both, "feat/login on both"),
+            (&[PUBLISHED, NOT_LOCAL, BY_GLOB], Both, "feat/login there"),
+        ],
+    );
+}
+
+#[test]
+fn a_branch_that_may_be_new_is_neither_deleted_on_a_remote_nor_renamed() {
+    let empty: Fact = |it| {
+        it.publication = on_origin(Protection::None);
+        it.finished_here = FINISHED.map(|(tip, _)| (tip, Proof::NoCommits));
+        it.finished_there = it.finished_here;
+    };
+    assert_rows(
+        "--prune",
+        &[
+            (&[empty], Both, "no-commits"),
+            (&[empty], Local, "deleted here"),
+            (&[empty, BY_GLOB], Both, "deleted on both"),
+            (&[empty, CHECKED_OUT], Both, "feat/login on both"),
+        ],
+    );
+}
+
+#[test]
+fn without_the_forge_only_a_requests_ref_keeps_a_branch() {
+    assert_rows(
+        "--without-forge",
+        &[
+            (&[NO_ANSWER], Both, "feat/login on both"),
+            (&[NO_ANSWER, REF_ON_IT, NAMED], Both, "request-ref"),
+            (
+                &[NO_ANSWER, REF_ON_IT, DONE_THERE],
+                Both,
+                "feat/login on both",
+            ),
+            (&[IN_REVIEW, NAMED], Both, "pull-request"),
         ],
     );
 }
@@ -153,7 +216,7 @@ fn a_branch_that_git_or_a_tool_is_using_stays_even_if_named() {
     let rebasing: Fact = |it| it.busy = Some(Operation::Rebase);
     let stacked: Fact = |it| it.stack_tool = Some(StackTool::StGit);
     assert_rows(
-        false,
+        "",
         &[
             (&[rebasing, NAMED], Leave, "busy"),
             (&[rebasing, FOLLOWS], Leave, "busy"),
@@ -167,7 +230,7 @@ fn a_branch_that_git_or_a_tool_is_using_stays_even_if_named() {
 fn a_branch_that_only_the_remote_has_moves_if_it_is_all_the_users_or_named() {
     let unasked: Fact = |it| it.publication = on_origin(Protection::Unknown);
     assert_rows(
-        false,
+        "",
         &[
             (&[NOT_LOCAL, PUBLISHED, MINE], Leave, "remote-only"),
             (&[NOT_LOCAL, PUBLISHED, MINE], Local, "remote-only"),
@@ -183,16 +246,16 @@ fn a_branch_that_only_the_remote_has_moves_if_it_is_all_the_users_or_named() {
 #[test]
 fn a_teammates_rename_is_followed_unasked_only_where_it_is_certain() {
     let refusal = "'sam/login' cannot move: another branch is in the way of 'fix/theirs'";
-    let to_another: Fact = |it| it.wish = Wish::To("fix/mine".into());
+    let to_another: Fact = |it| give(it, "fix/mine");
     let pushed_as: Fact = |it| it.upstream = Some((origin(), "fix/theirs".into()));
     assert_rows(
-        false,
+        "",
         &[
-            (&[FOLLOWS, THEIRS], Leave, "fix/theirs following"),
+            (&[FOLLOWS], Leave, "fix/theirs following"),
             (&[FOLLOWS, WELL_NAMED], Both, "fix/theirs following"),
             (&[FOLLOWS, pushed_as], Leave, "fix/theirs here"),
             (&[HISTORY_FITS, NAMED], Leave, "maybe-renamed"),
-            (&[HISTORY_FITS, DONE_HERE], Leave, "feat/login here"),
+            (&[HISTORY_FITS, DONE_HERE], Leave, "maybe-renamed"),
             (
                 &[HISTORY_FITS, TO_THEIR_NAME],
                 Leave,
@@ -207,10 +270,11 @@ fn a_teammates_rename_is_followed_unasked_only_where_it_is_certain() {
 #[test]
 fn only_what_would_be_renamed_and_is_finished_on_every_side_is_pruned() {
     assert_rows(
-        true,
+        "--prune",
         &[
             (&[], Leave, "feat/login here"),
             (&[DONE_HERE], Leave, "deleted here"),
+            (&[DONE_HERE, HISTORY_FITS], Leave, "deleted here"),
             (&[DONE_HERE, CHECKED_OUT], Leave, "feat/login here"),
             (&[DONE_HERE, WELL_NAMED, NAMED], Leave, "fine"),
             (&[DONE_HERE, DONE_THERE, PUBLISHED], Leave, "published"),
@@ -233,19 +297,14 @@ fn only_what_would_be_renamed_and_is_finished_on_every_side_is_pruned() {
 #[test]
 fn an_undo_takes_the_route_by_which_the_branch_came() {
     fn back(branch: &mut Candidate, route: Route) {
-        let (to, is_named) = (BranchName::from("Old"), false);
-        branch.wish = Wish::Back {
-            to,
-            route,
-            is_named,
-        };
+        branch.new_name = NewName::Former("Old".into(), route);
     }
     let local: Fact = |it| back(it, Route::Local);
     let both: Fact = |it| back(it, Route::Both(origin()));
     let there: Fact = |it| back(it, Route::RemoteOnly(origin()));
     let followed: Fact = |it| back(it, Route::Follow(origin()));
     assert_rows(
-        false,
+        "",
         &[
             (&[local], Leave, "Old here"),
             (&[local, NOT_LOCAL], Leave, "gone"),
@@ -254,6 +313,8 @@ fn an_undo_takes_the_route_by_which_the_branch_came() {
             (&[both, PUBLISHED], Local, "Old here"),
             (&[both, IN_REVIEW], Leave, "pull-request"),
             (&[both, NO_ANSWER], Leave, "forge-unanswered"),
+            (&[both, NO_ANSWER, REFS_ELSEWHERE], Leave, "Old on both"),
+            (&[both, NO_ANSWER, REF_ON_IT], Leave, "request-ref"),
             (&[there, PUBLISHED, NOT_LOCAL], Leave, "Old there"),
             (&[there, NOT_LOCAL], Leave, "gone"),
             (&[followed, PUBLISHED], Both, "Old following"),
@@ -290,8 +351,7 @@ fn no_two_names_collide() {
             )],
             "feat/here there",
         ),
-        (vec![branch("develop", &[])], "long-lived"),
     ] {
-        assert_eq!(outcome(&snapshot(branches), Both, true), expected);
+        assert_eq!(outcome(&snapshot(branches), Both, "--prune"), expected);
     }
 }

@@ -1,110 +1,239 @@
-//! What the candidates' commits say: who wrote them, what they are about, and whether they are finished.
+//! What the candidates' commits say: whether they are finished, who wrote them, and what they are about.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use anyhow::Result;
 use gix::ObjectId;
 
 use super::finished;
-use super::history::History;
+use super::history::{self, BranchGraph, Commit, LazyGraph, Uncommitted};
 use super::long_lived::is_long_lived;
 use super::remotes::Remotes;
-use super::snapshot::{Authors, Candidate, Publication};
-use crate::name::BranchName;
+use super::snapshot::{Authors, Candidate, NewName, Publication};
+use super::tips::Tips;
 use crate::rename::plan::batch::Tip;
 use crate::rename::plan::progress::Progress;
 use crate::rename::plan::proof::Proof;
-use crate::rename::plan::tips::Tips;
+use crate::rename::plan::request::{Published, RenameRequest};
 use crate::repo::Repo;
-use crate::verdict::Facts;
 
-pub(super) struct Commits<'a> {
-    pub(super) repo: &'a Repo,
-    pub(super) local: &'a Tips,
-    pub(super) remotes: &'a Remotes<'a>,
-    pub(super) progress: &'a dyn Progress,
+/// How much older than its parent a commit may seem, by a clock that is wrong.
+const CLOCK_SKEW_SECONDS: i64 = 24 * 60 * 60;
+
+pub(super) struct CommitReader<'a> {
+    repo: &'a Repo,
+    local: &'a Tips,
+    remotes: &'a Remotes<'a>,
+    /// The default branch's tips on the remotes that count.
+    pub(super) pushed_defaults: Vec<ObjectId>,
+    /// Those, and its tip here.
+    all_defaults: Vec<ObjectId>,
+    /// Every tip of every candidate.
+    wanted: Vec<ObjectId>,
+    graph: LazyGraph,
 }
 
-impl Commits<'_> {
-    /// Fills in each candidate's authors and topic.
-    pub(super) fn describe(&self, candidates: &mut [Candidate]) -> Result<()> {
-        self.progress.doing("Reading the branches' commits");
-        let named = candidates.iter().filter(|branch| branch.wish.is_named());
-        let bases = self.bases(&named.map(|branch| branch.name.clone()).collect())?;
-        let mut described = Vec::new();
-        for branch in candidates {
-            described.extend(self.main_tip(branch).map(|tip| (branch, tip)));
+impl<'a> CommitReader<'a> {
+    pub(super) fn new(
+        repo: &'a Repo,
+        local: &'a Tips,
+        remotes: &'a Remotes<'a>,
+        candidates: &[Candidate],
+    ) -> Result<Self> {
+        let mut names = repo.default_branches()?.to_vec();
+        let mut pushed_defaults = Vec::new();
+        let defaults = remotes.default_branches()?;
+        if !defaults.is_empty() {
+            names.clear();
         }
-        let wanted = described.iter().map(|(_, tip)| *tip).collect();
-        let history = History::read(self.repo, &wanted, &bases, self.stack_bounds()?)?;
-        let email = self.repo.email().unwrap_or_default().to_string();
-        for (branch, tip) in &mut described {
-            if history.is_all_by(*tip, &email) {
-                branch.authors = Authors::OnlyTheUser;
-            } else if history.is_all_by_others(*tip, &email) {
-                branch.authors = Authors::OnlyOthers;
-            }
+        for (remote, name) in defaults {
+            pushed_defaults.extend(remotes.fetched_tip(&remote, &name));
+            names.push(name);
         }
-
-        described.retain(|(branch, _)| branch.wish.given_name().is_none());
-        let unnamed = described.iter().map(|(it, tip)| (it.name.clone(), *tip));
-        let topics = history.topics(self.repo, &unnamed.collect::<Vec<_>>())?;
-        for ((branch, _), topic) in described.into_iter().zip(topics) {
-            branch.topic = Some(topic);
+        let mut all_defaults = pushed_defaults.clone();
+        all_defaults.extend(names.iter().filter_map(|name| local.get(name)));
+        for tips in [&mut pushed_defaults, &mut all_defaults] {
+            tips.sort();
+            tips.dedup();
         }
-        Ok(())
+        let mut wanted = Vec::new();
+        for tips in remotes.all().values().chain([local]) {
+            wanted.extend(candidates.iter().filter_map(|it| tips.get(&it.name)));
+        }
+        Ok(Self {
+            repo,
+            local,
+            remotes,
+            pushed_defaults,
+            all_defaults,
+            wanted,
+            graph: LazyGraph::default(),
+        })
     }
 
-    /// Fills in which sides of each candidate are finished.
+    /// Fills in which sides of each candidate are finished, and which candidates look long-lived.
     ///
     /// A merge that has not been pushed finishes the local branch only.
-    pub(super) fn judge_finished(&self, candidates: &mut [Candidate]) -> Result<()> {
-        let defaults = self.default_branches()?;
-        let on_remotes: HashSet<_> = self.remote_tips(&defaults).into_iter().collect();
-        let mut anywhere = on_remotes.clone();
-        anywhere.extend(defaults.iter().filter_map(|name| self.local.get(name)));
-
-        let local_tip = |branch: &Candidate| self.local.get(&branch.name).copied();
-        let local_tips: HashSet<_> = candidates.iter().filter_map(local_tip).collect();
-        let remote_tips: HashSet<_> = candidates
-            .iter()
-            .filter_map(|it| self.remote_tip(it))
-            .collect();
+    pub(super) fn judge_finished(
+        &self,
+        candidates: &mut [Candidate],
+        request: &RenameRequest,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        let (mut local_tips, mut remote_tips) = (HashSet::new(), HashSet::new());
+        for branch in candidates.iter() {
+            local_tips.extend(self.local.get(&branch.name).copied());
+            remote_tips.extend(self.remote_tip(branch));
+        }
+        let report = |done, total| progress.count("Looking for finished branches", done, total);
+        let find = |tips: &_, defaults: &[_]| finished::find(self.repo, tips, defaults, &report);
         let (here, there);
-        if anywhere == on_remotes {
-            here = self.finished(&(&local_tips | &remote_tips), &anywhere)?;
+        if self.all_defaults == self.pushed_defaults {
+            here = find(&(&local_tips | &remote_tips), &self.all_defaults)?;
             there = here.clone();
         } else {
-            here = self.finished(&local_tips, &anywhere)?;
-            there = self.finished(&remote_tips, &on_remotes)?;
+            here = find(&local_tips, &self.all_defaults)?;
+            there = find(&remote_tips, &self.pushed_defaults)?;
         }
 
-        let with_proof = |tip: Option<ObjectId>, proofs: &HashMap<ObjectId, Proof>| {
-            let (&tip, &proof) = proofs.get_key_value(&tip?)?;
-            Some((Tip(tip), proof))
+        let proofs = here.proofs.iter().chain(&there.proofs);
+        let merged = proofs.filter(|(_, proof)| **proof == Proof::Ancestry);
+        let prunes_remotes = request.prune && request.published == Published::Both;
+        let mainline = self.on_first_parent_line(merged.map(|(tip, _)| *tip), prunes_remotes)?;
+        let with_proof = |tip: Option<ObjectId>, findings: &finished::Findings| {
+            let (tip, &proof) = findings.proofs.get_key_value(&tip?)?;
+            let is_on_mainline = mainline.contains(tip);
+            Some((
+                Tip(*tip),
+                if is_on_mainline {
+                    Proof::NoCommits
+                } else {
+                    proof
+                },
+            ))
         };
         for branch in candidates {
-            branch.finished_here = with_proof(local_tip(branch), &here);
-            branch.finished_there = with_proof(self.remote_tip(branch), &there);
+            let (local, remote) = (
+                self.local.get(&branch.name).copied(),
+                self.remote_tip(branch),
+            );
+            branch.finished_here = with_proof(local, &here);
+            branch.finished_there = with_proof(remote, &there);
+            branch.looks_long_lived = is_long_lived(&branch.name)
+                || local.is_some_and(|tip| here.unrelated.contains(&tip))
+                || remote.is_some_and(|tip| there.unrelated.contains(&tip));
         }
         Ok(())
     }
 
-    fn finished(
-        &self,
-        tips: &HashSet<ObjectId>,
-        default_tips: &HashSet<ObjectId>,
-    ) -> Result<HashMap<ObjectId, Proof>> {
-        if tips.is_empty() || default_tips.is_empty() {
-            return Ok(HashMap::new());
+    /// Fills in each candidate's authors and topic, where its fate depends on them.
+    pub(super) fn describe(&self, candidates: &mut [Candidate]) -> Result<()> {
+        let user = self
+            .repo
+            .email()
+            .unwrap_or_default()
+            .to_string()
+            .to_lowercase();
+        for branch in candidates {
+            if branch.looks_long_lived && !branch.is_named() {
+                continue;
+            }
+            let Some(tip) = self.main_tip(branch) else {
+                continue;
+            };
+            let by_reflog = history::line_by_reflog(self.repo, &branch.name, tip)?;
+            // Only the reflog can tell a branch that was fast-forwarded from one that is new.
+            if let (Some(line), Some((_, proof))) = (&by_reflog, &mut branch.finished_here) {
+                if line.is_empty() {
+                    *proof = Proof::NoCommits;
+                } else if *proof == Proof::NoCommits {
+                    *proof = Proof::Ancestry;
+                }
+            }
+            if branch.publication != Publication::Unpublished && !branch.is_named() {
+                branch.authors = self.authors(branch, tip, by_reflog.as_deref(), &user)?;
+            }
+            if branch.new_name == NewName::Suggested {
+                let line = match by_reflog {
+                    Some(line) => line,
+                    None => self.graph()?.line(self.repo, &branch.name, tip)?,
+                };
+                let nothing = Uncommitted::default();
+                branch.topic = Some(history::topic_of(self.repo, &branch.name, &line, &nothing)?);
+            }
         }
-        let mut default_tips: Vec<_> = default_tips.iter().copied().collect();
-        default_tips.sort();
-        let report = |done, total| {
-            self.progress
-                .count("Looking for finished branches", done, total);
-        };
-        Ok(finished::find(self.repo, tips, &default_tips, &report)?.proofs)
+        Ok(())
+    }
+
+    pub(super) fn graph(&self) -> Result<&BranchGraph> {
+        let (remotes, wanted) = (self.remotes.all(), self.wanted.iter().copied());
+        self.graph
+            .get_or_read(|| BranchGraph::read(self.repo, self.local, remotes, wanted))
+    }
+
+    fn authors(
+        &self,
+        branch: &Candidate,
+        tip: ObjectId,
+        by_reflog: Option<&[Commit]>,
+        user: &str,
+    ) -> Result<Authors> {
+        if !branch.is_local {
+            let is_the_users = self.graph()?.is_all_by(self.repo, tip, user)?;
+            return Ok(if is_the_users {
+                Authors::OnlyTheUser
+            } else {
+                Authors::Mixed
+            });
+        }
+        let is_the_users = |commit: &Commit| !commit.is_merge() && commit.author == user;
+        if by_reflog.unwrap_or_default().iter().any(is_the_users) {
+            return Ok(Authors::Mixed);
+        }
+        let mut own = self.graph()?.line(self.repo, &branch.name, tip)?;
+        if let Some(there) = self.remote_tip(branch).filter(|there| *there != tip) {
+            own.extend(self.graph()?.line(self.repo, &branch.name, there)?);
+        }
+        // Once `develop` or a merge has taken a branch's commits, its last one tells whose it is.
+        let is_empty = matches!(branch.finished_here, Some((_, Proof::NoCommits)));
+        if own.is_empty() && by_reflog.is_none() && !is_empty {
+            own.extend(Commit::read(self.repo, tip)?);
+        }
+        if own.iter().all(Commit::is_merge) || own.iter().any(is_the_users) {
+            return Ok(Authors::Mixed);
+        }
+        Ok(Authors::OnlyOthers)
+    }
+
+    /// Those of the default branch's commits that are on its line of first parents.
+    ///
+    /// Unless a deletion depends on it, the search ends at commits that are older than all of them.
+    fn on_first_parent_line(
+        &self,
+        commits: impl Iterator<Item = ObjectId>,
+        is_exact: bool,
+    ) -> Result<HashSet<ObjectId>> {
+        let objects = self.repo.objects();
+        let mut sought: HashSet<_> = commits.collect();
+        let mut oldest = i64::MAX;
+        for &id in &sought {
+            oldest = oldest.min(objects.find_commit(id)?.time()?.seconds - CLOCK_SKEW_SECONDS);
+        }
+        let (mut found, mut seen) = (HashSet::new(), HashSet::new());
+        for &tip in &self.all_defaults {
+            let mut next = Some(tip);
+            while let Some(id) = next
+                && !sought.is_empty()
+                && seen.insert(id)
+                && let Some(object) = objects.try_find_object(id)?
+            {
+                found.extend(sought.take(&id));
+                let commit = object.try_to_commit_ref()?;
+                let goes_on = is_exact || commit.time()?.seconds >= oldest;
+                next = commit.parents().next().filter(|_| goes_on);
+            }
+        }
+        Ok(found)
     }
 
     /// The local tip, or else a remote's.
@@ -112,7 +241,8 @@ impl Commits<'_> {
         let mut on_remotes = self
             .remotes
             .all()
-            .filter_map(|(_, it)| it.get(&branch.name));
+            .values()
+            .filter_map(|it| it.get(&branch.name));
         let local = self.local.get(&branch.name).copied();
         local
             .or(self.remote_tip(branch))
@@ -124,49 +254,5 @@ impl Commits<'_> {
             Publication::On(remote, _) => self.remotes.tip(remote, &branch.name),
             _ => None,
         }
-    }
-
-    fn default_branches(&self) -> Result<Vec<BranchName>> {
-        let known = self.repo.default_branches()?.iter();
-        Ok(known
-            .chain(self.remotes.default_branches())
-            .cloned()
-            .collect())
-    }
-
-    fn remote_tips(&self, names: &[BranchName]) -> Vec<ObjectId> {
-        let tips = names.iter().map(|name| self.remotes.tips_named(name));
-        tips.flatten().collect()
-    }
-
-    /// The commits that are no branch's own: those of the default branch, and of the long-lived
-    /// ones that were not named for renaming.
-    fn bases(&self, named: &HashSet<BranchName>) -> Result<Vec<ObjectId>> {
-        let rule = self.repo.required_rule()?;
-        let mut names = self.default_branches()?;
-        let on_remotes = self.remotes.all().flat_map(|(_, tips)| tips.keys());
-        for name in self.local.keys().chain(on_remotes) {
-            if (is_long_lived(name) || rule.allows(name)) && !named.contains(name) {
-                names.push(name.clone());
-            }
-        }
-        let mut bases = self.remote_tips(&names);
-        bases.extend(names.iter().filter_map(|name| self.local.get(name)));
-        Ok(bases)
-    }
-
-    /// Where a branch that is stacked on another stops being its own. Neither a remote's copy of a
-    /// local branch nor a safety copy is another branch.
-    fn stack_bounds(&self) -> Result<HashSet<ObjectId>> {
-        let rule = self.repo.required_rule()?;
-        let on_remotes = self.remotes.all().flat_map(|(_, tips)| tips);
-        let only_there = on_remotes.filter(|(name, _)| !self.local.contains_key(name));
-        let mut bounds = HashSet::new();
-        for (name, tip) in self.local.iter().chain(only_there) {
-            if !rule.is_local_only(name) {
-                bounds.insert(*tip);
-            }
-        }
-        Ok(bounds)
     }
 }

@@ -8,10 +8,12 @@ pub mod history;
 pub(super) mod long_lived;
 pub(super) mod push_url;
 mod remotes;
-pub(super) mod select;
+mod request_refs;
+mod select;
 pub(super) mod snapshot;
 pub(super) mod stack_tools;
 pub(super) mod successor;
+pub(super) mod tips;
 pub(super) mod tracking;
 mod trees;
 pub(super) mod unmerged;
@@ -20,23 +22,22 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::{Result, bail};
 
-use self::commits::Commits;
+use self::commits::CommitReader;
 use self::remotes::Remotes;
-use self::select::Wishes;
-use self::snapshot::{Candidate, Publication, Snapshot, Wish};
+use self::snapshot::{Candidate, NewName, Publication, SelectedBy, Snapshot};
+use self::stack_tools::StackTools;
 use self::successor::{Successor, Successors};
+use self::tips::{Tips, tips_of};
 use crate::name::{BranchName, Remote};
-use crate::rename::observe::stack_tools::StackTools;
 use crate::rename::plan::batch::{Batch, Route};
 use crate::rename::plan::progress::Progress;
-use crate::rename::plan::request::{Published, Request, Selection};
-use crate::rename::plan::tips::{Tips, tips_of};
+use crate::rename::plan::request::{Pattern, Published, RenameRequest, Selection};
 use crate::repo::Repo;
-use crate::verdict::{fault_of, is_misnamed};
+use crate::verdict::fault_of;
 
 struct Observer<'a> {
     repo: &'a Repo,
-    request: &'a Request,
+    request: &'a RenameRequest,
     /// Sorted. Aliases are among them.
     local_names: Vec<BranchName>,
     local: Tips,
@@ -46,7 +47,7 @@ struct Observer<'a> {
 /// `back` is the batch that an undo would make, and is empty otherwise.
 pub(in crate::rename) fn snapshot(
     repo: &Repo,
-    request: &Request,
+    request: &RenameRequest,
     back: &Batch,
     progress: &dyn Progress,
 ) -> Result<Snapshot> {
@@ -59,36 +60,27 @@ pub(in crate::rename) fn snapshot(
         local: tips_of(branches),
         remotes: Remotes::read(repo)?,
     };
-    let mut wishes = match &request.selection {
-        Selection::All => select::misnamed(repo, &observer.local)?,
-        Selection::Named(names) => select::named(repo, names, &observer.local_names),
-        Selection::Chosen(pairs) => select::chosen(repo, pairs, &observer.local_names)?,
-        Selection::Undo(names) => select::going_back(back, !names.is_empty()),
-    };
-    for remote in observer.remotes_to_ask(&wishes, back) {
-        observer.remotes.ask(&remote, progress)?;
+    // The selection says which remotes to ask, and their answers may add to it.
+    let mut candidates = observer.select(back)?;
+    let to_ask = observer.remotes_to_ask(&candidates, back);
+    if !to_ask.is_empty() {
+        for remote in &to_ask {
+            observer.remotes.ask(remote, progress)?;
+        }
+        candidates = observer.select(back)?;
     }
-    if matches!(request.selection, Selection::All) {
-        let (local_names, remotes) = (&observer.local_names, &observer.remotes);
-        wishes.extend(select::misnamed_on_remotes(repo, local_names, remotes)?);
-        wishes.extend(select::well_named_with_an_upstream(repo, &observer.local)?);
-    }
+    observer.locate(&mut candidates)?;
+    observer.read_commits(&mut candidates, progress)?;
 
-    let mut candidates = observer.candidates(wishes)?;
-    if !matches!(request.selection, Selection::Undo(_)) {
-        observer.download_commits(&candidates)?;
-        observer.judge_names(&mut candidates)?;
-        let commits = Commits {
-            repo,
-            local: &observer.local,
-            remotes: &observer.remotes,
-            progress,
-        };
-        commits.describe(&mut candidates)?;
-        commits.judge_finished(&mut candidates)?;
+    let mut unmatched = Vec::new();
+    if let Selection::Matching(patterns) = &request.selection {
+        let mut all = observer.only_on_remotes();
+        all.extend(&observer.local_names);
+        unmatched = select::unmatched(patterns, &all);
     }
     Ok(Snapshot {
         candidates,
+        unmatched,
         deleted: back.restorations.clone(),
         remote_names: observer.remotes.names(),
         local_names: observer.local_names.into_iter().collect(),
@@ -97,102 +89,153 @@ pub(in crate::rename) fn snapshot(
 }
 
 impl Observer<'_> {
-    fn remotes_to_ask(&self, wishes: &Wishes, back: &Batch) -> BTreeSet<Remote> {
-        let holders = || {
-            wishes
-                .iter()
-                .flat_map(|(name, _)| self.remotes.holders(name))
+    fn select(&self, back: &Batch) -> Result<Vec<Candidate>> {
+        let patterns = match &self.request.selection {
+            Selection::All => &vec![Pattern::new("*".into())],
+            Selection::Matching(patterns) => patterns,
+            Selection::Pairs(pairs) => return select::paired(self.repo, pairs, &self.local_names),
+            Selection::Undo(patterns) => return Ok(select::going_back(back, patterns)),
         };
+        let mut candidates = select::named(self.repo, patterns, &self.local_names);
+        let named: HashSet<_> = candidates.iter().map(|it| it.name.clone()).collect();
+        let branches = self.local.keys().chain(self.only_on_remotes());
+        let others = branches.filter(|name| !named.contains(*name));
+        let has_vanished = |name: &BranchName| self.has_vanished(name);
+        candidates.extend(select::matching(self.repo, patterns, others, has_vanished)?);
+        Ok(candidates)
+    }
+
+    fn only_on_remotes(&self) -> BTreeSet<&BranchName> {
+        let names = self.remotes.all().values().flat_map(Tips::keys);
+        names
+            .filter(|name| self.local_names.binary_search(name).is_err())
+            .collect()
+    }
+
+    /// Whether a local branch has an upstream of its own name, which no remote has any more.
+    fn has_vanished(&self, name: &BranchName) -> bool {
+        self.repo.upstream_remote(name).is_some() && self.remotes.holders(name).is_empty()
+    }
+
+    fn remotes_to_ask(&self, candidates: &[Candidate], back: &Batch) -> BTreeSet<Remote> {
+        // A branch that only another's remote has is no reason to ask that remote.
+        let ours = candidates.iter().filter(|it| {
+            it.selected_by != SelectedBy::Default
+                || self.local.contains_key(&it.name)
+                || !back.is_empty()
+        });
+        let holders = ours.flat_map(|branch| self.remotes.holders(&branch.name));
         let mut remotes = BTreeSet::new();
         match self.request.published {
             Published::Both => {
-                remotes.extend(holders());
-                remotes.insert(self.remotes.usual());
+                remotes.extend(holders);
+                remotes.insert(self.repo.push_remote(None));
             }
             // No branch with an open request is pruned, not even here only.
-            Published::Local if self.request.prune => return holders().collect(),
+            Published::Local if self.request.prune => return holders.collect(),
             Published::Local => return remotes,
             Published::Leave => {}
         }
         let moved_on = back.moves.iter().filter_map(|step| step.route.pushes_to());
-        let deleted_on = back.restorations.iter().filter_map(|it| it.remote.as_ref());
-        remotes.extend(
-            moved_on
-                .chain(deleted_on.map(|(remote, _)| remote))
-                .cloned(),
-        );
+        remotes.extend(moved_on.cloned());
+        let deleted_on = back.restorations.iter().filter_map(|it| it.remote.clone());
+        remotes.extend(deleted_on.map(|(remote, _)| remote));
         remotes
     }
 
-    /// Gets the commits by which the selected branches are judged, if a remote has newer ones.
-    fn download_commits(&self, candidates: &[Candidate]) -> Result<()> {
-        let mut wanted: HashSet<&BranchName> = candidates.iter().map(|it| &it.name).collect();
-        wanted.extend(self.repo.default_branches()?);
-        wanted.extend(self.remotes.default_branches());
-        // Any branch may be the successor of one that has vanished.
-        let has_vanished = |name: &BranchName| {
-            self.repo.upstream_remote(name).is_some() && self.remotes.holders(name).is_empty()
-        };
-        let wants_all = self.local.keys().any(has_vanished);
-        self.remotes
-            .download(|name| wants_all || wanted.contains(name))
-    }
-
-    fn candidates(&self, wishes: Wishes) -> Result<Vec<Candidate>> {
+    /// Fills in where each candidate is, and who is using it.
+    fn locate(&self, candidates: &mut [Candidate]) -> Result<()> {
         let mut busy = busy::in_unfinished_commands(self.repo)?;
         busy.extend(busy::in_running_checkouts(self.repo)?);
         let checked_out = self.repo.checked_out_as_named(&self.local_names)?;
         let stack_tools = StackTools::read(self.repo)?;
         let mut followers = self.unpublished_followers();
 
-        let mut candidates = Vec::new();
-        for (name, wish) in wishes {
-            let mut branch = Candidate::new(name.clone(), wish);
-            branch.is_local = self.local.contains_key(&name);
-            branch.publication = self.publication(&branch);
+        for branch in candidates {
+            branch.is_local = self.local.contains_key(&branch.name);
+            branch.publication = self.publication(branch);
+            let name = &branch.name;
+            branch.stack_tool = stack_tools.of(name);
             if branch.is_local {
-                branch.busy = busy.get(&name).copied();
-                branch.is_checked_out = checked_out.contains(&name);
-                branch.stack_tool = stack_tools.of(&name);
-                branch.upstream = self.repo.upstream(&name);
+                branch.busy = busy.get(name).copied();
+                branch.is_checked_out = checked_out.contains(name);
+                branch.upstream = self.repo.upstream(name);
             } else if branch.publication != Publication::Unpublished {
-                branch.followers = followers.remove(&name).unwrap_or_default();
-            } else if !matches!(branch.wish, Wish::Back { .. }) {
+                branch.followers = followers.remove(name).unwrap_or_default();
+            } else if !matches!(branch.new_name, NewName::Former(..)) {
                 bail!("there is no branch '{name}'");
             }
-            candidates.push(branch);
         }
-        Ok(candidates)
+        Ok(())
     }
 
-    /// Notes which names break the rule, and which have a successor on a remote. A branch that was
-    /// found only in case it has one, and has none, is dropped.
-    fn judge_names(&self, candidates: &mut Vec<Candidate>) -> Result<()> {
-        let mut successors = Successors::read(self.repo)?;
-        for (remote, tips) in self.remotes.fresher_than_tracking_refs() {
-            successors.heard_from(remote, tips);
+    /// Fills in what depends on the candidates' commits. An undo chooses no name, and needs little.
+    fn read_commits(&self, candidates: &mut Vec<Candidate>, progress: &dyn Progress) -> Result<()> {
+        let is_undo = matches!(self.request.selection, Selection::Undo(_));
+        let needs_request_refs = (is_undo || self.request.without_forge)
+            && candidates.iter().any(Candidate::lacks_forge_answer);
+        if is_undo && !needs_request_refs {
+            return Ok(());
         }
-        for branch in candidates.iter_mut() {
-            branch.breaks_the_rule = fault_of(&branch.name, self.repo)?.is_some();
-            if branch.is_local && !branch.publication.is_confirmed() {
-                branch.successor = self.successor(&successors, &branch.name)?;
-            }
-            // Whatever a stale tracking ref says, the remote has lost the name.
-            if branch.successor.is_some() {
-                branch.publication = Publication::Unpublished;
-            }
+        self.download_commits(candidates)?;
+        if !is_undo {
+            self.find_successors(candidates)?;
         }
+        progress.doing("Reading the branches' commits");
+        let reader = CommitReader::new(self.repo, &self.local, &self.remotes, candidates)?;
+        reader.judge_finished(candidates, self.request, progress)?;
+        if !is_undo {
+            reader.describe(candidates)?;
+        }
+        if needs_request_refs {
+            request_refs::check(self.repo, &self.remotes, &reader, candidates)?;
+        }
+        for branch in candidates
+            .iter_mut()
+            .filter(|it| it.finished_here.is_some())
+        {
+            branch.successor = branch
+                .successor
+                .take()
+                .and_then(Successor::of_finished_branch);
+        }
+        // A good name was selected only in case it has a successor.
         candidates.retain(|branch| {
             let follows = matches!(branch.successor, Some(Successor::Follows { .. }));
-            branch.wish.is_named() || branch.breaks_the_rule || follows
+            branch.is_named() || branch.breaks_the_rule || follows
         });
+        Ok(())
+    }
+
+    /// Gets the commits by which the selected branches are judged, if a remote has newer ones.
+    fn download_commits(&self, candidates: &[Candidate]) -> Result<()> {
+        let defaults = self.remotes.default_branches()?;
+        let mut wanted: HashSet<&BranchName> = candidates.iter().map(|it| &it.name).collect();
+        wanted.extend(defaults.iter().map(|(_, name)| name));
+        // Any branch may be the successor of one that has vanished.
+        let wants_all = candidates.iter().any(|it| self.has_vanished(&it.name));
+        self.remotes
+            .download(|name| wants_all || wanted.contains(name))
+    }
+
+    /// Notes which names break the rule, and which have a successor on a remote.
+    fn find_successors(&self, candidates: &mut [Candidate]) -> Result<()> {
+        let successors = Successors::new(self.repo, self.remotes.as_fetched())?;
+        for branch in candidates {
+            branch.breaks_the_rule = fault_of(&branch.name, self.repo)?.is_some();
+            if let Some(&tip) = self.local.get(&branch.name)
+                && branch.publication == Publication::Unpublished
+            {
+                branch.successor = successors.of_unfinished(&branch.name, tip)?;
+            }
+        }
         Ok(())
     }
 
     fn publication(&self, branch: &Candidate) -> Publication {
         let (remotes, name) = (&self.remotes, &branch.name);
-        if let Wish::Back { route, .. } = &branch.wish
-            && let Route::Both(remote) | Route::RemoteOnly(remote) = route
+        if let NewName::Former(_, Route::Both(remote) | Route::RemoteOnly(remote)) =
+            &branch.new_name
             && self.repo.remotes().contains(remote)
         {
             return remotes.publication_on(remote, name);
@@ -200,22 +243,11 @@ impl Observer<'_> {
         if branch.is_local {
             return remotes.publication(name);
         }
-        let (holders, usual) = (remotes.holders(name), remotes.usual());
+        let (holders, usual) = (remotes.holders(name), self.repo.push_remote(None));
         match holders.iter().find(|it| **it == usual).or(holders.first()) {
             Some(remote) => remotes.publication_on(remote, name),
             None => Publication::Unpublished,
         }
-    }
-
-    /// A successor with a bad name is none to follow.
-    fn successor(&self, all: &Successors<'_>, branch: &BranchName) -> Result<Option<Successor>> {
-        let successor = all.of(branch)?;
-        if let Some(Successor::Follows { name, .. }) = &successor
-            && is_misnamed(name, self.repo)?
-        {
-            return Ok(None);
-        }
-        Ok(successor)
     }
 
     /// By the name of their upstream, the local branches that no remote has.

@@ -8,10 +8,11 @@ use anyhow::{Context, Result};
 use gix::ObjectId;
 use gix::bstr::ByteSlice;
 
-use crate::name::{BranchName, HEADS, RefName, Remote};
+use super::forge::{self, NoAnswer, REQUEST_FOLDERS};
+use super::tips::Tips;
+use super::tracking::is_mirrored;
+use crate::name::{BranchName, RefName, Remote};
 use crate::platform;
-use crate::rename::observe::forge::{self, Forge, NoAnswer};
-use crate::rename::plan::tips::Tips;
 use crate::repo::Repo;
 
 const PASSING_REMOTE: &str = "branchrule-push-url";
@@ -35,8 +36,8 @@ pub(in crate::rename) struct Address {
 pub(in crate::rename) struct Listing {
     pub(in crate::rename) branches: Tips,
     pub(in crate::rename) default: Option<BranchName>,
-    /// The forge whose refs for pull or merge requests it has.
-    forge: Option<Forge>,
+    /// The refs that its forge keeps for pull or merge requests.
+    pub(super) request_refs: Vec<(RefName, ObjectId)>,
 }
 
 /// How to have `git push` go to one address.
@@ -54,10 +55,7 @@ impl Address {
             Ok(listing.lines().map(platform::os_string).collect())
         };
         let (fetch_url, push_urls) = (urls(&[])?, urls(&["--push", "--all"])?);
-        let is_mirrored = repo.remote_config(remote, "fetch").iter().any(|refspec| {
-            let target = refspec.split_once_str(":").map(|(_, target)| target);
-            target.is_some_and(|target| target.starts_with(HEADS.as_bytes()) || target == b"refs/*")
-        });
+        let is_mirrored = is_mirrored(repo, remote);
         let address = |url: &OsString| Self {
             remote: remote.clone(),
             url: url.clone(),
@@ -70,7 +68,7 @@ impl Address {
 
     /// Asks for the branches. No answer is an error, never an empty list.
     pub(in crate::rename) fn list(&self, repo: &Repo) -> Result<Listing> {
-        let requests = ["refs/pull/*", "refs/merge-requests/*"];
+        let requests = REQUEST_FOLDERS.map(|folder| format!("{folder}*"));
         let git = repo.git(["ls-remote", "--symref", "--"]);
         let git = git.args([self.to_read()]).args(["HEAD", "refs/heads/*"]);
         let output = git.args(requests).bytes();
@@ -83,8 +81,10 @@ impl Address {
                 }
             } else if let Some(branch) = BranchName::from_ref(name) {
                 listing.branches.insert(branch, ObjectId::from_hex(value)?);
-            } else if let Some(forge) = Forge::of_ref(name) {
-                listing.forge = Some(forge);
+            } else if REQUEST_FOLDERS.iter().any(|it| name.starts_with_str(it)) {
+                listing
+                    .request_refs
+                    .push((RefName::new(name), ObjectId::from_hex(value)?));
             }
         }
         Ok(listing)
@@ -96,7 +96,8 @@ impl Address {
         repo: &Repo,
         listing: &Listing,
     ) -> Result<HashSet<BranchName>, NoAnswer> {
-        forge::open_requests(repo, &self.url, listing.forge)
+        let sample = listing.request_refs.first().map(|(name, _)| name);
+        forge::open_requests(repo, &self.url, sample)
     }
 
     /// Downloads the commits of those of these branches whose tips we lack. No ref changes.
@@ -105,10 +106,21 @@ impl Address {
         repo: &Repo,
         branches: impl IntoIterator<Item = (&'a BranchName, &'a ObjectId)>,
     ) -> Result<()> {
+        let refs = branches
+            .into_iter()
+            .map(|(name, tip)| (RefName::local(name), *tip));
+        self.download_refs(repo, refs)
+    }
+
+    pub(super) fn download_refs(
+        &self,
+        repo: &Repo,
+        refs: impl IntoIterator<Item = (RefName, ObjectId)>,
+    ) -> Result<()> {
         let mut missing = Vec::new();
-        for (branch, tip) in branches {
+        for (name, tip) in refs {
             if !repo.objects().has_object(tip) {
-                missing.extend([RefName::local(branch).as_ref(), b"\n"].concat());
+                missing.extend([name.as_ref(), b"\n"].concat());
             }
         }
         if missing.is_empty() {

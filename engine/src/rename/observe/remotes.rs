@@ -5,85 +5,68 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use anyhow::Result;
 use gix::ObjectId;
 
+use super::push_url::{Address, Listing};
 use super::snapshot::{Protection, Publication};
+use super::tips::{RemoteTips, Tips, tracking_tips};
+use super::tracking;
 use crate::name::{BranchName, Remote};
-use crate::rename::observe::push_url::{Address, Listing};
-use crate::rename::observe::tracking;
 use crate::rename::plan::progress::Progress;
-use crate::rename::plan::tips::{Tips, tips_of};
 use crate::repo::Repo;
 
 pub(super) struct Remotes<'a> {
     repo: &'a Repo,
-    tracked: BTreeMap<Remote, Tips>,
-    answers: BTreeMap<Remote, Answer>,
+    /// Each remote's branches, where a push would find them.
+    branches: RemoteTips,
+    answers: BTreeMap<Remote, RemoteAnswer>,
 }
 
 /// What a remote's push URLs say, taken together.
 #[derive(Default)]
-struct Answer {
+struct RemoteAnswer {
     listings: Vec<(Address, Listing)>,
-    branches: Tips,
-    /// The branches whose tip is not the same at every address.
+    /// The tracking refs, if they came from a URL that was not asked.
+    only_fetched: Option<Tips>,
+    /// The branches whose tip is not the same at every URL.
     diverged: HashSet<BranchName>,
     open_requests: HashSet<BranchName>,
-    /// Why the list of open requests may be incomplete.
-    no_answer: Option<String>,
-}
-
-impl Answer {
-    /// Whether the answer also says what a fetch would bring.
-    fn covers_fetch_url(&self) -> bool {
-        self.listings
-            .iter()
-            .any(|(address, _)| address.is_fetch_url)
-    }
+    /// For each listing whose forge did not say which requests are open, its index and the reason.
+    unanswered: Vec<(usize, String)>,
 }
 
 impl<'a> Remotes<'a> {
     pub(super) fn read(repo: &'a Repo) -> Result<Self> {
-        let mut tracked = BTreeMap::new();
-        for remote in repo.remotes() {
-            tracked.insert(
-                remote.clone(),
-                tips_of(repo.tracking_branches_as_named(remote)?),
-            );
-        }
         Ok(Self {
             repo,
-            tracked,
+            branches: tracking_tips(repo)?,
             answers: BTreeMap::new(),
         })
     }
 
-    /// The remote that a plain push of a new branch goes to.
-    pub(super) fn usual(&self) -> Remote {
-        match (self.repo.config("remote.pushDefault"), self.repo.remotes()) {
-            (Some(remote), _) => Remote::new(remote),
-            (None, [only]) => only.clone(),
-            (None, _) => Remote::new("origin"),
-        }
-    }
-
     /// Asks a remote for its branches, and its forge for the open requests. A bare URL is not asked.
     pub(super) fn ask(&mut self, remote: &Remote, progress: &dyn Progress) -> Result<()> {
-        if !self.tracked.contains_key(remote) {
+        let Some(branches) = self.branches.get_mut(remote) else {
             return Ok(());
-        }
-        let mut answer = Answer::default();
-        for address in Address::all_of(self.repo, remote)? {
-            progress.doing(&format!("Asking {address}"));
-            let listing = address.list(self.repo)?;
+        };
+        let mut answer = RemoteAnswer {
+            only_fetched: Some(std::mem::take(branches)),
+            ..RemoteAnswer::default()
+        };
+        for (index, url) in Address::all_of(self.repo, remote)?.into_iter().enumerate() {
+            progress.doing(&format!("Asking {url}"));
+            let listing = url.list(self.repo)?;
             for (branch, tip) in &listing.branches {
-                if answer.branches.entry(branch.clone()).or_insert(*tip) != tip {
+                if branches.entry(branch.clone()).or_insert(*tip) != tip {
                     answer.diverged.insert(branch.clone());
                 }
             }
-            match address.open_requests(self.repo, &listing) {
+            match url.open_requests(self.repo, &listing) {
                 Ok(open) => answer.open_requests.extend(open),
-                Err(why) => answer.no_answer = Some(why.to_string()),
+                Err(why) => answer.unanswered.push((index, why.to_string())),
             }
-            answer.listings.push((address, listing));
+            if url.is_fetch_url {
+                answer.only_fetched = None;
+            }
+            answer.listings.push((url, listing));
         }
         self.answers.insert(remote.clone(), answer);
         Ok(())
@@ -91,32 +74,34 @@ impl<'a> Remotes<'a> {
 
     /// Downloads the commits that we lack of the wanted branches of the remotes that were asked.
     pub(super) fn download(&self, is_wanted: impl Fn(&BranchName) -> bool) -> Result<()> {
-        for (address, listing) in self.answers.values().flat_map(|answer| &answer.listings) {
-            let branches = listing.branches.iter();
-            address.download(self.repo, branches.filter(|(name, _)| is_wanted(name)))?;
+        for (url, listing) in self.answers.values().flat_map(|answer| &answer.listings) {
+            let wanted = listing.branches.iter().filter(|(name, _)| is_wanted(name));
+            url.download(self.repo, wanted)?;
         }
         Ok(())
     }
 
     /// Each remote's branches, where a push would find them.
-    pub(super) fn all(&self) -> impl Iterator<Item = (&Remote, &Tips)> {
-        self.tracked.iter().map(|(remote, tracked)| {
-            let answer = self.answers.get(remote);
-            (remote, answer.map_or(tracked, |answer| &answer.branches))
-        })
+    pub(super) fn all(&self) -> &RemoteTips {
+        &self.branches
     }
 
-    /// The branches of the remotes that were asked at the URL from which they are fetched.
-    pub(super) fn fresher_than_tracking_refs(&self) -> impl Iterator<Item = (&Remote, &Tips)> {
-        let answers = self.answers.iter();
-        let fresh = answers.filter(|(_, answer)| answer.covers_fetch_url());
-        fresh.map(|(remote, answer)| (remote, &answer.branches))
+    /// Each remote's branches, where a fetch would find them.
+    pub(super) fn as_fetched(&self) -> RemoteTips {
+        let mut all = RemoteTips::new();
+        for (remote, tips) in &self.branches {
+            all.insert(
+                remote.clone(),
+                self.only_fetched(remote).unwrap_or(tips).clone(),
+            );
+        }
+        all
     }
 
     /// The names in use on each remote, at any of its URLs.
     pub(super) fn names(&self) -> BTreeMap<Remote, BTreeSet<BranchName>> {
         let mut names = BTreeMap::new();
-        for (remote, tips) in self.all() {
+        for (remote, tips) in &self.branches {
             let fetched = self.only_fetched(remote).into_iter().flat_map(Tips::keys);
             let in_use = tips.keys().chain(fetched).cloned();
             names.insert(remote.clone(), in_use.collect());
@@ -124,36 +109,60 @@ impl<'a> Remotes<'a> {
         names
     }
 
-    /// The branches that the remotes that were asked call their default.
-    pub(super) fn default_branches(&self) -> impl Iterator<Item = &BranchName> {
-        let listings = self.answers.values().flat_map(|answer| &answer.listings);
-        listings.filter_map(|(_, listing)| listing.default.as_ref())
+    /// The default branch on each remote that counts, by the remote's own word if it was asked.
+    pub(super) fn default_branches(&self) -> Result<Vec<(Remote, BranchName)>> {
+        let mut defaults = Vec::new();
+        for remote in self.repo.main_remotes()? {
+            let names = match self.listings(&remote).find(|(url, _)| url.is_fetch_url) {
+                Some((
+                    _,
+                    Listing {
+                        default: Some(name),
+                        ..
+                    },
+                )) => std::slice::from_ref(name),
+                _ => self.repo.default_branches()?,
+            };
+            defaults.extend(names.iter().map(|name| (remote.clone(), name.clone())));
+        }
+        Ok(defaults)
     }
 
-    /// The commits that the remotes have under a name, as far as we have them too.
-    pub(super) fn tips_named(&self, name: &BranchName) -> Vec<ObjectId> {
-        let mut tips = Vec::new();
-        for (remote, branches) in self.all() {
-            tips.extend(branches.get(name));
-            tips.extend(self.only_fetched(remote).and_then(|tips| tips.get(name)));
-        }
-        tips.retain(|tip: &ObjectId| self.repo.objects().has_object(tip));
-        tips
+    /// The commit at which a fetch would find a branch, if we have it.
+    pub(super) fn fetched_tip(&self, remote: &Remote, name: &BranchName) -> Option<ObjectId> {
+        let tips = match self.listings(remote).find(|(url, _)| url.is_fetch_url) {
+            Some((_, listing)) => &listing.branches,
+            None => self.only_fetched(remote).or(self.branches.get(remote))?,
+        };
+        tips.get(name)
+            .copied()
+            .filter(|tip| self.repo.objects().has_object(tip))
     }
 
     /// A branch's tip on a remote, unless its push URLs disagree.
     pub(super) fn tip(&self, remote: &Remote, branch: &BranchName) -> Option<ObjectId> {
         match self.answers.get(remote) {
             Some(answer) if answer.diverged.contains(branch) => None,
-            Some(answer) => answer.branches.get(branch).copied(),
-            None => self.tracked.get(remote)?.get(branch).copied(),
+            _ => self.branches.get(remote)?.get(branch).copied(),
         }
+    }
+
+    /// The push URLs of a remote whose forge did not say which requests are open.
+    pub(super) fn unanswered(&self, remote: &Remote) -> Vec<&(Address, Listing)> {
+        let Some(answer) = self.answers.get(remote) else {
+            return Vec::new();
+        };
+        answer
+            .unanswered
+            .iter()
+            .map(|(index, _)| &answer.listings[*index])
+            .collect()
     }
 
     /// The remotes, or the URL, that have a branch of this name.
     pub(super) fn holders(&self, branch: &BranchName) -> Vec<Remote> {
         let mut holders = Vec::new();
-        for (remote, tips) in self.all() {
+        for (remote, tips) in &self.branches {
             if tips.contains_key(branch) {
                 holders.push(remote.clone());
             }
@@ -174,12 +183,9 @@ impl<'a> Remotes<'a> {
     /// Where a branch is published: on the remote that it is pushed to, or the only one that has it.
     pub(super) fn publication(&self, branch: &BranchName) -> Publication {
         let holders = self.holders(branch);
-        let preferences = [
-            self.repo.branch_config(branch, "pushRemote"),
-            self.repo.config("remote.pushDefault"),
-            self.repo.branch_config(branch, "remote"),
-        ];
-        let mut preferred = preferences.into_iter().flatten().map(Remote::new);
+        let pushed_to = self.repo.push_remote(Some(branch));
+        let followed = self.repo.branch_config(branch, "remote").map(Remote::new);
+        let mut preferred = [pushed_to].into_iter().chain(followed);
         match (preferred.find(|it| holders.contains(it)), &holders[..]) {
             (Some(remote), _) => self.publication_on(&remote, branch),
             (None, [only]) => self.publication_on(only, branch),
@@ -190,13 +196,13 @@ impl<'a> Remotes<'a> {
 
     /// Whether this remote has a branch, and what protects it there.
     pub(super) fn publication_on(&self, remote: &Remote, branch: &BranchName) -> Publication {
-        if !self.tracked.contains_key(remote) {
+        if !self.branches.contains_key(remote) {
             return Publication::Unclear;
         }
         let Some(answer) = self.answers.get(remote) else {
             return Publication::On(remote.clone(), Protection::Unknown);
         };
-        if !answer.branches.contains_key(branch) {
+        if !self.branches[remote].contains_key(branch) {
             return Publication::Unpublished;
         }
         let mut listings = answer.listings.iter();
@@ -204,7 +210,7 @@ impl<'a> Remotes<'a> {
             Protection::DefaultBranch
         } else if answer.open_requests.contains(branch) {
             Protection::OpenRequest
-        } else if let Some(why) = &answer.no_answer {
+        } else if let Some((_, why)) = answer.unanswered.first() {
             Protection::NoAnswer(why.clone())
         } else {
             Protection::None
@@ -226,9 +232,13 @@ impl<'a> Remotes<'a> {
 
     /// The tracking refs of a remote that was asked, but at another URL than they came from.
     fn only_fetched(&self, remote: &Remote) -> Option<&Tips> {
-        if self.answers.get(remote)?.covers_fetch_url() {
-            return None;
-        }
-        self.tracked.get(remote)
+        self.answers.get(remote)?.only_fetched.as_ref()
+    }
+
+    fn listings(&self, remote: &Remote) -> impl Iterator<Item = &(Address, Listing)> {
+        self.answers
+            .get(remote)
+            .into_iter()
+            .flat_map(|answer| &answer.listings)
     }
 }

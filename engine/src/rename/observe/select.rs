@@ -4,80 +4,72 @@ use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Result, bail, ensure};
 
-use super::remotes::Remotes;
-use super::snapshot::Wish;
+use super::snapshot::{Candidate, NewName, SelectedBy};
 use crate::name::BranchName;
 use crate::rename::plan::batch::Batch;
-use crate::rename::plan::tips::Tips;
+use crate::rename::plan::request::Pattern;
 use crate::repo::Repo;
 use crate::rule::Fault;
 use crate::verdict::{Facts, fault_of, is_misnamed};
 
-/// Branches, each with how it came to be selected.
-pub(super) type Wishes = Vec<(BranchName, Wish)>;
-
-/// The local branches that break the rule.
-pub(super) fn misnamed(repo: &Repo, local: &Tips) -> Result<Wishes> {
-    let mut wishes = Vec::new();
-    for branch in local.keys() {
-        if is_misnamed(branch, repo)? {
-            wishes.push((branch.clone(), Wish::Unasked));
-        }
-    }
-    Ok(wishes)
-}
-
-/// The branches that a teammate may have given another good name, as when only the type was wrong.
-pub(super) fn well_named_with_an_upstream(repo: &Repo, local: &Tips) -> Result<Wishes> {
-    let mut wishes = Vec::new();
-    for branch in local.keys() {
-        if repo.upstream_remote(branch).is_some()
-            && fault_of(branch, repo)?.is_none()
-            && !repo.is_default(branch)?
-        {
-            wishes.push((branch.clone(), Wish::Unasked));
-        }
-    }
-    Ok(wishes)
-}
-
-/// The names that break the rule and that only remotes have.
-pub(super) fn misnamed_on_remotes(
-    repo: &Repo,
-    local_names: &[BranchName],
-    remotes: &Remotes<'_>,
-) -> Result<Wishes> {
-    let names: BTreeSet<_> = remotes.all().flat_map(|(_, tips)| tips.keys()).collect();
-    let mut wishes = Vec::new();
-    for name in names {
-        if local_names.binary_search(name).is_err() && is_misnamed(name, repo)? {
-            wishes.push((name.clone(), Wish::Unasked));
-        }
-    }
-    Ok(wishes)
-}
-
-pub(super) fn named(repo: &Repo, names: &[BranchName], local_names: &[BranchName]) -> Wishes {
+/// The branches that the user has given by name, in that order.
+pub(super) fn named(repo: &Repo, patterns: &[Pattern], local: &[BranchName]) -> Vec<Candidate> {
     let mut seen = HashSet::new();
-    let mut wishes = Vec::new();
-    for name in names {
-        let name = repo.branch_meant_by(name, local_names).unwrap_or(name);
+    let mut candidates = Vec::new();
+    for name in patterns.iter().filter_map(Pattern::name) {
+        let name = repo.branch_meant_by(name, local).unwrap_or(name);
         if seen.insert(name) {
-            wishes.push((name.clone(), Wish::Named));
+            candidates.push(Candidate::new(name.clone(), SelectedBy::Name));
         }
     }
-    wishes
+    candidates
 }
 
-pub(super) fn chosen(
+/// Of these branches, those that a glob matches and that may need a new name.
+///
+/// A good name may need one if it `has_vanished` from its remote, as when only its type was wrong.
+pub(super) fn matching<'a>(
+    repo: &Repo,
+    patterns: &[Pattern],
+    branches: impl IntoIterator<Item = &'a BranchName>,
+    has_vanished: impl Fn(&BranchName) -> bool,
+) -> Result<Vec<Candidate>> {
+    let mut candidates = Vec::new();
+    for name in branches {
+        let globs = patterns
+            .iter()
+            .filter(|it| it.name().is_none() && it.matches(name));
+        let selected_by = match globs.map(Pattern::is_folder_glob).max() {
+            None => continue,
+            Some(true) => SelectedBy::FolderGlob,
+            Some(false) => SelectedBy::Default,
+        };
+        if is_misnamed(name, repo)?
+            || (has_vanished(name) && fault_of(name, repo)?.is_none() && !repo.is_default(name)?)
+        {
+            candidates.push(Candidate::new(name.clone(), selected_by));
+        }
+    }
+    Ok(candidates)
+}
+
+/// The globs that match none of these branches.
+pub(super) fn unmatched(patterns: &[Pattern], branches: &BTreeSet<&BranchName>) -> Vec<Pattern> {
+    let globs = patterns.iter().filter(|it| it.name().is_none());
+    let unmatched = globs.filter(|glob| !branches.iter().any(|name| glob.matches(name)));
+    unmatched.cloned().collect()
+}
+
+/// The branches to which the user has given new names.
+pub(super) fn paired(
     repo: &Repo,
     pairs: &[(BranchName, BranchName)],
-    local_names: &[BranchName],
-) -> Result<Wishes> {
+    local: &[BranchName],
+) -> Result<Vec<Candidate>> {
     let mut seen = HashSet::new();
-    let mut wishes = Vec::new();
+    let mut candidates = Vec::new();
     for (old, new) in pairs {
-        let old = repo.branch_meant_by(old, local_names).unwrap_or(old);
+        let old = repo.branch_meant_by(old, local).unwrap_or(old);
         if old == new {
             continue;
         }
@@ -90,20 +82,25 @@ pub(super) fn chosen(
         if let Some(fault) = fault {
             bail!("'{new}', the new name for '{old}', breaks the rule: {fault}");
         }
-        wishes.push((old.clone(), Wish::To(new.clone())));
+        candidates.push(Candidate {
+            new_name: NewName::Given(new.clone()),
+            ..Candidate::new(old.clone(), SelectedBy::Name)
+        });
     }
-    Ok(wishes)
+    Ok(candidates)
 }
 
-pub(super) fn going_back(back: &Batch, is_named: bool) -> Wishes {
-    let mut wishes = Vec::new();
+/// The branches that an undo moves back.
+pub(super) fn going_back(back: &Batch, patterns: &[Pattern]) -> Vec<Candidate> {
+    let names: HashSet<_> = patterns.iter().filter_map(Pattern::name).collect();
+    let mut candidates = Vec::new();
     for step in &back.moves {
-        let wish = Wish::Back {
-            to: step.to.clone(),
-            route: step.route.clone(),
-            is_named,
-        };
-        wishes.push((step.from.clone(), wish));
+        let mut branch = Candidate::new(step.from.clone(), SelectedBy::Default);
+        if names.contains(&step.from) || names.contains(&step.to) {
+            branch.selected_by = SelectedBy::Name;
+        }
+        branch.new_name = NewName::Former(step.to.clone(), step.route.clone());
+        candidates.push(branch);
     }
-    wishes
+    candidates
 }

@@ -2,18 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::history::Basis;
 use super::successor::Successor;
 use crate::name::{BranchName, Remote};
 use crate::rename::observe::stack_tools::StackTool;
 use crate::rename::plan::batch::{Deletion, Route, Tip};
 use crate::rename::plan::proof::Proof;
+use crate::rename::plan::request::Pattern;
 use crate::repo::Operation;
-use crate::suggest::Topic;
+use crate::suggest::{Basis, Topic};
 
 #[derive(Default)]
 pub(in crate::rename) struct Snapshot {
     pub(in crate::rename) candidates: Vec<Candidate>,
+    /// The globs that match no branch at all.
+    pub(in crate::rename) unmatched: Vec<Pattern>,
     /// The deletions to take back.
     pub(in crate::rename) deleted: Vec<Deletion>,
     pub(in crate::rename) local_names: BTreeSet<BranchName>,
@@ -26,13 +28,16 @@ pub(in crate::rename) struct Snapshot {
 #[derive(Clone)]
 pub(in crate::rename) struct Candidate {
     pub(in crate::rename) name: BranchName,
-    pub(in crate::rename) wish: Wish,
+    pub(in crate::rename) selected_by: SelectedBy,
+    pub(in crate::rename) new_name: NewName,
     pub(in crate::rename) breaks_the_rule: bool,
+    pub(in crate::rename) looks_long_lived: bool,
     pub(in crate::rename) is_local: bool,
     pub(in crate::rename) is_checked_out: bool,
     pub(in crate::rename) busy: Option<Operation>,
     pub(in crate::rename) stack_tool: Option<StackTool>,
     pub(in crate::rename) publication: Publication,
+    pub(in crate::rename) request_refs: RequestRefs,
     pub(in crate::rename) upstream: Option<(Remote, BranchName)>,
     /// What it seems to be called now on a remote that no longer has it.
     pub(in crate::rename) successor: Option<Successor>,
@@ -47,21 +52,35 @@ pub(in crate::rename) struct Candidate {
     pub(in crate::rename) topic: Option<(Topic, Basis)>,
 }
 
-/// How a branch came to be selected.
+/// How firmly the user has asked for a branch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::rename) enum SelectedBy {
+    /// With no argument, or with a glob that only narrows the choice.
+    Default,
+    /// With a glob that starts with a literal folder.
+    FolderGlob,
+    /// By its exact name.
+    Name,
+}
+
+/// Where a branch's new name comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::rename) enum Wish {
-    /// It was found.
-    Unasked,
-    /// The user named it.
-    Named,
-    /// The user gave it this name.
-    To(BranchName),
-    /// It is to get this name back, which it lost by this route.
-    Back {
-        to: BranchName,
-        route: Route,
-        is_named: bool,
-    },
+pub(in crate::rename) enum NewName {
+    Suggested,
+    /// The user gave it.
+    Given(BranchName),
+    /// An undo gives back this name, which the branch lost by this route.
+    Former(BranchName, Route),
+}
+
+/// What a remote's refs for pull requests show of a branch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::rename) enum RequestRefs {
+    /// The remote has none, or they were not needed.
+    Unknown,
+    Elsewhere,
+    /// One points at the branch, or builds on it.
+    OnTheBranch,
 }
 
 /// Whether a remote has a branch.
@@ -92,16 +111,19 @@ pub(in crate::rename) enum Protection {
 pub(in crate::rename) enum Authors {
     OnlyTheUser,
     OnlyOthers,
-    /// Both did, or there are no such commits.
+    /// Anything else, or it does not matter for this branch.
     Mixed,
 }
 
 impl Candidate {
     /// An idle, unpublished local branch with a bad name.
-    pub(in crate::rename) fn new(name: BranchName, wish: Wish) -> Self {
+    pub(in crate::rename) fn new(name: BranchName, selected_by: SelectedBy) -> Self {
         Self {
             name,
-            wish,
+            selected_by,
+            new_name: NewName::Suggested,
+            looks_long_lived: false,
+            request_refs: RequestRefs::Unknown,
             breaks_the_rule: true,
             is_local: true,
             is_checked_out: false,
@@ -118,37 +140,32 @@ impl Candidate {
         }
     }
 
+    /// Whether the user has given its exact name.
+    pub(in crate::rename) fn is_named(&self) -> bool {
+        self.selected_by == SelectedBy::Name
+    }
+
+    /// The new name, where it is not ours to choose.
+    pub(in crate::rename) fn given_name(&self) -> Option<&BranchName> {
+        match &self.new_name {
+            NewName::Suggested => None,
+            NewName::Given(name) | NewName::Former(name, _) => Some(name),
+        }
+    }
+
+    /// Whether its remote's forge did not say which pull requests are open.
+    pub(in crate::rename) fn lacks_forge_answer(&self) -> bool {
+        matches!(
+            self.publication,
+            Publication::On(_, Protection::NoAnswer(_))
+        )
+    }
+
     /// The remote that has it, if no local branch does.
     pub(in crate::rename) fn only_on(&self) -> Option<&Remote> {
         match &self.publication {
             Publication::On(remote, _) if !self.is_local => Some(remote),
             _ => None,
-        }
-    }
-}
-
-impl Publication {
-    /// Whether a remote has just said that it has the branch.
-    pub(in crate::rename) fn is_confirmed(&self) -> bool {
-        matches!(self, Self::On(_, protection) if *protection != Protection::Unknown)
-    }
-}
-
-impl Wish {
-    /// Whether the user has named the branch, and so vouches for it.
-    pub(in crate::rename) fn is_named(&self) -> bool {
-        match self {
-            Self::Unasked => false,
-            Self::Named | Self::To(_) => true,
-            Self::Back { is_named, .. } => *is_named,
-        }
-    }
-
-    /// The new name, where it is not ours to choose.
-    pub(in crate::rename) fn given_name(&self) -> Option<&BranchName> {
-        match self {
-            Self::Unasked | Self::Named => None,
-            Self::To(name) | Self::Back { to: name, .. } => Some(name),
         }
     }
 }

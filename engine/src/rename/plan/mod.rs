@@ -1,18 +1,19 @@
 //! A rename before it happens, as plain data.
 
 pub(super) mod batch;
+pub(super) mod command;
 pub mod file;
 pub(super) mod progress;
 pub(super) mod proof;
 pub(super) mod record;
 pub(super) mod request;
 pub(super) mod skip;
-pub(super) mod tips;
 
 use serde::{Serialize, Serializer};
 
 use self::batch::{Batch, Deletion, Move, Undoing};
 use self::proof::Proof;
+use self::request::Pattern;
 use self::skip::Skip;
 use crate::name::{BranchName, Remote};
 use crate::suggest::Basis;
@@ -29,8 +30,26 @@ pub struct Plan {
     pub restored: Vec<Deletion>,
     /// The branches that were selected, but stay.
     pub skipped: Vec<Skipped>,
+    /// The branches that change on a remote although its forge did not say which pull requests are open.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub without_forge: Vec<BranchName>,
+    /// The Orca workspaces whose base loses its name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stacked_workspaces: Vec<StackedWorkspace>,
+    /// The globs that match no branch at all.
+    #[serde(skip)]
+    pub unmatched: Vec<Pattern>,
     #[serde(skip)]
     pub(in crate::rename) undoing: Option<Undoing>,
+}
+
+/// An Orca workspace that was made from another branch.
+#[derive(Clone, Debug, Serialize)]
+pub struct StackedWorkspace {
+    /// The workspace's branch.
+    pub branch: BranchName,
+    /// The branch that it was made from.
+    pub base: BranchName,
 }
 
 /// One branch that moves.
@@ -45,7 +64,7 @@ pub struct Rename {
     pub checked_out: bool,
     /// Whether a remote has it.
     pub published: bool,
-    /// Whether the default branch has all its commits.
+    /// Whether it has commits of its own, and the default branch has those very commits.
     pub merged: bool,
     /// How it is known that the default branch has its work, if `--prune` could delete it.
     pub finished: Option<Proof>,
@@ -81,6 +100,9 @@ pub struct Skipped {
     /// As for a [`Rename`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub finished: Option<Proof>,
+    /// Whether the user gave its exact name.
+    #[serde(skip)]
+    pub is_named: bool,
 }
 
 impl Skipped {
@@ -91,6 +113,7 @@ impl Skipped {
             to: None,
             only_on: None,
             finished: None,
+            is_named: false,
         }
     }
 }

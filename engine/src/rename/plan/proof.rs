@@ -6,6 +6,9 @@ use serde::Serialize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Proof {
+    /// The branch has no commits of its own: it is new, or its tip is on the default branch's line
+    /// of first parents.
+    NoCommits,
     /// It has the very commits.
     Ancestry,
     /// It has the same changes, from a squash or a rebase.

@@ -7,13 +7,15 @@ use crate::text::matches_glob;
 
 /// A `branchrule rename`, as the planner needs it.
 #[derive(Clone, Debug)]
-pub struct Request {
+pub struct RenameRequest {
     /// Which branches.
     pub selection: Selection,
     /// What to do with those that a remote has.
     pub published: Published,
     /// Whether finished branches are deleted instead of renamed.
     pub prune: bool,
+    /// Whether to go on where the forge does not say which pull requests are open.
+    pub without_forge: bool,
 }
 
 /// Which branches to rename.
@@ -21,13 +23,13 @@ pub struct Request {
 pub enum Selection {
     /// All that break the rule, and all that a teammate has renamed on the remote.
     All,
-    /// These, even if they look long-lived or like someone else's.
-    Named(Vec<BranchName>),
+    /// The branches of these names, and those of [`Self::All`] that these globs match.
+    Matching(Vec<Pattern>),
     /// These, to these names.
-    Chosen(Vec<(BranchName, BranchName)>),
+    Pairs(Vec<(BranchName, BranchName)>),
     /// These, back to what they were before the latest batch that changed them. With none: all of
     /// the last batch.
-    Undo(Vec<BranchName>),
+    Undo(Vec<Pattern>),
 }
 
 /// One branch or many, as the command line gives them.
@@ -57,6 +59,18 @@ impl Pattern {
             Self::Name(name) => Some(name),
             Self::Glob(_) => None,
         }
+    }
+
+    /// Whether it starts with a literal folder, as `sam/*` does, and so says whose branches are meant.
+    pub(in crate::rename) fn is_folder_glob(&self) -> bool {
+        let Self::Glob(glob) = self else {
+            return false;
+        };
+        let mut literal = glob
+            .as_bstr()
+            .iter()
+            .take_while(|it| !WILDCARDS.contains(it));
+        literal.any(|&byte| byte == b'/')
     }
 
     pub(in crate::rename) fn matches(&self, branch: &BranchName) -> bool {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::name::{BranchName, Remote};
 use crate::repo::Operation;
+use crate::suggest::IncompleteName;
 
 /// Why a branch stays.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,7 +13,9 @@ pub enum Skip {
     Fine,
     Busy(Operation),
     LongLived,
-    StackTool { tool: String, command: String },
+    NoFolder,
+    NoCommits,
+    StackTool(String),
     MaybeRenamed { remote: Remote, command: String },
     Published,
     RemoteOnly(Remote),
@@ -20,11 +23,12 @@ pub enum Skip {
     NotOnlyYours,
     OtherRemote(Remote),
     PullRequest,
+    RequestRef,
     ForgeUnanswered(String),
     RemoteDefault,
     UnclearRemote,
     NotAtPushUrl(Remote),
-    NeedsAName { model: BranchName },
+    NeedsAName(IncompleteName),
     NoFreeName,
     Gone,
     Taken(BranchName),
@@ -37,7 +41,9 @@ impl Skip {
             Self::Fine => "fine",
             Self::Busy(_) => "busy",
             Self::LongLived => "long-lived",
-            Self::StackTool { .. } => "stack-tool",
+            Self::NoFolder => "no-folder",
+            Self::NoCommits => "no-commits",
+            Self::StackTool(_) => "stack-tool",
             Self::MaybeRenamed { .. } => "maybe-renamed",
             Self::Published => "published",
             Self::RemoteOnly(_) => "remote-only",
@@ -45,17 +51,21 @@ impl Skip {
             Self::NotOnlyYours => "not-only-yours",
             Self::OtherRemote(_) => "other-remote",
             Self::PullRequest => "pull-request",
+            Self::RequestRef => "request-ref",
             Self::ForgeUnanswered(_) => "forge-unanswered",
             Self::RemoteDefault => "remote-default",
             Self::UnclearRemote => "unclear-remote",
             Self::NotAtPushUrl(_) => "not-at-push-url",
-            Self::NeedsAName { .. } => "needs-a-name",
+            Self::NeedsAName(_) => "needs-a-name",
             Self::NoFreeName => "no-free-name",
             Self::Gone => "gone",
             Self::Taken(_) => "taken",
         }
     }
 }
+
+const BY_NAME: &str = "give its exact name";
+const BY_GLOB: &str = "give its name, or a glob like 'FOLDER/*'";
 
 impl fmt::Display for Skip {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -64,9 +74,21 @@ impl fmt::Display for Skip {
             Self::Busy(operation) => write!(f, "it is in a {operation}"),
             Self::LongLived => write!(
                 f,
-                "it looks long-lived; add it to `allow` in the rule file, or name it"
+                "it looks long-lived; add it to `allow` in the rule file, or {BY_NAME}"
             ),
-            Self::StackTool { tool, command } => write!(f, "{tool} tracks it; run: {command}"),
+            Self::NoFolder => write!(
+                f,
+                "it is published and has no / in its name, so others may rely on it; {BY_NAME}"
+            ),
+            Self::NoCommits => write!(
+                f,
+                "it has no commits of its own, so it may be new; to delete it, {BY_GLOB}"
+            ),
+            Self::RequestRef => write!(
+                f,
+                "a pull request has its commits, and may be open; rename it on the forge's own page"
+            ),
+            Self::StackTool(advice) => f.write_str(advice),
             Self::MaybeRenamed { remote, command } => write!(
                 f,
                 "it may have been renamed on {remote}; to follow, run: {command}"
@@ -80,14 +102,13 @@ impl fmt::Display for Skip {
             }
             Self::OtherAuthors => write!(
                 f,
-                "it is published, and its commits are all by other authors; name it to rename it"
+                "it is published, and its commits are all by others; {BY_GLOB}"
             ),
-            Self::NotOnlyYours => write!(
-                f,
-                "it has commits by other authors, or none of its own; name it, with --remote"
-            ),
+            Self::NotOnlyYours => {
+                write!(f, "it has commits by others, or none of its own; {BY_GLOB}")
+            }
             Self::OtherRemote(remote) => {
-                write!(f, "{remote} is not where you push; name it, with --remote")
+                write!(f, "{remote} is not where you push; {BY_GLOB}")
             }
             Self::PullRequest => write!(
                 f,
@@ -95,7 +116,7 @@ impl fmt::Display for Skip {
             ),
             Self::ForgeUnanswered(why) => write!(
                 f,
-                "it may have an open pull request, so it moves only if you name it: {why}"
+                "it may have an open pull request: {why}; --without-forge takes the risk"
             ),
             Self::RemoteDefault => write!(f, "it is the remote's default branch"),
             Self::UnclearRemote => write!(
@@ -106,9 +127,10 @@ impl fmt::Display for Skip {
                 f,
                 "it was fetched from {remote}, but is not at its push URL; --local renames it here"
             ),
-            Self::NeedsAName { model } => write!(
+            Self::NeedsAName(name) => write!(
                 f,
-                "the rule wants more than its name tells; give it a name like {model} with --to"
+                "nothing tells its {}; give it a name like {name} with --to",
+                name.missing().join(" or its ")
             ),
             Self::NoFreeName => write!(f, "the rule leaves no free name for it"),
             Self::Gone => write!(f, "it no longer exists"),

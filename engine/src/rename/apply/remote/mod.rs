@@ -12,9 +12,9 @@ use self::stage::RemoteStage;
 use super::step::BranchStep;
 use crate::name::BranchName;
 use crate::rename::observe::push_url::Address;
+use crate::rename::observe::tips::Tips;
 use crate::rename::plan::batch::Batch;
 use crate::rename::plan::progress::Progress;
-use crate::rename::plan::tips::Tips;
 use crate::repo::Repo;
 
 /// The changes that have been pushed, or may have been, by where they went.

@@ -3,7 +3,7 @@
 use gix::ObjectId;
 
 use crate::rename::apply::step::BranchStep;
-use crate::rename::plan::tips::Tips;
+use crate::rename::observe::tips::Tips;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum RemoteStage {

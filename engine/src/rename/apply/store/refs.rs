@@ -10,7 +10,7 @@ use crate::name::{Availability, BranchName, RefName};
 use crate::rename::apply::journal::Kind;
 use crate::rename::apply::step::BranchStep;
 use crate::rename::observe::busy;
-use crate::rename::plan::tips::Tips;
+use crate::rename::observe::tips::Tips;
 use crate::repo::{RefValue, Repo};
 
 /// How far one step has come here.

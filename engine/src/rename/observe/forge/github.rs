@@ -6,18 +6,18 @@ use std::process::Command;
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::address::Address;
+use super::project::ForgeProject;
 use super::tool;
 use crate::name::BranchName;
 
 #[derive(Deserialize)]
 struct Repository {
     owner: Owner,
-    parent: Option<Parent>,
+    parent: Option<ForkParent>,
 }
 
 #[derive(Deserialize)]
-struct Parent {
+struct ForkParent {
     owner: Owner,
     name: String,
 }
@@ -36,23 +36,23 @@ struct PullRequest {
     head_repository_owner: Option<Owner>,
 }
 
-pub(super) fn serves(address: &Address) -> bool {
-    let Address {
+pub(super) fn serves(project: &ForgeProject) -> bool {
+    let ForgeProject {
         host, authority, ..
-    } = address;
+    } = project;
     host.split('.').any(|label| label == "github")
         || host.ends_with(".ghe.com")
         || is_the_chosen_host(host)
         || tool::finds_a_login(gh(host).args(["auth", "token", "--hostname", authority]))
 }
 
-pub(super) fn open_requests(address: &Address) -> Result<HashSet<BranchName>> {
-    let mut view = gh(&address.host);
-    view.args(["repo", "view", &address.to_string()]);
+pub(super) fn open_requests(project: &ForgeProject) -> Result<HashSet<BranchName>> {
+    let mut view = gh(&project.host);
+    view.args(["repo", "view", &project.to_string()]);
     let repository: Repository = tool::json(view.args(["--json", "owner,parent"]))?;
 
     let mut branches = HashSet::new();
-    for request in pull_requests(address)? {
+    for request in pull_requests(project)? {
         branches.insert(request.base_ref_name);
         if !request.is_cross_repository {
             branches.insert(request.head_ref_name);
@@ -61,9 +61,9 @@ pub(super) fn open_requests(address: &Address) -> Result<HashSet<BranchName>> {
     let Some(parent) = repository.parent else {
         return Ok(branches);
     };
-    let parent = Address {
+    let parent = ForgeProject {
         path: format!("{}/{}", parent.owner.login, parent.name),
-        ..address.clone()
+        ..project.clone()
     };
     for request in pull_requests(&parent)? {
         let ours = &repository.owner.login;
@@ -77,10 +77,10 @@ pub(super) fn open_requests(address: &Address) -> Result<HashSet<BranchName>> {
     Ok(branches)
 }
 
-fn pull_requests(address: &Address) -> Result<Vec<PullRequest>> {
+fn pull_requests(project: &ForgeProject) -> Result<Vec<PullRequest>> {
     const FIELDS: &str = "headRefName,baseRefName,isCrossRepository,headRepositoryOwner";
-    let mut list = gh(&address.host);
-    list.args(["pr", "list", "--repo", &address.to_string()]);
+    let mut list = gh(&project.host);
+    list.args(["pr", "list", "--repo", &project.to_string()]);
     // gh reads page after page until it has this many.
     tool::json(list.args(["--state", "open", "--limit", "1000000", "--json", FIELDS]))
 }

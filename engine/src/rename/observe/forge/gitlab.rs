@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::address::Address;
+use super::project::ForgeProject;
 use super::tool;
 use crate::name::BranchName;
 
@@ -25,11 +25,11 @@ struct Project {
     id: u64,
     /// GitLab refuses to list the requests of a project where this is `disabled`.
     merge_requests_access_level: Option<String>,
-    forked_from_project: Option<Parent>,
+    forked_from_project: Option<ForkedFrom>,
 }
 
 #[derive(Deserialize)]
-struct Parent {
+struct ForkedFrom {
     path_with_namespace: String,
 }
 
@@ -40,25 +40,25 @@ struct MergeRequest {
     source_project_id: Option<u64>,
 }
 
-pub(super) fn serves(address: &Address) -> bool {
-    let Address {
+pub(super) fn serves(remote: &ForgeProject) -> bool {
+    let ForgeProject {
         host, authority, ..
-    } = address;
+    } = remote;
     host.split('.').any(|label| label == "gitlab")
         || is_the_chosen_host(host)
         || tool::finds_a_login(glab(host).args(["config", "get", "token", "--host", authority]))
 }
 
-pub(super) fn open_requests(address: &Address) -> Result<HashSet<BranchName>> {
-    let project: Project = tool::json(api(address).arg(endpoint(&address.path)))?;
+pub(super) fn open_requests(remote: &ForgeProject) -> Result<HashSet<BranchName>> {
+    let project: Project = tool::json(api(remote).arg(endpoint(&remote.path)))?;
     let mut branches = HashSet::new();
     let mut requests = Vec::new();
     if project.merge_requests_access_level.as_deref() != Some("disabled") {
-        requests = merge_requests(address, &address.path)?;
+        requests = merge_requests(remote, &remote.path)?;
         branches.extend(requests.iter().map(|request| request.target_branch.clone()));
     }
     if let Some(parent) = project.forked_from_project {
-        requests.extend(merge_requests(address, &parent.path_with_namespace)?);
+        requests.extend(merge_requests(remote, &parent.path_with_namespace)?);
     }
     for request in requests {
         if request.source_project_id.is_none_or(|id| id == project.id) {
@@ -68,12 +68,12 @@ pub(super) fn open_requests(address: &Address) -> Result<HashSet<BranchName>> {
     Ok(branches)
 }
 
-fn merge_requests(address: &Address, path: &str) -> Result<Vec<MergeRequest>> {
+fn merge_requests(remote: &ForgeProject, path: &str) -> Result<Vec<MergeRequest>> {
     let open = format!(
         "{}/merge_requests?state=opened&per_page=100",
         endpoint(path)
     );
-    let pages: Vec<Vec<MergeRequest>> = tool::pages(api(address).args(["--paginate", &open]))?;
+    let pages: Vec<Vec<MergeRequest>> = tool::pages(api(remote).args(["--paginate", &open]))?;
     Ok(pages.into_iter().flatten().collect())
 }
 
@@ -82,12 +82,12 @@ fn endpoint(path: &str) -> String {
     format!("projects/{}", path.replace('/', "%2F"))
 }
 
-fn api(address: &Address) -> Command {
-    let mut glab = glab(&address.host);
+fn api(remote: &ForgeProject) -> Command {
+    let mut glab = glab(&remote.host);
     // `--hostname` takes no port. The user's own value may have one that an ssh URL does not show.
     let chosen = tool::host_from_environment(HOST_VARIABLES);
-    if chosen.as_ref() != Some(&address.host) {
-        glab.env("GITLAB_HOST", &address.authority);
+    if chosen.as_ref() != Some(&remote.host) {
+        glab.env("GITLAB_HOST", &remote.authority);
     }
     glab.arg("api");
     glab

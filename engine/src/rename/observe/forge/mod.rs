@@ -1,8 +1,8 @@
 //! Asking a forge which pull requests are open. Deleting a request's head or base would close it.
 
-mod address;
 mod github;
 mod gitlab;
+mod project;
 mod tool;
 
 use std::collections::HashSet;
@@ -10,18 +10,35 @@ use std::ffi::OsStr;
 use std::fmt;
 
 use anyhow::Result;
+use gix::bstr::ByteSlice;
 
-use self::address::Address;
-use crate::name::BranchName;
+use self::project::ForgeProject;
+use crate::name::{BranchName, RefName};
 use crate::repo::Repo;
 use crate::text::command_line;
 
-/// A kind of forge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::rename) enum Forge {
-    /// Asked through `gh`.
+/// Where forges keep a ref for each request: GitHub, Gitea and Azure DevOps; GitLab; Bitbucket Data Center.
+pub(in crate::rename) const REQUEST_FOLDERS: [&str; 3] =
+    ["refs/pull/", MERGE_REQUESTS, "refs/pull-requests/"];
+
+const MERGE_REQUESTS: &str = "refs/merge-requests/";
+
+/// Labels in the host names of forges that have no client here. bitbucket.org keeps no request refs,
+/// and nor does a fork on any forge.
+const OTHER_FORGES: &[&str] = &[
+    "bitbucket",
+    "codeberg",
+    "forgejo",
+    "gitea",
+    "gitee",
+    "gogs",
+    "visualstudio",
+];
+
+/// A forge that has a client.
+#[derive(Clone, Copy)]
+enum Forge {
     GitHub,
-    /// Asked through `glab`.
     GitLab,
 }
 
@@ -35,89 +52,56 @@ impl fmt::Display for NoAnswer {
     }
 }
 
-impl std::error::Error for NoAnswer {}
-
 /// The branches at `push_url` that are the head or base of an open request, there or in its parent.
 ///
-/// `seen` is the forge whose request refs the remote has. A fork has none of its own, so a remote is
-/// also asked about if its host is a forge. Any other remote has no requests.
+/// `request_ref` is one of the remote's request refs. A remote that has none, on a host that is not
+/// known as a forge, has no requests.
 pub(in crate::rename) fn open_requests(
     repo: &Repo,
     push_url: &OsStr,
-    seen: Option<Forge>,
+    request_ref: Option<&RefName>,
 ) -> Result<HashSet<BranchName>, NoAnswer> {
-    let addresses = Address::all_for(repo, push_url);
-    for address in &addresses {
-        for forge in seen.map_or(vec![Forge::GitHub, Forge::GitLab], |seen| vec![seen]) {
-            if forge.serves(address) {
-                return forge.ask(address);
-            }
+    let projects = ForgeProject::all_for(repo, push_url);
+    // No other forge has GitLab's refs.
+    let is_gitlab = request_ref.is_some_and(|name| name.as_bstr().starts_with_str(MERGE_REQUESTS));
+    for project in &projects {
+        if is_another_forge(&project.host) {
+            return Err(cannot_ask(&project.host));
+        }
+        if !is_gitlab && github::serves(project) {
+            return Forge::GitHub.ask(project);
+        }
+        if gitlab::serves(project) {
+            return Forge::GitLab.ask(project);
         }
     }
-    match (seen, addresses.first()) {
+    match (request_ref, projects.first()) {
         (None, _) => Ok(HashSet::new()),
-        (Some(forge), Some(address)) => forge.ask(address),
-        (Some(forge), None) => Err(NoAnswer(format!(
-            "the remote has {}, but its URL names no repository that `{}` could ask about; \
-             see which are open with `{}`",
-            forge.requests(),
-            forge.program(),
-            forge.list_command(),
-        ))),
+        (Some(_), Some(project)) if is_gitlab => Forge::GitLab.ask(project),
+        (Some(_), Some(project)) => Err(cannot_ask(&project.host)),
+        (Some(_), None) => Err(cannot_ask("its forge")),
     }
 }
 
+fn is_another_forge(host: &str) -> bool {
+    host.ends_with("dev.azure.com") || host.split(['.', '-']).any(|it| OTHER_FORGES.contains(&it))
+}
+
+fn cannot_ask(host: &str) -> NoAnswer {
+    NoAnswer(format!("branchrule cannot ask {host}"))
+}
+
 impl Forge {
-    /// The forge that makes a ref of this full name for each request.
-    pub(in crate::rename) fn of_ref(name: &[u8]) -> Option<Self> {
-        if name.starts_with(b"refs/pull/") {
-            Some(Self::GitHub)
-        } else if name.starts_with(b"refs/merge-requests/") {
-            Some(Self::GitLab)
-        } else {
-            None
-        }
-    }
-
-    fn serves(self, address: &Address) -> bool {
-        match self {
-            Self::GitHub => github::serves(address),
-            Self::GitLab => gitlab::serves(address),
-        }
-    }
-
-    fn ask(self, address: &Address) -> Result<HashSet<BranchName>, NoAnswer> {
-        let answer = match self {
-            Self::GitHub => github::open_requests(address),
-            Self::GitLab => gitlab::open_requests(address),
+    fn ask(self, project: &ForgeProject) -> Result<HashSet<BranchName>, NoAnswer> {
+        let (program, answer) = match self {
+            Self::GitHub => ("gh", github::open_requests(project)),
+            Self::GitLab => ("glab", gitlab::open_requests(project)),
         };
         answer.map_err(|error| {
-            let (program, requests) = (self.program(), self.requests());
-            let login = command_line([program, "auth", "login", "--hostname", &address.authority]);
+            let login = command_line([program, "auth", "login", "--hostname", &project.authority]);
             NoAnswer(format!(
-                "`{program}` cannot list the open {requests} of {address} ({error:#}); run `{login}`"
+                "`{program}` cannot list those of {project} ({error:#}) and may need `{login}`"
             ))
         })
-    }
-
-    fn program(self) -> &'static str {
-        match self {
-            Self::GitHub => "gh",
-            Self::GitLab => "glab",
-        }
-    }
-
-    fn requests(self) -> &'static str {
-        match self {
-            Self::GitHub => "pull requests",
-            Self::GitLab => "merge requests",
-        }
-    }
-
-    fn list_command(self) -> &'static str {
-        match self {
-            Self::GitHub => "gh pr list --repo OWNER/REPO",
-            Self::GitLab => "glab mr list --repo GROUP/PROJECT",
-        }
     }
 }

@@ -9,7 +9,7 @@ use gix::bstr::BString;
 use crate::rename::observe::trees;
 
 /// More files than this tell no more about a branch's type.
-const MOST_FILES: usize = 64;
+pub(super) const MOST_FILES: usize = 64;
 
 /// Nor do more ranges of commits.
 const MOST_RANGES: usize = 4;

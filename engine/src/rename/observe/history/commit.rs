@@ -1,46 +1,71 @@
-//! A commit as far as naming needs it, and the topic of a branch with some of them.
+//! Commits, read in-process, so that a partial clone fetches nothing.
 
 use anyhow::Result;
 use gix::ObjectId;
 
-use super::changed_files::changed_files;
 use crate::repo::Repo;
-use crate::suggest::{Basis, Topic};
-use crate::verdict::Facts;
 
-/// The most commits that are read for one branch's type, which keeps a whole batch linear.
-pub(super) const DEPTH: usize = 200;
+/// The most commits that are read for one branch, which keeps a whole batch linear.
+const LONGEST_LINE: usize = 200;
 
-pub(super) struct Commit {
-    pub(super) id: ObjectId,
-    pub(super) parents: Vec<ObjectId>,
-    /// The author's.
-    pub(super) email: String,
-    pub(super) subject: String,
+pub(in crate::rename) struct Commit {
+    pub(in crate::rename) id: ObjectId,
+    pub(in crate::rename) parents: Vec<ObjectId>,
+    /// The author's address, in lower case.
+    pub(in crate::rename) author: String,
+    pub(super) message: String,
 }
 
 impl Commit {
-    pub(super) fn first_parent(&self) -> Option<ObjectId> {
+    /// `None` if the repository lacks it, as a shallow clone lacks the oldest.
+    pub(in crate::rename) fn read(repo: &Repo, id: ObjectId) -> Result<Option<Self>> {
+        let Some(object) = repo.objects().try_find_object(id)? else {
+            return Ok(None);
+        };
+        let commit = object.try_to_commit_ref()?;
+        Ok(Some(Self {
+            id,
+            parents: commit.parents().collect(),
+            author: commit.author()?.email.to_string().to_lowercase(),
+            message: commit.message.to_string(),
+        }))
+    }
+
+    pub(in crate::rename) fn first_parent(&self) -> Option<ObjectId> {
         self.parents.first().copied()
     }
 
-    pub(super) fn is_merge(&self) -> bool {
+    pub(in crate::rename) fn is_merge(&self) -> bool {
         self.parents.len() > 1
     }
 }
 
-/// The topic of a branch, from the words of `text` and its own line of first parents, newest first.
-pub(super) fn topic_of(repo: &Repo, text: &str, line: &[&Commit]) -> Result<(Topic, Basis)> {
-    let work = line.iter().rev().filter(|commit| !commit.is_merge());
-    let subjects: Vec<&str> = work.map(|commit| commit.subject.as_str()).collect();
-    Topic::of_branch(repo.required_rule()?, text, &subjects, || {
-        // What a merge brings in is not the branch's work, so each stretch between two is compared alone.
-        let mut ranges = Vec::new();
-        for stretch in line.rsplit(|commit| commit.is_merge()) {
-            if let (Some(newest), Some(oldest)) = (stretch.first(), stretch.last()) {
-                ranges.push((oldest.first_parent(), newest.id));
-            }
-        }
-        changed_files(repo.objects(), &ranges)
-    })
+/// The line of first parents from `tip`, newest first, for as long as the commits are the branch's.
+pub(super) fn walk(
+    repo: &Repo,
+    tip: ObjectId,
+    is_own: impl Fn(ObjectId) -> bool,
+) -> Result<Vec<Commit>> {
+    let mut line = Vec::new();
+    let mut next = Some(tip);
+    while let Some(id) = next
+        && is_own(id)
+        && line.len() < LONGEST_LINE
+        && let Some(commit) = Commit::read(repo, id)?
+    {
+        next = commit.first_parent();
+        line.push(commit);
+    }
+    Ok(line)
+}
+
+/// The line from `tip` down to the first of `ends`, without that. `None` if it leads to none.
+pub(in crate::rename) fn line_down_to(
+    repo: &Repo,
+    tip: ObjectId,
+    ends: &[ObjectId],
+) -> Result<Option<Vec<Commit>>> {
+    let line = walk(repo, tip, |id| !ends.contains(&id))?;
+    let end = line.last().map_or(Some(tip), Commit::first_parent);
+    Ok(end.is_some_and(|end| ends.contains(&end)).then_some(line))
 }

@@ -17,7 +17,7 @@ const SSH_GATEWAYS: &[(&str, &str)] = &[
 
 /// It holds no user or password, so it can be shown.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Address {
+pub(super) struct ForgeProject {
     /// In lower case.
     pub(super) host: String,
     /// The host, and the port of an HTTP URL that has one.
@@ -26,20 +26,20 @@ pub(super) struct Address {
     pub(super) path: String,
 }
 
-impl Address {
+impl ForgeProject {
     /// What a push URL may stand for, the likeliest first. The host may be an alias in ssh's config,
     /// and `insteadOf` may have turned a forge's URL into a mirror's.
     pub(super) fn all_for(repo: &Repo, push_url: &OsStr) -> Vec<Self> {
         let mut urls = vec![BString::from(push_url.as_encoded_bytes())];
         urls.extend(before_rewriting(repo, push_url.as_encoded_bytes()));
-        let mut addresses = Vec::new();
+        let mut projects = Vec::new();
         for url in urls {
-            addresses.extend(Self::parse(&url, host_behind_ssh_alias));
+            projects.extend(Self::parse(&url, host_behind_ssh_alias));
             // An alias may also lead away from the forge's name, to a tunnel or an IP address.
-            addresses.extend(Self::parse(&url, |_| None));
+            projects.extend(Self::parse(&url, |_| None));
         }
-        addresses.dedup();
-        addresses
+        projects.dedup();
+        projects
     }
 
     /// `None` for a local path, and for anything else that no forge serves.
@@ -71,7 +71,7 @@ impl Address {
     }
 }
 
-impl fmt::Display for Address {
+impl fmt::Display for ForgeProject {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.authority, self.path)
     }
@@ -141,8 +141,8 @@ mod tests {
             ("file:///srv/o/r.git", ""),
         ] {
             let aliases = |host: &str| (host == "work").then(|| "github.com".to_string());
-            let address = Address::parse(url.as_bytes(), aliases);
-            let shown = address.as_ref().map(Address::to_string);
+            let project = ForgeProject::parse(url.as_bytes(), aliases);
+            let shown = project.as_ref().map(ForgeProject::to_string);
             assert_eq!(shown.unwrap_or_default(), expected, "{url}");
         }
     }

@@ -1,0 +1,174 @@
+//! Where a branch began, by the commits that other branches have.
+
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+use gix::ObjectId;
+
+use super::commit::{Commit, walk};
+use crate::name::{BranchName, RefName, Remote};
+use crate::rename::observe::long_lived::is_long_lived;
+use crate::rename::observe::tips::{RemoteTips, Tips};
+use crate::rename::observe::unmerged::Unmerged;
+use crate::repo::Repo;
+use crate::verdict::Facts;
+
+/// A branch with more commits than this is not taken for one person's.
+const MOST_COMMITS_BY_ONE: usize = 2000;
+
+/// The commits that some branches have, and no base has.
+pub(in crate::rename) struct BranchGraph {
+    /// `None` if there are none, or if there is no base, so that no commit is known to be a branch's own.
+    unmerged: Option<Unmerged>,
+    /// Where a branch that is stacked on another stops being its own.
+    tips: HashSet<ObjectId>,
+    /// The remotes' branches at each commit, but for the bases.
+    pushed: HashMap<ObjectId, Vec<(Remote, BranchName)>>,
+}
+
+/// A graph that is read only once a branch needs it.
+#[derive(Default)]
+pub(in crate::rename) struct LazyGraph(OnceCell<BranchGraph>);
+
+impl LazyGraph {
+    pub(in crate::rename) fn get_or_read(
+        &self,
+        read: impl FnOnce() -> Result<BranchGraph>,
+    ) -> Result<&BranchGraph> {
+        if let Some(graph) = self.0.get() {
+            return Ok(graph);
+        }
+        let graph = read()?;
+        Ok(self.0.get_or_init(|| graph))
+    }
+}
+
+impl BranchGraph {
+    /// Reads the commits below the `wanted` ones.
+    pub(in crate::rename) fn read(
+        repo: &Repo,
+        local: &Tips,
+        remotes: &RemoteTips,
+        wanted: impl IntoIterator<Item = ObjectId>,
+    ) -> Result<Self> {
+        let (mut bases, mut tips) = (Vec::new(), HashSet::new());
+        let mut wanted = Vec::from_iter(wanted);
+        // A safety copy is no other branch, and nor is a remote's copy of a local one.
+        let is_a_copy = |name| repo.rule().is_ok_and(|rule| rule.is_local_only(name));
+        for (name, &tip) in local {
+            if is_a_base(repo, name)? {
+                bases.push(tip);
+            } else if !is_a_copy(name) {
+                tips.insert(tip);
+            }
+            wanted.extend(workspace_base(repo, name)?);
+        }
+        let mut pushed: HashMap<_, Vec<_>> = HashMap::new();
+        let main_remotes = repo.main_remotes()?;
+        for (remote, branches) in remotes {
+            for (name, &tip) in branches {
+                if !is_a_base(repo, name)? {
+                    pushed
+                        .entry(tip)
+                        .or_default()
+                        .push((remote.clone(), name.clone()));
+                    if !local.contains_key(name) && !is_a_copy(name) {
+                        tips.insert(tip);
+                    }
+                } else if main_remotes.contains(remote) {
+                    bases.push(tip);
+                }
+            }
+        }
+        let mut unmerged = None;
+        if !bases.is_empty() && wanted.iter().any(|tip| !bases.contains(tip)) {
+            unmerged = Some(Unmerged::read(repo, wanted, &bases)?);
+        }
+        Ok(Self {
+            unmerged,
+            tips,
+            pushed,
+        })
+    }
+
+    /// A branch's own commits, newest first.
+    pub(in crate::rename) fn line(
+        &self,
+        repo: &Repo,
+        branch: &BranchName,
+        tip: ObjectId,
+    ) -> Result<Vec<Commit>> {
+        let Some(unmerged) = &self.unmerged else {
+            return Ok(Vec::new());
+        };
+        let below = unmerged.ancestors(workspace_base(repo, branch)?);
+        walk(repo, tip, |id| self.is_own(id, tip) && !below.contains(&id))
+    }
+
+    /// Whether a branch has commits of its own, and this author wrote all of them, those that came
+    /// with a merge included.
+    pub(in crate::rename) fn is_all_by(
+        &self,
+        repo: &Repo,
+        tip: ObjectId,
+        author: &str,
+    ) -> Result<bool> {
+        let mut has_work = false;
+        let mut seen = HashSet::new();
+        let mut waiting = vec![tip];
+        while let Some(id) = waiting.pop() {
+            if self.is_own(id, tip)
+                && seen.insert(id)
+                && let Some(commit) = Commit::read(repo, id)?
+            {
+                let is_foreign = !commit.is_merge() && commit.author != author;
+                if is_foreign || seen.len() > MOST_COMMITS_BY_ONE {
+                    return Ok(false);
+                }
+                has_work |= !commit.is_merge();
+                waiting.extend(commit.parents);
+            }
+        }
+        Ok(has_work)
+    }
+
+    /// A remote's branches that have one of the graph's commits, nearest first.
+    pub(in crate::rename) fn branches_with(
+        &self,
+        remote: &Remote,
+        commit: ObjectId,
+    ) -> Vec<&BranchName> {
+        let Some(unmerged) = self.unmerged.as_ref().filter(|all| all.contains(commit)) else {
+            return Vec::new();
+        };
+        let descendants = unmerged.descendants(commit);
+        let branches = descendants
+            .iter()
+            .filter_map(|id| self.pushed.get(id))
+            .flatten();
+        branches
+            .filter(|(on, _)| on == remote)
+            .map(|(_, name)| name)
+            .collect()
+    }
+
+    fn is_own(&self, id: ObjectId, tip: ObjectId) -> bool {
+        let is_unmerged = self.unmerged.as_ref().is_some_and(|all| all.contains(id));
+        is_unmerged && (id == tip || !self.tips.contains(&id))
+    }
+}
+
+/// Whether all kinds of work start from a branch, as from `main` or `develop`.
+pub(in crate::rename) fn is_a_base(repo: &Repo, name: &BranchName) -> Result<bool> {
+    let is_allowed = repo.rule().is_ok_and(|rule| rule.allows(name));
+    Ok(is_allowed || is_long_lived(name) || repo.is_default(name)?)
+}
+
+/// The tip of the branch from which Orca made a workspace.
+fn workspace_base(repo: &Repo, branch: &BranchName) -> Result<Option<ObjectId>> {
+    match repo.branch_config(branch, "base") {
+        Some(base) if base.starts_with(b"refs/") => repo.tip(&RefName::new(base)),
+        _ => Ok(None),
+    }
+}

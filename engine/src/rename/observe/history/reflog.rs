@@ -1,0 +1,106 @@
+//! Where a local branch began, by its reflog.
+
+use anyhow::Result;
+use gix::ObjectId;
+use gix::bstr::ByteSlice;
+
+use super::commit::{Commit, line_down_to};
+use crate::name::{BranchName, RefName};
+use crate::repo::{ReflogEntry, Repo};
+
+const CREATED_FROM: &str = "branch: Created from ";
+
+/// How the entries start that add a commit to a branch, or amend its last.
+const OWN_WORK: &[&str] = &["commit", "cherry-pick", "revert", "am:"];
+
+/// A branch's own commits, newest first, if its reflog accounts for all that has happened to it.
+pub(in crate::rename) fn line_by_reflog(
+    repo: &Repo,
+    branch: &BranchName,
+    tip: ObjectId,
+) -> Result<Option<Vec<Commit>>> {
+    // A reftable's reflogs take a run of git each, and the graph takes one for all branches.
+    if repo.uses_reftable() {
+        return Ok(None);
+    }
+    let reflog = repo.reflog(&RefName::local(branch))?;
+    let (Some(first), Some(last)) = (reflog.first(), reflog.last()) else {
+        return Ok(None);
+    };
+    if !starts_new_work(first, branch) || last.id != tip {
+        return Ok(None);
+    }
+    let mut start = first.id;
+    for (before, entry) in reflog.iter().zip(&reflog[1..]) {
+        if entry.id == before.id || is_own_work(entry) {
+            continue;
+        }
+        let Some(onto) = rebased_onto(entry) else {
+            return Ok(None);
+        };
+        // `rebase -i HEAD~2` is onto one of the branch's own commits.
+        let Some(line) = line_down_to(repo, before.id, &[start])? else {
+            return Ok(None);
+        };
+        if !line.iter().any(|commit| commit.id == onto) {
+            start = onto;
+        }
+    }
+    line_down_to(repo, tip, &[start])
+}
+
+/// The commits that a branch has been at, newest first, but for that of another that it started from.
+pub(in crate::rename) fn former_tips(
+    repo: &Repo,
+    branch: &BranchName,
+    tip: ObjectId,
+) -> Result<Vec<ObjectId>> {
+    let reflog = repo.reflog(&RefName::local(branch))?;
+    let start = reflog
+        .first()
+        .filter(|first| starts_new_work(first, branch));
+    let mut tips = vec![tip];
+    let earlier = reflog.iter().rev().map(|entry| entry.id);
+    tips.extend(earlier.filter(|&id| start.is_none_or(|start| start.id != id)));
+    Ok(tips)
+}
+
+/// The commits that were made on a branch, newest first, even those that an amend or a rebase has replaced.
+pub(in crate::rename) fn commits_made_on(
+    repo: &Repo,
+    branch: &BranchName,
+) -> Result<Vec<ObjectId>> {
+    let mut commits = Vec::new();
+    for entry in repo.reflog(&RefName::local(branch))?.iter().rev() {
+        if is_own_work(entry) || rebased_onto(entry).is_some_and(|onto| onto != entry.id) {
+            commits.push(entry.id);
+        }
+    }
+    Ok(commits)
+}
+
+/// A branch that is made from its remote's copy, or from a bare commit, takes over work.
+fn starts_new_work(first: &ReflogEntry, branch: &BranchName) -> bool {
+    let Some(start) = first.message.strip_prefix(CREATED_FROM.as_bytes()) else {
+        return false;
+    };
+    let is_bare_commit = start == b"FETCH_HEAD" || start.iter().all(u8::is_ascii_hexdigit);
+    let folder = start.strip_suffix(branch.as_ref());
+    !is_bare_commit && !folder.is_some_and(|folder| folder.ends_with(b"/"))
+}
+
+/// A merge commit counts, since what it brings in is not among the first parents.
+fn is_own_work(entry: &ReflogEntry) -> bool {
+    let message = &entry.message;
+    OWN_WORK.iter().any(|start| message.starts_with_str(start))
+        || message.contains_str(": Merge made by ")
+}
+
+/// Reads `rebase (finish): refs/heads/NAME onto ID`.
+fn rebased_onto(entry: &ReflogEntry) -> Option<ObjectId> {
+    let (_, onto) = entry
+        .message
+        .strip_prefix(b"rebase")?
+        .rsplit_once_str(" onto ")?;
+    ObjectId::from_hex(onto).ok()
+}

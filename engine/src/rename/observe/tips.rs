@@ -1,0 +1,36 @@
+//! Branches and the commits that they point to.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use gix::ObjectId;
+
+use crate::name::{BranchName, Remote};
+use crate::repo::{RefValue, Repo};
+
+pub(in crate::rename) type Tips = BTreeMap<BranchName, ObjectId>;
+
+pub(in crate::rename) type RemoteTips = BTreeMap<Remote, Tips>;
+
+/// Each remote's branches, as they were last fetched.
+pub(in crate::rename) fn tracking_tips(repo: &Repo) -> Result<RemoteTips> {
+    let mut remotes = RemoteTips::new();
+    for remote in repo.remotes() {
+        remotes.insert(
+            remote.clone(),
+            tips_of(repo.tracking_branches_as_named(remote)?),
+        );
+    }
+    Ok(remotes)
+}
+
+/// The branches that point to a commit, and not to another branch.
+pub(in crate::rename) fn tips_of(branches: Vec<(BranchName, RefValue)>) -> Tips {
+    let mut tips = Tips::new();
+    for (name, value) in branches {
+        if let RefValue::Id(tip) = value {
+            tips.insert(name, tip);
+        }
+    }
+    tips
+}
