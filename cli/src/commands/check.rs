@@ -5,9 +5,10 @@ use std::ffi::OsString;
 use anyhow::{Context, Result, anyhow};
 use branchrule_engine::hint::WithHint;
 use branchrule_engine::name::BranchName;
-use branchrule_engine::rename::history;
+use branchrule_engine::rename::history::{self, Uncommitted};
 use branchrule_engine::repo::{FoundRule, Repo};
 use branchrule_engine::rule::Rule;
+use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::text::branches;
 use branchrule_engine::verdict::{Facts, Gate, NoRepository, Reason, Verdict, judge};
 use serde_json::json;
@@ -116,9 +117,10 @@ impl Args {
         if !verdict.passes()
             && !self.all
             && let Some(repo) = repo
-            && let Some(better) = history::name_for(repo, name, &name.to_str_lossy())?
+            && repo.is_local(name)?
         {
-            return Ok(verdict.suggesting(Some(better)));
+            let suggestion = history::suggest_for(repo, name, &Uncommitted::default())?;
+            return Ok(verdict.suggesting(suggestion));
         }
         Ok(verdict)
     }
@@ -165,9 +167,13 @@ fn print_json(verdicts: &[(BranchName, Verdict)]) -> Result<()> {
     let mut names = Vec::new();
     for (name, verdict) in verdicts {
         let mut entry = json!({"name": name, "ok": verdict.passes()});
-        if let Verdict::Fail(finding) = verdict {
-            entry["fault"] = json!(finding.fault);
-            entry["suggestion"] = json!(finding.suggestion);
+        if let Verdict::Fail(violation) = verdict {
+            entry["fault"] = json!(violation.fault);
+            entry["suggestion"] = json!(verdict.suggestion());
+            if let Some(Suggestion::Incomplete(incomplete)) = &violation.suggestion {
+                entry["incomplete"] = json!(incomplete.to_string());
+                entry["missing"] = json!(incomplete.missing());
+            }
         }
         names.push(entry);
     }

@@ -2,8 +2,11 @@
 
 use anyhow::Result;
 use branchrule_engine::name::BranchName;
+use branchrule_engine::rename::history::{self, Uncommitted};
+use branchrule_engine::repo::Repo;
 use branchrule_engine::rule::Rule;
 use branchrule_engine::suggest::Suggestion;
+use branchrule_engine::verdict::{Facts, fault_of};
 
 use super::here::facts_here;
 use crate::output;
@@ -21,14 +24,23 @@ impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let text = self.text.join(" ");
         let facts = facts_here()?;
-        // If the text is a branch's name, that branch is the one to get the new name.
-        let suggestion = facts.suggestion(&text, Some(&BranchName::parse(&text)))?;
+        let branch = BranchName::parse(&text);
+        let suggestion = match Repo::find_here()? {
+            Some(repo) if is_a_branch_to_rename(&repo, &branch)? => {
+                history::suggest_for(&repo, &branch, &Uncommitted::default())?
+            }
+            _ => facts.suggestion(&text, Some(&branch))?,
+        };
         let Some(name) = whole_name(suggestion, facts.required_rule()?) else {
             return Ok(Status::Fault);
         };
         output::raw_stdout(format!("{name}\n"))?;
         Ok(Status::Fine)
     }
+}
+
+fn is_a_branch_to_rename(repo: &Repo, name: &BranchName) -> Result<bool> {
+    Ok(name.is_valid() && repo.is_local(name)? && fault_of(name, repo)?.is_some())
 }
 
 /// The suggested name. If there is none, the reason is said on stderr.

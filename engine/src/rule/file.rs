@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::de::{DeTable, Deserializer};
 
 use super::format::{BUILT_IN_PARTS, SLUG, TYPE, TYPE_AND_SLUG};
-use super::pattern::KEBAB_CASE;
+use super::lazy_regex::KEBAB_CASE;
 use crate::text::without_bom;
 
 /// The rule file's name at the top of a worktree.

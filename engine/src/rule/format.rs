@@ -31,11 +31,11 @@ pub(crate) fn part_in_words(part: &str) -> &str {
 
 /// One entry of `formats`.
 #[derive(Debug)]
-pub(crate) struct Format(Vec<Piece>);
+pub(crate) struct Format(Vec<FormatPiece>);
 
 /// A stretch of a [`Format`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Piece {
+pub(crate) enum FormatPiece {
     /// Text that stands for itself.
     Text(String),
     /// The name between two braces.
@@ -50,28 +50,28 @@ impl Format {
             let mut fixed = stretch;
             if index > 0 {
                 let (part, after) = stretch.split_once('}')?;
-                pieces.push(Piece::Part(part.into()));
+                pieces.push(FormatPiece::Part(part.into()));
                 fixed = after;
             }
             if fixed.contains('}') {
                 return None;
             }
             if !fixed.is_empty() {
-                pieces.push(Piece::Text(fixed.into()));
+                pieces.push(FormatPiece::Text(fixed.into()));
             }
         }
         Some(Self(pieces))
     }
 
-    pub(crate) fn pieces(&self) -> &[Piece] {
+    pub(crate) fn pieces(&self) -> &[FormatPiece] {
         &self.0
     }
 
     /// The names of its parts, in order.
     pub(crate) fn parts(&self) -> impl Iterator<Item = &str> {
         self.0.iter().filter_map(|piece| match piece {
-            Piece::Part(part) => Some(part.as_str()),
-            Piece::Text(_) => None,
+            FormatPiece::Part(part) => Some(part.as_str()),
+            FormatPiece::Text(_) => None,
         })
     }
 
@@ -82,7 +82,7 @@ impl Format {
     pub(super) fn is_type_and_slug(&self) -> bool {
         matches!(
             self.pieces(),
-            [Piece::Part(first), Piece::Text(between), Piece::Part(last)]
+            [FormatPiece::Part(first), FormatPiece::Text(between), FormatPiece::Part(last)]
                 if first == TYPE && between == "/" && last == SLUG
         )
     }
@@ -92,8 +92,8 @@ impl Format {
         let mut filled = String::new();
         for piece in &self.0 {
             match piece {
-                Piece::Text(text) => filled += text,
-                Piece::Part(part) => match value_of(part) {
+                FormatPiece::Text(text) => filled += text,
+                FormatPiece::Part(part) => match value_of(part) {
                     Some(value) => filled += value,
                     None => filled += &format!("{{{part}}}"),
                 },

@@ -7,8 +7,8 @@ mod fault;
 mod file;
 mod format;
 mod glob;
+mod lazy_regex;
 mod names;
-mod pattern;
 mod re2;
 mod sentence;
 mod split;
@@ -20,7 +20,7 @@ pub use self::builtin::{ANNEX_NAMES, is_annex_name, is_bot_name};
 pub use self::fault::Fault;
 pub use self::file::{BrokenRule, FILE_NAME, OnCreate, RuleFile, SIZE_LIMIT};
 pub(crate) use self::format::{
-    Format, ISSUE, Piece, SLUG, TICKET, TYPE, USER, VERSION, part_in_words,
+    Format, FormatPiece, ISSUE, SLUG, TICKET, TYPE, USER, VERSION, part_in_words,
 };
+pub(crate) use self::lazy_regex::LazyRegex;
 pub use self::names::Rule;
-pub(crate) use self::pattern::Pattern;

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::fault::Fault;
 use super::file::{BrokenRule, RuleFile};
-use super::format::{Format, ISSUE, Piece, SLUG, TYPE, TYPE_AND_SLUG};
-use super::pattern::Pattern;
+use super::format::{Format, FormatPiece, SLUG, TYPE, TYPE_AND_SLUG};
+use super::lazy_regex::LazyRegex;
 use super::split::Split;
 use super::{builtin, glob, validation};
 use crate::name::{BranchName, PartialName};
@@ -17,9 +17,9 @@ use crate::word::Part;
 pub struct Rule {
     file: RuleFile,
     /// Each format, and the regex for the names that fit it.
-    formats: Vec<(Format, Pattern)>,
+    formats: Vec<(Format, LazyRegex)>,
     /// The regex of `{slug}`, of the built-in parts and of the team's own.
-    parts: BTreeMap<String, Pattern>,
+    parts: BTreeMap<String, LazyRegex>,
 }
 
 impl Default for Rule {
@@ -37,8 +37,8 @@ impl Rule {
         let formats = validation::check(&file).map_err(broken)?;
         let rule = Self::new(file, formats);
         if rule.has_own_formats() {
-            for (format, pattern) in &rule.formats {
-                validation::check_room(&rule.file, format, pattern).map_err(broken)?;
+            for (format, regex) in &rule.formats {
+                validation::check_room(&rule.file, format, regex).map_err(broken)?;
             }
         }
         Ok(rule)
@@ -46,18 +46,18 @@ impl Rule {
 
     fn new(file: RuleFile, formats: Vec<Format>) -> Self {
         let regexes = file.part_regexes();
-        let regex_of = |piece: &Piece| match piece {
-            Piece::Text(text) => regex_syntax::escape(text),
-            Piece::Part(part) => regexes[part].clone(),
+        let regex_of = |piece: &FormatPiece| match piece {
+            FormatPiece::Text(text) => regex_syntax::escape(text),
+            FormatPiece::Part(part) => regexes[part].clone(),
         };
-        let with_pattern = |format: Format| {
-            let pattern = Pattern::new(format.pieces().iter().map(regex_of).collect());
-            (format, pattern)
+        let with_regex = |format: Format| {
+            let regex = LazyRegex::new(format.pieces().iter().map(regex_of).collect());
+            (format, regex)
         };
-        let formats = formats.into_iter().map(with_pattern).collect();
+        let formats = formats.into_iter().map(with_regex).collect();
         let parts = regexes
             .into_iter()
-            .map(|(part, regex)| (part, Pattern::new(vec![regex])))
+            .map(|(part, regex)| (part, LazyRegex::new(vec![regex])))
             .collect();
         Self {
             file,
@@ -89,14 +89,14 @@ impl Rule {
     }
 
     fn fits_a_format(&self, name: &str) -> bool {
-        self.formats.iter().any(|(format, pattern)| {
+        self.formats.iter().any(|(format, regex)| {
             // The default rule needs no regex this way, and a hook compiles none.
             if format.is_type_and_slug() {
                 return name.split_once('/').is_some_and(|(kind, slug)| {
                     self.accepts(TYPE, kind) && self.accepts(SLUG, slug)
                 });
             }
-            pattern.matches(name)
+            regex.matches(name)
         })
     }
 
@@ -115,7 +115,7 @@ impl Rule {
             let whole = split(format.pieces());
             let mut found = (whole.progress(), whole.fault());
             // Under `{user}/{type}/{slug}`, the `fix` of `fix/login` would pass for a user.
-            if let [Piece::Part(first), Piece::Text(_), rest @ ..] = format.pieces()
+            if let [FormatPiece::Part(first), FormatPiece::Text(_), rest @ ..] = format.pieces()
                 && rest.len() > 1
                 && split(rest).is_whole()
             {
@@ -142,11 +142,11 @@ impl Rule {
         if part == TYPE {
             return self.file.types.iter().any(|kind| kind == value);
         }
-        self.pattern_of(part).matches(value)
+        self.regex_of(part).matches(value)
     }
 
     /// The regex of a part that is built in, or that a format has.
-    pub(crate) fn pattern_of(&self, part: &str) -> &Pattern {
+    pub(crate) fn regex_of(&self, part: &str) -> &LazyRegex {
         &self.parts[part]
     }
 
@@ -154,7 +154,7 @@ impl Rule {
         self.formats.iter().map(|(format, _)| format)
     }
 
-    pub(super) fn formats_with_patterns(&self) -> &[(Format, Pattern)] {
+    pub(super) fn formats_with_regexes(&self) -> &[(Format, LazyRegex)] {
         &self.formats
     }
 
@@ -166,11 +166,6 @@ impl Rule {
     /// Whether some format has this `{part}`.
     pub fn has_part(&self, part: &str) -> bool {
         self.formats().any(|format| format.has_part(part))
-    }
-
-    /// Whether a suggestion reads more of a commit than its subject, to find `fixes #18`.
-    pub fn needs_commit_bodies(&self) -> bool {
-        self.has_part(ISSUE)
     }
 
     /// The fixed folders that a good name may start with, such as `feat` and `release`.
@@ -235,13 +230,13 @@ impl Rule {
     /// Whether some value of a name's unknown parts would meet the rule or be exempt.
     pub(crate) fn can_complete(&self, name: &PartialName) -> bool {
         let parts = name.word().parts();
-        let pattern_of = |glob| Pattern::new(vec![glob::to_hir(glob).to_string()]);
-        self.can_meet(parts) || self.allowed().any(|it| pattern_of(it).can_complete(parts))
+        let regex_of = |glob| LazyRegex::new(vec![glob::to_hir(glob).to_string()]);
+        self.can_meet(parts) || self.allowed().any(|it| regex_of(it).can_complete(parts))
     }
 
     /// Whether some value of the unknown parts would fit a format.
     pub(crate) fn can_meet(&self, parts: &[Part]) -> bool {
-        let mut patterns = self.formats.iter().map(|(_, pattern)| pattern);
-        patterns.any(|pattern| pattern.can_complete(parts))
+        let mut regexes = self.formats.iter().map(|(_, regex)| regex);
+        regexes.any(|regex| regex.can_complete(parts))
     }
 }

@@ -27,7 +27,7 @@ pub(super) fn write(regex: &Hir) -> Result<String> {
     let writer = Writer {
         is_ascii: is_ascii(regex),
     };
-    let position = Position {
+    let position = RegexPosition {
         is_first: true,
         repeats: 1,
     };
@@ -47,7 +47,7 @@ struct Writer {
 
 /// Where a part stands in the whole regex.
 #[derive(Clone, Copy)]
-struct Position {
+struct RegexPosition {
     /// Whether nothing can have been matched before it.
     is_first: bool,
     /// The product of the counts around it.
@@ -55,7 +55,7 @@ struct Position {
 }
 
 impl Writer {
-    fn write(&self, regex: &Hir, position: Position) -> Result<String> {
+    fn write(&self, regex: &Hir, position: RegexPosition) -> Result<String> {
         Ok(match regex.kind() {
             HirKind::Empty => String::new(),
             HirKind::Literal(literal) => escape(str::from_utf8(&literal.0)?),
@@ -71,7 +71,7 @@ impl Writer {
         })
     }
 
-    fn write_sequence(&self, parts: &[Hir], mut position: Position) -> Result<String> {
+    fn write_sequence(&self, parts: &[Hir], mut position: RegexPosition) -> Result<String> {
         let mut text = String::new();
         for run in parts.chunk_by(|a, b| a == b && matches!(a.kind(), HirKind::Class(_))) {
             let part = self.write(&run[0], position)?;
@@ -85,9 +85,9 @@ impl Writer {
         Ok(text)
     }
 
-    fn write_repetition(&self, repetition: &Repetition, outside: Position) -> Result<String> {
+    fn write_repetition(&self, repetition: &Repetition, outside: RegexPosition) -> Result<String> {
         let Repetition { min, max, .. } = *repetition;
-        let inside = Position {
+        let inside = RegexPosition {
             is_first: outside.is_first && max == Some(1),
             repeats: outside.repeats.saturating_mul(max.unwrap_or(min).max(1)),
         };
@@ -114,7 +114,7 @@ impl Writer {
     }
 
     /// A name is one line, so the anchors of lines are those of the text.
-    fn write_look(&self, look: Look, position: Position) -> Result<&'static str> {
+    fn write_look(&self, look: Look, position: RegexPosition) -> Result<&'static str> {
         match look {
             Look::Start | Look::StartLF | Look::StartCRLF if position.is_first => Ok(""),
             Look::Start | Look::StartLF | Look::StartCRLF => {

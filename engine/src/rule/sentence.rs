@@ -5,8 +5,8 @@ use std::fmt;
 use super::format::{
     BUILT_IN_PARTS, Format, ISSUE, SLUG, TICKET, TYPE, USER, VERSION, part_in_words,
 };
+use super::lazy_regex::LazyRegex;
 use super::names::Rule;
-use super::pattern::Pattern;
 use super::re2;
 
 /// The values that an example shows for a part, if its regex takes one.
@@ -43,11 +43,11 @@ impl Rule {
     }
 
     /// A name that fits a format.
-    fn example(&self, format: &Format, pattern: &Pattern) -> Option<String> {
+    fn example(&self, format: &Format, regex: &LazyRegex) -> Option<String> {
         let plain = format.filled(|part| self.example_of(part));
-        let shortest = pattern.shortest_name().map(String::from);
+        let shortest = regex.shortest_name().map(String::from);
         let mut names = [plain].into_iter().chain(shortest);
-        names.find(|name| pattern.matches(name) && self.fault(&name.as_str().into()).is_none())
+        names.find(|name| regex.matches(name) && self.fault(&name.as_str().into()).is_none())
     }
 
     fn example_of(&self, part: &str) -> Option<&str> {
@@ -57,7 +57,7 @@ impl Rule {
         let usual = EXAMPLES.iter().filter(|(name, _)| *name == part);
         let mut values = usual.flat_map(|(_, values)| values.iter().copied());
         let usual = values.find(|value| self.accepts(part, value));
-        usual.or_else(|| self.pattern_of(part).shortest_name())
+        usual.or_else(|| self.regex_of(part).shortest_name())
     }
 
     /// What a part may be. An example says enough of a built-in one.
@@ -66,7 +66,7 @@ impl Rule {
         let is_built_in = BUILT_IN_PARTS.iter().any(|(name, _)| *name == part);
         let what = match part {
             TYPE => format!("is {}", one_of(&file.types)),
-            SLUG if self.pattern_of(SLUG).is_kebab_case() => "is kebab-case".into(),
+            SLUG if self.regex_of(SLUG).is_kebab_case() => "is kebab-case".into(),
             SLUG => format!("matches {}", on_one_line(&file.slug)),
             _ if is_built_in && !file.parts.contains_key(part) => return None,
             _ => format!("matches {}", on_one_line(&file.parts[part])),
@@ -77,8 +77,8 @@ impl Rule {
     fn write_formats(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", one_of(self.formats()))?;
         let mut examples = Vec::new();
-        for (format, pattern) in self.formats_with_patterns() {
-            examples.extend(self.example(format, pattern));
+        for (format, regex) in self.formats_with_regexes() {
+            examples.extend(self.example(format, regex));
         }
         if !examples.is_empty() {
             write!(f, ", such as {}", one_of(examples))?;
@@ -98,7 +98,7 @@ impl Rule {
         let file = self.file();
         let prefixes = file.types.iter().map(|kind| format!("{kind}/"));
         write!(f, "{}", one_of(prefixes))?;
-        if self.pattern_of(SLUG).is_kebab_case() {
+        if self.regex_of(SLUG).is_kebab_case() {
             write!(f, " plus a kebab-case slug")?;
         } else {
             write!(f, " plus a slug that matches {}", on_one_line(&file.slug))?;

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::fault::Fault;
-use super::format::Piece;
+use super::format::FormatPiece;
 
 /// Every stretch of a name is tried for a part, so a longer name is not taken apart.
 const LONGEST_NAME: usize = 250;
@@ -14,7 +14,7 @@ const LONGEST_NAME: usize = 250;
 /// How far the first pieces of a format fit a name.
 pub(super) struct Split<'a> {
     name: &'a str,
-    pieces: &'a [Piece],
+    pieces: &'a [FormatPiece],
     /// For each piece that fits: where it may end, and where it then starts.
     ends: Vec<BTreeMap<usize, usize>>,
 }
@@ -23,7 +23,7 @@ impl<'a> Split<'a> {
     /// `accepts` says whether a part may have a value.
     pub(super) fn new(
         name: &'a str,
-        pieces: &'a [Piece],
+        pieces: &'a [FormatPiece],
         accepts: impl Fn(&str, &str) -> bool,
     ) -> Self {
         let mut split = Self {
@@ -39,8 +39,8 @@ impl<'a> Split<'a> {
             let mut ends = BTreeMap::new();
             for end in split.possible_ends(index) {
                 let fits = |&&start: &&usize| match (piece, name.get(start..end)) {
-                    (Piece::Text(text), Some(found)) => found == text,
-                    (Piece::Part(part), Some(found)) => accepts(part, found),
+                    (FormatPiece::Text(text), Some(found)) => found == text,
+                    (FormatPiece::Part(part), Some(found)) => accepts(part, found),
                     (_, None) => false,
                 };
                 ends.extend(starts.iter().find(fits).map(|&start| (end, start)));
@@ -62,10 +62,12 @@ impl<'a> Split<'a> {
             };
             match &self.pieces[index..] {
                 [_] => rest.is_empty(),
-                [Piece::Part(_), Piece::Text(next), ..] if next == "/" && rest.contains('/') => {
+                [FormatPiece::Part(_), FormatPiece::Text(next), ..]
+                    if next == "/" && rest.contains('/') =>
+                {
                     rest.starts_with('/')
                 }
-                [Piece::Part(_), Piece::Text(next), ..] => {
+                [FormatPiece::Part(_), FormatPiece::Text(next), ..] => {
                     rest.starts_with(next) || !rest.starts_with(char::is_alphanumeric)
                 }
                 _ => true,
@@ -106,17 +108,17 @@ impl<'a> Split<'a> {
         let last_end = self.ends.last().and_then(|ends| ends.keys().next_back());
         let (start, rest) = self.name.split_at(last_end.copied().unwrap_or(0));
         match &self.pieces[self.ends.len()..] {
-            [Piece::Part(part), ..] | [_, Piece::Part(part), ..] if rest.is_empty() => {
+            [FormatPiece::Part(part), ..] | [_, FormatPiece::Part(part), ..] if rest.is_empty() => {
                 Fault::missing(part, start)
             }
-            [Piece::Part(part)] => Fault::wrong(part, rest),
-            [Piece::Part(part), following @ ..] => match (following, rest.split_once('/')) {
-                ([Piece::Text(next), ..], Some((folder, _))) if next.starts_with('/') => {
+            [FormatPiece::Part(part)] => Fault::wrong(part, rest),
+            [FormatPiece::Part(part), following @ ..] => match (following, rest.split_once('/')) {
+                ([FormatPiece::Text(next), ..], Some((folder, _))) if next.starts_with('/') => {
                     Fault::wrong(part, folder)
                 }
                 _ => Fault::missing(part, start),
             },
-            [Piece::Text(text), ..] if !start.is_empty() && !rest.starts_with(text) => {
+            [FormatPiece::Text(text), ..] if !start.is_empty() && !rest.starts_with(text) => {
                 Fault::Text {
                     expected: text.clone(),
                     after: start.into(),

@@ -3,8 +3,8 @@
 use toml::de::{DeTable, DeValue};
 
 use super::file::{BrokenRule, RuleFile, line_at, nearest};
-use super::format::{BUILT_IN_PARTS, Format, Piece, SLUG, TYPE};
-use super::pattern::{KEBAB_CASE, Pattern, is_end, is_start, without_outer_anchors};
+use super::format::{BUILT_IN_PARTS, Format, FormatPiece, SLUG, TYPE};
+use super::lazy_regex::{KEBAB_CASE, LazyRegex, is_end, is_start, without_outer_anchors};
 use crate::name::BranchName;
 use crate::text::without_bom;
 
@@ -135,7 +135,9 @@ fn check_format(file: &RuleFile, text: &str) -> Result<Format, Mistake> {
     }
     let regexes = file.part_regexes();
     for (index, piece) in format.pieces().iter().enumerate() {
-        let Piece::Part(part) = piece else { continue };
+        let FormatPiece::Part(part) = piece else {
+            continue;
+        };
         let Some(regex) = regexes.get(part) else {
             let nearest = nearest(part, regexes.keys()).unwrap_or_default();
             let cause = format!(
@@ -170,7 +172,11 @@ fn has_stray_anchor(regex: &str, is_first: bool, is_last: bool) -> bool {
 }
 
 /// Checks that some name fits a format.
-pub(super) fn check_room(file: &RuleFile, format: &Format, names: &Pattern) -> Result<(), Mistake> {
+pub(super) fn check_room(
+    file: &RuleFile,
+    format: &Format,
+    names: &LazyRegex,
+) -> Result<(), Mistake> {
     let text = format.to_string();
     let Some(shortest) = names.shortest_name() else {
         let cause = format!("no name that git allows can fit the format `{text}`");

@@ -1,6 +1,6 @@
 //! A name in the making: one format, filled from the evidence, and the words that are left for its slug.
 
-use super::filling::{Filling, Slot};
+use super::filling::{Filling, NameSlot};
 use super::vocabulary::{is_marker, type_named};
 use super::wording::Wording;
 use super::words::words_of;
@@ -10,8 +10,8 @@ use crate::rule::Rule;
 pub(super) const FALLBACK: &str = "work";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Draft {
-    pub(super) slots: Vec<Slot>,
+pub(super) struct NameDraft {
+    pub(super) slots: Vec<NameSlot>,
     /// A ticket or an issue's number, for a rule that has it inside `slug`.
     pub(super) in_slug: Option<String>,
     /// Lower-case ASCII words.
@@ -22,7 +22,7 @@ pub(super) struct Draft {
     evidence: usize,
 }
 
-impl Draft {
+impl NameDraft {
     /// `kind` is the branch's type, if it is known. `None` if the format has no slug, and so cannot
     /// say all that the text does.
     pub(super) fn new(rule: &Rule, filling: Filling, kind: Option<&str>) -> Option<Self> {
@@ -30,7 +30,7 @@ impl Draft {
         let values = filling
             .slots
             .iter()
-            .filter(|it| matches!(it, Slot::Value(_)));
+            .filter(|it| matches!(it, NameSlot::Value(_)));
         let mut draft = Self {
             evidence: values.count() + usize::from(filling.in_slug.is_some()),
             slots: filling.slots,
@@ -39,7 +39,7 @@ impl Draft {
             first_words_type: None,
         };
         let own_words = draft.own_words();
-        let has_type = draft.slots.contains(&Slot::Type);
+        let has_type = draft.slots.contains(&NameSlot::Type);
         let is_of_that_type = |word: &String| kind.is_some() && type_named(rule, word) == kind;
 
         // A format such as `hotfix/{slug}` spells out what others leave to `{type}`.
@@ -74,7 +74,7 @@ impl Draft {
     fn own_words(&self) -> Vec<String> {
         let mut words = Vec::new();
         for slot in &self.slots {
-            if let Slot::Text(text) = slot {
+            if let NameSlot::Text(text) = slot {
                 words.extend(words_of(text).into_iter().filter(|word| word.len() > 1));
             }
         }
@@ -82,14 +82,14 @@ impl Draft {
     }
 
     pub(super) fn has_slug(&self) -> bool {
-        self.slots.contains(&Slot::Slug)
+        self.slots.contains(&NameSlot::Slug)
     }
 
     /// The parts that the evidence lacks.
     pub(super) fn missing(&self) -> Vec<String> {
         let mut missing = Vec::new();
         for slot in &self.slots {
-            if let Slot::Missing(part) = slot
+            if let NameSlot::Missing(part) = slot
                 && !missing.contains(part)
             {
                 missing.push(part.clone());
@@ -121,10 +121,10 @@ impl Draft {
         let mut name = String::new();
         for slot in &self.slots {
             match slot {
-                Slot::Text(text) | Slot::Value(text) => name += text,
-                Slot::Missing(part) => name += &format!("<{part}>"),
-                Slot::Type => name += kind,
-                Slot::Slug => name += slug,
+                NameSlot::Text(text) | NameSlot::Value(text) => name += text,
+                NameSlot::Missing(part) => name += &format!("<{part}>"),
+                NameSlot::Type => name += kind,
+                NameSlot::Slug => name += slug,
             }
         }
         name

@@ -17,8 +17,7 @@ const USER_KEYS: &[&str] = &[
 pub struct Evidence<'a> {
     /// A branch's name, or a few words about the work.
     pub text: &'a str,
-    /// The messages of the branch's own commits, oldest first. Their subjects are enough, unless
-    /// [`Rule::needs_commit_bodies`].
+    /// The messages of the branch's own commits, oldest first.
     pub messages: &'a [&'a str],
     /// The answer of [`configured_user`].
     pub user: Option<&'a str>,

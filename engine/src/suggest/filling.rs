@@ -6,11 +6,11 @@ use super::evidence::Evidence;
 use super::references::{self, Mention, in_an_accepted_case, is_key_and_number, only_value};
 use super::slug::{demanded_reference, takes_reference};
 use super::wording::is_a_tools_name;
-use crate::rule::{Format, ISSUE, Piece, Rule, SLUG, TICKET, TYPE, USER, VERSION};
+use crate::rule::{Format, FormatPiece, ISSUE, Rule, SLUG, TICKET, TYPE, USER, VERSION};
 
 /// A stretch of a name in the making.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Slot {
+pub(super) enum NameSlot {
     /// The format's own text.
     Text(String),
     /// A part that the evidence supplies.
@@ -23,7 +23,7 @@ pub(super) enum Slot {
 
 /// A format with what the evidence supplies in place of its parts.
 pub(super) struct Filling {
-    pub(super) slots: Vec<Slot>,
+    pub(super) slots: Vec<NameSlot>,
     /// A ticket or an issue's number, for a rule that has it inside `slug`.
     pub(super) in_slug: Option<String>,
     /// The text, less what the parts took from it.
@@ -32,7 +32,7 @@ pub(super) struct Filling {
 
 impl Filling {
     pub(super) fn new(rule: &Rule, format: &Format, evidence: &Evidence<'_>) -> Self {
-        let mut source = Source {
+        let mut source = EvidenceReader {
             rule,
             evidence,
             rest: evidence.text.into(),
@@ -42,13 +42,15 @@ impl Filling {
         for (index, piece) in format.pieces().iter().enumerate() {
             let comes_again = format.pieces()[index + 1..].contains(piece);
             slots.push(match piece {
-                Piece::Text(text) => Slot::Text(text.clone()),
-                Piece::Part(part) if part == TYPE => Slot::Type,
-                Piece::Part(part) if part == SLUG && !comes_again => Slot::Slug,
-                Piece::Part(part) => match in_place[index].take().or_else(|| source.take(part)) {
-                    Some(value) => Slot::Value(value),
-                    None => Slot::Missing(part.clone()),
-                },
+                FormatPiece::Text(text) => NameSlot::Text(text.clone()),
+                FormatPiece::Part(part) if part == TYPE => NameSlot::Type,
+                FormatPiece::Part(part) if part == SLUG && !comes_again => NameSlot::Slug,
+                FormatPiece::Part(part) => {
+                    match in_place[index].take().or_else(|| source.take(part)) {
+                        Some(value) => NameSlot::Value(value),
+                        None => NameSlot::Missing(part.clone()),
+                    }
+                }
             });
         }
         let mut in_slug = None;
@@ -64,13 +66,13 @@ impl Filling {
 }
 
 /// The evidence, of whose text each part takes its own.
-struct Source<'a> {
+struct EvidenceReader<'a> {
     rule: &'a Rule,
     evidence: &'a Evidence<'a>,
     rest: String,
 }
 
-impl Source<'_> {
+impl EvidenceReader<'_> {
     /// For each piece, the value that the text has there, if it is a name that is wrong only in its
     /// slug. Its author has then said which part is which.
     fn take_values_in_place(&mut self, format: &Format) -> Vec<Option<String>> {
@@ -89,7 +91,7 @@ impl Source<'_> {
         let ranges = rule.locate(format, name).unwrap_or_default();
         for (index, range) in ranges.into_iter().enumerate().rev() {
             let value = &name[range.clone()];
-            if let Piece::Part(part) = &format.pieces()[index]
+            if let FormatPiece::Part(part) = &format.pieces()[index]
                 && is_supplied(part)
                 && !(part == TICKET
                     && references::is_a_false_ticket(value, &|it| rule.accepts(part, it)))
@@ -150,7 +152,7 @@ impl Source<'_> {
 
     fn take_reference_for_the_slug(&mut self) -> Option<String> {
         let rule = self.rule;
-        let slugs = rule.pattern_of(SLUG);
+        let slugs = rule.regex_of(SLUG);
         if slugs.is_kebab_case() {
             return None;
         }

@@ -1,7 +1,7 @@
 //! From any text to a free name that meets the rule and keeps the meaning.
 //!
 //! Each format gets a `Filling` from the `Evidence`, and the rest of the text is read as a `Wording`.
-//! Together they are a `Draft`. The drafts and a type from `choice` are a `Topic`, which the `Namer`
+//! Together they are a `NameDraft`. The drafts and a type from `choice` are a `Topic`, which the `Namer`
 //! spells under the rule.
 
 mod choice;
@@ -10,7 +10,6 @@ mod draft;
 mod evidence;
 mod filling;
 mod namer;
-mod old;
 mod partial;
 mod references;
 mod slug;
@@ -28,7 +27,6 @@ use anyhow::Result;
 pub use self::choice::Basis;
 pub use self::evidence::{Evidence, configured_user};
 pub(crate) use self::namer::Namer;
-pub use self::old::suggest_partial;
 pub use self::partial::suggestion_for_partial;
 pub use self::suggestion::{IncompleteName, Suggestion};
 pub(crate) use self::topic::Topic;

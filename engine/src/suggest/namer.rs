@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::draft::{Draft, FALLBACK};
+use super::draft::{FALLBACK, NameDraft};
 use super::slug::{self, LONGEST_SLUG, SlugContent};
 use super::suggestion::{IncompleteName, Suggestion};
 use super::topic::Topic;
@@ -68,7 +68,7 @@ impl<'a> Namer<'a> {
 
     fn first_free(
         &self,
-        draft: &Draft,
+        draft: &NameDraft,
         kind: &str,
         number: &mut usize,
         availability: impl Fn(&BranchName) -> Result<Availability>,
@@ -101,7 +101,7 @@ impl<'a> Namer<'a> {
     }
 
     /// The words, less any that would make the name local-only, as `wip` may.
-    fn shareable_words(&self, draft: &Draft, kind: &str) -> Option<Vec<String>> {
+    fn shareable_words(&self, draft: &NameDraft, kind: &str) -> Option<Vec<String>> {
         let words = draft.words_under(kind);
         let is_local_only = |words: &[String]| {
             let name = self.spell(draft, kind, words, "");
@@ -119,7 +119,7 @@ impl<'a> Namer<'a> {
     /// One name that meets the rule.
     fn spell(
         &self,
-        draft: &Draft,
+        draft: &NameDraft,
         kind: &str,
         words: &[String],
         suffix: &str,
@@ -131,7 +131,7 @@ impl<'a> Namer<'a> {
                 reference: draft.in_slug.as_deref(),
                 suffix,
             };
-            slug = slug::spell(self.rule.pattern_of(SLUG), content, self.room(draft, kind))?;
+            slug = slug::spell(self.rule.regex_of(SLUG), content, self.room(draft, kind))?;
         } else if !suffix.is_empty() {
             return None;
         }
@@ -140,7 +140,7 @@ impl<'a> Namer<'a> {
     }
 
     /// How many characters a name has left for its slug.
-    fn room(&self, draft: &Draft, kind: &str) -> usize {
+    fn room(&self, draft: &NameDraft, kind: &str) -> usize {
         let Some(limit) = self.rule.file().max_length else {
             return LONGEST_SLUG;
         };
@@ -149,8 +149,8 @@ impl<'a> Namer<'a> {
     }
 
     /// A draft with its missing parts marked. `None` if it lacks nothing but room.
-    fn incomplete(&self, draft: &Draft, kind: &str) -> Option<IncompleteName> {
-        let slugs = self.rule.pattern_of(SLUG);
+    fn incomplete(&self, draft: &NameDraft, kind: &str) -> Option<IncompleteName> {
+        let slugs = self.rule.regex_of(SLUG);
         let words = draft.words_under(kind);
         let mut missing = draft.missing();
         let mut content = SlugContent {

@@ -4,7 +4,7 @@
 //! the usual places, and the first that its regex accepts is taken.
 
 use super::references::{self, is_key_and_number};
-use crate::rule::{ISSUE, Pattern, TICKET};
+use crate::rule::{ISSUE, LazyRegex, TICKET};
 
 /// Slugs are cut here even with no `max-length`, since each part of a name is a file's name.
 pub(super) const LONGEST_SLUG: usize = 200;
@@ -39,7 +39,7 @@ pub(super) struct SlugContent<'a> {
 }
 
 /// The slug, in at most `room` characters.
-pub(super) fn spell(slugs: &Pattern, content: SlugContent<'_>, room: usize) -> Option<String> {
+pub(super) fn spell(slugs: &LazyRegex, content: SlugContent<'_>, room: usize) -> Option<String> {
     let Some(reference) = content.reference else {
         if demanded_reference(slugs).is_none() {
             return spell_in_place(slugs, content, room, &|words| words);
@@ -68,7 +68,7 @@ pub(super) fn spell(slugs: &Pattern, content: SlugContent<'_>, room: usize) -> O
 }
 
 /// Whether a slug can have this ticket or number in it.
-pub(super) fn takes_reference(slugs: &Pattern, reference: &str) -> bool {
+pub(super) fn takes_reference(slugs: &LazyRegex, reference: &str) -> bool {
     let words = ["add", "login", "page"].map(String::from);
     let content = SlugContent {
         words: &words,
@@ -79,7 +79,7 @@ pub(super) fn takes_reference(slugs: &Pattern, reference: &str) -> bool {
 }
 
 /// The part that every slug must have in it, with a value that would do.
-pub(super) fn demanded_reference(slugs: &Pattern) -> Option<(&'static str, String)> {
+pub(super) fn demanded_reference(slugs: &LazyRegex) -> Option<(&'static str, String)> {
     if slugs.is_kebab_case() {
         return None;
     }
@@ -98,7 +98,7 @@ pub(super) fn demanded_reference(slugs: &Pattern) -> Option<(&'static str, Strin
 /// As many words as the regex accepts, in the first style that it does, once `place` has put them
 /// beside any ticket.
 fn spell_in_place(
-    slugs: &Pattern,
+    slugs: &LazyRegex,
     content: SlugContent<'_>,
     room: usize,
     place: &dyn Fn(String) -> String,

@@ -6,7 +6,7 @@ use anyhow::Result;
 use gix::bstr::BString;
 
 use super::choice::{self, Basis};
-use super::draft::Draft;
+use super::draft::NameDraft;
 use super::evidence::Evidence;
 use super::filling::Filling;
 use super::wording::{Wording, plain_text};
@@ -18,7 +18,7 @@ pub(crate) struct Topic {
     /// The type; `None` where nothing tells it.
     pub(crate) kind: Option<String>,
     /// Best first.
-    pub(super) drafts: Vec<Draft>,
+    pub(super) drafts: Vec<NameDraft>,
 }
 
 impl Topic {
@@ -58,8 +58,8 @@ impl Topic {
         let choice = choice::choose(rule, &wording, &evidence.subjects(), changed_files)?;
         let (kind, basis) = choice.unzip();
 
-        let draft = |filling| Draft::new(rule, filling, kind);
-        let mut drafts: Vec<Draft> = fillings.into_iter().filter_map(draft).collect();
+        let draft = |filling| NameDraft::new(rule, filling, kind);
+        let mut drafts: Vec<NameDraft> = fillings.into_iter().filter_map(draft).collect();
         drafts.sort_by_key(|draft| Reverse(draft.merit()));
         let topic = Self {
             kind: kind.map(String::from),

@@ -2,6 +2,7 @@
 
 mod check;
 mod export;
+mod formats;
 mod output;
 mod recipes;
 mod suggest;

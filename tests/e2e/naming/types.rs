@@ -68,16 +68,15 @@ fn a_workspace_owns_nothing_of_its_base() {
 }
 
 #[test]
-fn an_old_fork_is_found_without_a_walk_back_to_it() {
+fn an_old_fork_is_found_with_a_reflog_or_without() {
     let home = Home::default();
     add_features(&home, 1000);
     home.ok(&format!(
         "{COMMIT} git switch -qc sam/otter main~500; commit 'fix: own'; commit 'docs: own'"
     ));
     assert_eq!(name_for_one(&home), "fix/otter");
-    // With no reflog to go by, only the tip is surely the branch's own.
     home.ok("git reflog expire --expire=all --all");
-    assert_eq!(name_for_one(&home), "docs/otter");
+    assert_eq!(name_for_one(&home), "fix/otter");
     assert_eq!(name_in_a_batch(&home), "fix/otter");
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use regex_syntax::hir::ClassUnicode;
 
 use super::regex::{exempt_globs, pushable_types};
-use crate::rule::format::{Format, Piece, TYPE};
+use crate::rule::format::{Format, FormatPiece, TYPE};
 use crate::rule::glob::{self, Token};
 use crate::rule::names::Rule;
 
@@ -44,13 +44,13 @@ fn glob_up_to_the_type(format: &Format, kind: &str) -> String {
     let mut awaits_the_type = format.has_part(TYPE);
     for piece in format.pieces() {
         match piece {
-            Piece::Text(text) => glob += text,
-            Piece::Part(part) if awaits_the_type && part == TYPE => {
+            FormatPiece::Text(text) => glob += text,
+            FormatPiece::Part(part) if awaits_the_type && part == TYPE => {
                 glob += kind;
                 awaits_the_type = false;
             }
-            Piece::Part(_) if awaits_the_type => glob.push('*'),
-            Piece::Part(_) => return glob + "*",
+            FormatPiece::Part(_) if awaits_the_type => glob.push('*'),
+            FormatPiece::Part(_) => return glob + "*",
         }
     }
     glob

@@ -7,10 +7,10 @@ use anyhow::{Context, Result};
 use regex_syntax::hir::{Hir, HirKind};
 
 use crate::rule::builtin::BOT_NAMES;
-use crate::rule::format::{Format, Piece, SLUG, TYPE};
+use crate::rule::format::{Format, FormatPiece, SLUG, TYPE};
 use crate::rule::glob::{self, Token};
+use crate::rule::lazy_regex::without_outer_anchors;
 use crate::rule::names::Rule;
-use crate::rule::pattern::without_outer_anchors;
 use crate::rule::re2;
 use crate::word::Word;
 
@@ -98,10 +98,10 @@ pub(super) fn exempt_globs<'a>(rule: &'a Rule, exempt: &'a [String]) -> Vec<&'a 
 /// A regex for each piece of a format, with `types` for its first `{type}`.
 fn regexes_of(format: &Format, parts: &BTreeMap<String, Hir>, types: &Hir) -> Vec<Hir> {
     let mut types = Some(types);
-    let regex_of = |piece: &Piece| match piece {
-        Piece::Text(text) => Hir::literal(text.as_bytes()),
-        Piece::Part(part) if part == TYPE => types.take().unwrap_or(&parts[TYPE]).clone(),
-        Piece::Part(part) => parts[part].clone(),
+    let regex_of = |piece: &FormatPiece| match piece {
+        FormatPiece::Text(text) => Hir::literal(text.as_bytes()),
+        FormatPiece::Part(part) if part == TYPE => types.take().unwrap_or(&parts[TYPE]).clone(),
+        FormatPiece::Part(part) => parts[part].clone(),
     };
     format.pieces().iter().map(regex_of).collect()
 }
@@ -126,9 +126,9 @@ fn covered_type<'a>(format: &Format, glob: &'a str) -> Option<&'a str> {
 /// Whether a `local-only` glob may cover a name that the regex matches.
 fn covers_a_matched_name(rule: &Rule, glob: &str) -> bool {
     let names = widest_reading(glob);
-    let mut formats = rule.formats_with_patterns().iter();
-    formats.any(|(format, pattern)| {
-        covered_type(format, glob).is_none() && pattern.can_complete(names.parts())
+    let mut formats = rule.formats_with_regexes().iter();
+    formats.any(|(format, regex)| {
+        covered_type(format, glob).is_none() && regex.can_complete(names.parts())
     })
 }
 
@@ -203,15 +203,15 @@ fn is_countable_slug(rule: &Rule, format: &Format, index: usize) -> bool {
     const GAPS: [char; 3] = ['/', '-', '.'];
     let (before, rest) = format.pieces().split_at(index);
     let is_clear_before = match before.last() {
-        Some(Piece::Text(text)) => text.ends_with(GAPS),
+        Some(FormatPiece::Text(text)) => text.ends_with(GAPS),
         other => other.is_none(),
     };
     let is_clear_after = match rest.get(1) {
-        Some(Piece::Text(text)) => text.starts_with(GAPS),
+        Some(FormatPiece::Text(text)) => text.starts_with(GAPS),
         other => other.is_none(),
     };
-    let is_slug = matches!(&rest[0], Piece::Part(part) if part == SLUG);
-    is_slug && rule.pattern_of(SLUG).is_kebab_case() && is_clear_before && is_clear_after
+    let is_slug = matches!(&rest[0], FormatPiece::Part(part) if part == SLUG);
+    is_slug && rule.regex_of(SLUG).is_kebab_case() && is_clear_before && is_clear_after
 }
 
 fn kebab_case_within(room: usize) -> Result<Hir> {

@@ -22,7 +22,7 @@ const WALKING_LIMIT: usize = 1 << 24;
 
 /// One regex, or several in a row. Each keeps its flags to itself, and may have its own `^` and `$`.
 #[derive(Debug)]
-pub(crate) struct Pattern {
+pub(crate) struct LazyRegex {
     regexes: Vec<String>,
     /// For ASCII text, since Unicode classes take 100 times longer to compile. `None` if a regex
     /// names one.
@@ -32,7 +32,7 @@ pub(crate) struct Pattern {
     shortest: OnceCell<Option<String>>,
 }
 
-impl Pattern {
+impl LazyRegex {
     pub(super) fn new(regexes: Vec<String>) -> Self {
         Self {
             regexes,
