@@ -46,7 +46,7 @@ impl DuePush {
         let Some(due) = due_at_push(&repo, runs_git_hooks)? else {
             return Ok(None);
         };
-        let to = due.new_name(&self.subjects)?;
+        let to = due.new_name(&self.subjects)?.into_name();
         Ok(to.map(|to| RenameBeforePush { push: self, to }))
     }
 
@@ -109,7 +109,7 @@ pub(super) fn at_end_of_turn(repo: &Repo) -> Result<Option<Decision>> {
     if let Some(renamed) = rename(&due, &[])? {
         return Ok(Some(Decision::Warn(format!("branchrule: {renamed}"))));
     }
-    let Suggestion::<BranchName>::Incomplete(name) = due.new_name(&[])?.into() else {
+    let Suggestion::Incomplete(name) = due.new_name(&[])? else {
         return Ok(None);
     };
     Ok(Some(Decision::Warn(format!(

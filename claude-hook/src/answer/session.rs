@@ -120,7 +120,7 @@ fn about_the_branch(repo: &Repo, runs_git_hooks: RunsGitHooks) -> Result<Option<
     if let Some(due) = auto_rename::due_at_push(repo, runs_git_hooks)? {
         // Only a rule with such a caution can leave a name incomplete, and the answer is not cheap.
         if repo.required_rule()?.caution_for_agent().is_some()
-            && let Suggestion::<BranchName>::Incomplete(_) = due.new_name(&[])?.into()
+            && let Suggestion::Incomplete(_) = due.new_name(&[])?
         {
             return push_advice(repo, due.branch()).map(Some);
         }

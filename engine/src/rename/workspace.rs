@@ -9,12 +9,14 @@ use anyhow::Result;
 use gix::bstr::{BString, ByteSlice};
 
 use super::apply::single::rename_checked_out;
-use super::observe::history;
-use super::observe::long_lived::is_long_lived;
+use super::observe::history::{self, Uncommitted};
+use super::observe::long_lived::looks_long_lived;
 use super::observe::stack_tools::StackTools;
+use crate::files;
 use crate::name::{BranchName, HEADS, RefName};
 use crate::repo::Repo;
 use crate::rule::OnCreate;
+use crate::suggest::Suggestion;
 use crate::verdict::{Facts, is_misnamed};
 
 /// This worktree's branch, which has a bad name that a hook may change.
@@ -67,8 +69,8 @@ impl<'a> DueRename<'a> {
             && is_misnamed(&branch, repo)?
             && repo.is_local(&branch)?
             && !repo.is_published(&branch)?
-            && !is_long_lived(&branch)
-            && StackTools::read(repo)?.of(&branch).is_none();
+            && !is_in_a_stack(repo, &branch)?
+            && !looks_long_lived(repo, &branch)?;
         log::debug!("'{branch}' is due for a rename: {is_due}");
         Ok(is_due.then_some(Self { repo, branch }))
     }
@@ -80,22 +82,22 @@ impl<'a> DueRename<'a> {
 
     /// Whether the worktree has a commit of its own, or a change that is not yet committed.
     pub fn has_work(&self) -> Result<bool> {
-        let base = base_of(self.repo, &self.branch).map(|base| base.to_string());
-        let own = self
-            .repo
-            .git(["rev-list", "-1", "--ignore-missing", "HEAD", "--not"]);
-        Ok(!own.args(base).bytes()?.is_empty() || !uncommitted_files(self.repo)?.is_empty())
+        Ok(history::has_own_commits(self.repo, &self.branch)?
+            || !uncommitted_files(self.repo)?.is_empty())
     }
 
-    /// The name that [`Self::rename`] would give now. `None` if the rule leaves none, or needs a
-    /// part that nothing supplies.
+    /// The name that [`Self::rename`] would give now.
     ///
     /// `subjects` are those of the commits that a command is about to make.
-    pub fn new_name(&self, _subjects: &[String]) -> Result<Option<BranchName>> {
-        history::name_for(self.repo, &self.branch, &self.branch.to_str_lossy())
+    pub fn new_name(&self, subjects: &[String]) -> Result<Suggestion> {
+        let uncommitted = Uncommitted {
+            subjects: subjects.to_vec(),
+            files: uncommitted_files(self.repo)?,
+        };
+        history::suggest_for(self.repo, &self.branch, &uncommitted)
     }
 
-    /// Renames the branch, if there is a name for it. After an error nothing has changed.
+    /// Renames the branch, if there is a whole name for it. After an error nothing has changed.
     pub fn rename(&self, subjects: &[String]) -> Result<Option<AutoRenamed>> {
         let mut stacked = Vec::new();
         for (workspace, base) in bases(self.repo)? {
@@ -108,7 +110,7 @@ impl<'a> DueRename<'a> {
             if !self.repo.is_local(&self.branch)? {
                 return Ok(None);
             }
-            self.new_name(subjects)
+            Ok(self.new_name(subjects)?.into_name())
         })?;
         Ok(to.map(|to| AutoRenamed {
             from: self.branch.clone(),
@@ -159,6 +161,24 @@ pub fn pick_base_again(child: &BranchName, old_base: &BranchName) -> String {
 fn base_of(repo: &Repo, branch: &BranchName) -> Option<RefName> {
     let base = repo.branch_config(branch, "base")?;
     base.starts_with(b"refs/").then(|| RefName::new(base))
+}
+
+/// Whether a tool for stacked branches tracks the branch.
+fn is_in_a_stack(repo: &Repo, branch: &BranchName) -> Result<bool> {
+    // `branchrule rename` updates these two tools' records, so they are not among the `StackTools`.
+    for git_dir in [repo.common_dir(), repo.git_dir()] {
+        let layout = files::read(&git_dir.join("machete"))?.unwrap_or_default();
+        if layout
+            .lines()
+            .any(|line| line.fields().next() == Some(branch.as_ref()))
+        {
+            return Ok(true);
+        }
+    }
+    let has_git_town_parent = repo
+        .config(&format!("git-town-branch.{branch}.parent"))
+        .is_some();
+    Ok(has_git_town_parent || StackTools::read(repo)?.of(branch).is_some())
 }
 
 /// The files that are changed, staged or new. git takes no lock for this, so it is in nobody's way.

@@ -54,11 +54,6 @@ pub trait Facts {
             Ok(Namespace::new(&near).availability(name))
         })
     }
-
-    /// The whole name of [`Self::suggestion`], if it has one.
-    fn free_name(&self, text: &str, replaced: Option<&BranchName>) -> Result<Option<BranchName>> {
-        Ok(self.suggestion(text, replaced)?.into_name())
-    }
 }
 
 /// The facts outside any repository: a rule, and no branch in the way.

@@ -88,6 +88,9 @@ fn a_branch_that_something_else_knows_by_name_is_not_renamed() {
         "git branch -q --set-upstream-to origin/main",
         "git update-ref refs/remotes/origin/sam/otter HEAD",
         "git update-ref refs/stacks/sam/otter HEAD",
+        "git config git-town-branch.sam/otter.parent main",
+        "printf 'main\\n  sam/otter PR 1\\n' > ~/app/.git/machete",
+        "git reset -q --hard $(git commit-tree -m root HEAD^{tree})",
         "git branch -m develop",
         "git branch -m claude/otter",
         "git config branch.sam/otter.base $(git rev-parse main)",
@@ -109,7 +112,8 @@ fn a_config_that_cannot_be_written_leaves_nothing_half_done() {
         &message,
         str![[r#"
 branchrule: branch 'sam/otter' is refused: 'sam' is not a type. Use feat/otter.
-It could not be renamed: ~/app/.git/config.lock is in the way. If no git command is running, remove it
+It could not be renamed: ~/app/.git/config.lock is in the way
+If no git command is running, remove that file.
 Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
 The push was stopped in git's pre-push hook. Run:
   branchrule rename sam/otter
@@ -137,7 +141,7 @@ The command was stopped in git's reference-transaction hook.
     assert_snapshot(
         refusal(&home, PUSH),
         str![[r#"
-branchrule: branch 'sam/otter' is refused: 'sam' is not a type. No free name that meets the rule can be made of it.
+branchrule: branch 'sam/otter' is refused: 'sam' is not a type. The ticket is missing: use feat/<ticket>-otter.
 Branch names are {type}/{ticket}-{slug}, such as feat/ABC-123-add-login; {type} is feat, fix, chore or docs; {slug} is kebab-case.
 The push was stopped in git's pre-push hook.
 error: failed to push some refs to '../hub.git'

@@ -8,7 +8,7 @@ use anyhow::Result;
 pub use self::commands::{git_rename_command, push_command, rename_command};
 use self::published_name::published_name;
 use crate::name::{BranchName, RefName, Remote};
-use crate::rename::observe::history;
+use crate::rename::observe::history::{self, Uncommitted};
 use crate::rename::observe::successor::{Successor, Successors};
 use crate::repo::Repo;
 use crate::suggest::Suggestion;
@@ -45,11 +45,6 @@ pub enum Audience {
     Agent,
 }
 
-/// The advice for a local branch whose name may not be pushed. `None` if no name is free.
-pub fn for_push(repo: &Repo, branch: &BranchName) -> Result<Option<PushAdvice>> {
-    Ok(for_refused_push(repo, branch)?.into_name())
-}
-
 /// The advice for a local branch whose name may not be pushed, if there is a whole name for it.
 pub fn for_refused_push(repo: &Repo, branch: &BranchName) -> Result<Suggestion<PushAdvice>> {
     let successors = Successors::for_refused_push(repo, branch)?;
@@ -68,7 +63,7 @@ pub fn for_refused_push(repo: &Repo, branch: &BranchName) -> Result<Suggestion<P
     };
     let suggestion = match known_name {
         Some(name) => Suggestion::Name(name),
-        None => history::name_for(repo, branch, &branch.to_str_lossy())?.into(),
+        None => history::suggest_for(repo, branch, &Uncommitted::default())?,
     };
     let has_stale_tracking_ref = repo.is_on_remote(branch, None)?;
     Ok(suggestion.map(|name| PushAdvice {
