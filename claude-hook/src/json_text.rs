@@ -30,6 +30,12 @@ pub(crate) fn read(path: &Path, syntax: Syntax) -> Result<Value> {
     value.with_context(|| format!("cannot read {}", path.display()))
 }
 
+/// What an agent would load from a file with this text: nothing, if it does not parse.
+pub(crate) fn as_loaded(text: &str) -> Value {
+    let value = JsonText::parse(text, Syntax::WithComments).and_then(|json| json.value());
+    value.unwrap_or_default()
+}
+
 /// The text of a JSON object.
 #[derive(Clone)]
 pub(crate) struct JsonText {

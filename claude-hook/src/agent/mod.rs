@@ -22,6 +22,9 @@ pub use self::arguments::Arguments;
 use self::format::AgentFormat;
 pub(crate) use self::script::TOLD_FOLDER;
 
+/// The folder with each session's list of branches, from the repository's state folder.
+pub(crate) const SESSIONS_FOLDER: &str = "sessions";
+
 /// A coding agent with a hook format of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Agent {

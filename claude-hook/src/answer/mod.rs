@@ -2,13 +2,14 @@
 
 mod auto_rename;
 pub mod command;
+mod denial;
 mod formatter;
 mod guard;
 mod guarded_files;
 mod protected_files;
 mod resolver;
-pub(crate) mod session;
-pub(crate) mod simulation;
+mod session;
+mod simulation;
 
 use std::path::{Path, PathBuf};
 

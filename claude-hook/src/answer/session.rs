@@ -13,15 +13,13 @@ use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::verdict::{Facts, Gate, Verdict, is_misnamed, judge_without_suggestion};
 
 use super::auto_rename::{self, RunsGitHooks};
+use crate::agent::SESSIONS_FOLDER;
 use crate::decision::Decision;
 use crate::event::TurnEnd;
 
 /// The characters in the whole context, and in its line about the current branch.
 const ROOM: usize = 599;
 const ROOM_FOR_BRANCH: usize = 215;
-
-/// The folder with each session's list of branches, from the repository's state folder.
-pub(crate) const FOLDER: &str = "sessions";
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
@@ -98,7 +96,7 @@ fn write_list(repo: &Repo, path: &Path) -> Result<()> {
         .iter()
         .map(|name| format!("{name}\n"))
         .collect();
-    let folder = repo.state_dir().join(FOLDER);
+    let folder = repo.state_dir().join(SESSIONS_FOLDER);
     fs::create_dir_all(&folder)?;
     // The list is not worth the wait for the disk that `files::write` makes.
     fs::write(path, names)?;
@@ -185,7 +183,9 @@ fn session_file(repo: &Repo, session: &str) -> PathBuf {
         .filter(char::is_ascii_alphanumeric)
         .take(100)
         .collect();
-    repo.state_dir().join(FOLDER).join(format!("{id}.txt"))
+    repo.state_dir()
+        .join(SESSIONS_FOLDER)
+        .join(format!("{id}.txt"))
 }
 
 fn shortened(mut line: String, room: usize) -> String {

@@ -13,8 +13,7 @@ use super::settings::{EmptyOriginals, SettingsText};
 use super::sharing;
 use crate::agent::entry::{self, EntryOptions};
 use crate::agent::format::{LoadedSettings, SkipReason};
-use crate::agent::{Agent, TOLD_FOLDER, claude};
-use crate::answer::session;
+use crate::agent::{Agent, SESSIONS_FOLDER, TOLD_FOLDER, claude};
 use crate::json_text::{self, Syntax};
 
 /// Release 0.1.0 kept whole settings files in this one, secrets and all.
@@ -129,7 +128,7 @@ impl<'a> EntryInstaller<'a> {
             changes.tidy(repo.common_dir().join(TOLD_FOLDER));
         }
         changes.tidy(self.state_dir.join(RELEASED_COPIES_FILE));
-        changes.remove_tree(&self.state_dir.join(session::FOLDER))?;
+        changes.remove_tree(&self.state_dir.join(SESSIONS_FOLDER))?;
         InstallNotes::default().plan_saving(&self.state_dir, changes)?;
         Ok(kept)
     }
@@ -205,7 +204,7 @@ impl<'a> EntryInstaller<'a> {
         asked: &EntryOptions,
         changes: &mut Changes,
     ) -> Result<()> {
-        let Some(file) = local_file(repo)? else {
+        let Some((top, file)) = local_file(repo)? else {
             return Ok(());
         };
         let mut settings = self.open(&file)?;
@@ -215,14 +214,14 @@ impl<'a> EntryInstaller<'a> {
         }
         self.set_entries(&file, &mut settings, &options)?;
         changes.write(&file.path, settings.text(), Visibility::Shown);
-        sharing::hide_local_settings(repo, changes)
+        sharing::set_excluded(repo, Some((&top, &file.path)), changes)
     }
 
     fn remove_local_entries(&self, repo: &Repo, changes: &mut Changes) -> Result<()> {
-        if let Some(file) = local_file(repo)? {
+        if let Some((_, file)) = local_file(repo)? {
             self.remove_entries(&file, changes)?;
         }
-        sharing::stop_hiding_local_settings(repo, changes)
+        sharing::set_excluded(repo, None, changes)
     }
 
     fn set_entries(
@@ -298,19 +297,21 @@ impl<'a> EntryInstaller<'a> {
     }
 }
 
-/// Claude Code's personal settings in the main worktree, unless a team has committed that file.
-fn local_file(repo: &Repo) -> Result<Option<SettingsFile>> {
+/// The top of the main worktree, and Claude Code's personal settings there, unless a team has
+/// committed that file.
+fn local_file(repo: &Repo) -> Result<Option<(PathBuf, SettingsFile)>> {
     let Some(top) = repo.main_work_dir()? else {
         return Ok(None);
     };
-    if sharing::tracks_local_settings(repo, &top)? {
-        return Ok(None);
-    }
-    Ok(Some(SettingsFile {
+    let file = SettingsFile {
         agent: Agent::Claude,
         path: top.join(claude::LOCAL_FILE),
         key: "claude-local",
-    }))
+    };
+    if sharing::is_tracked(&top, &file.path)? {
+        return Ok(None);
+    }
+    Ok(Some((top, file)))
 }
 
 /// The plugin that `--stop-prompt` wrote beside a settings file, if it is there.

@@ -1,7 +1,7 @@
 //! Which entries a team shares through git, and keeping a personal settings file out of git's sight.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use branchrule_engine::bstr::ByteSlice;
@@ -9,8 +9,13 @@ use branchrule_engine::changes::{Changes, Visibility};
 use branchrule_engine::repo::Repo;
 use branchrule_engine::{files, platform};
 
-use crate::agent::{claude, entry};
-use crate::json_text::{JsonText, Syntax};
+use crate::agent::entry;
+use crate::json_text;
+
+/// The line before ours in git's list of ignored files.
+const EXCLUDE_COMMENT: &str = "# Added by branchrule install\n";
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Whether the index has a file of the worktree, with entries of ours in it.
 pub(super) fn has_tracked_entries(repo: &Repo, file: &Path) -> Result<bool> {
@@ -35,62 +40,66 @@ pub(super) fn default_branch_has_entries(repo: &Repo, file: &Path) -> Result<boo
 
 /// An empty revision stands for the index.
 fn has_entries_in(repo: &Repo, mut revision: OsString, file: &Path) -> Result<bool> {
-    let Some(top) = repo.work_dir() else {
+    let Some(path) = repo.work_dir().and_then(|top| path_for_git(top, file)) else {
         return Ok(false);
     };
-    // The content of a link is where it leads.
-    let file = files::resolve(file);
-    let Ok(path) = file.strip_prefix(files::resolve(top)) else {
-        return Ok(false);
-    };
-    revision.push(format!(":{}", platform::with_slashes(path)));
+    revision.push(format!(":{path}"));
     let find = repo.git(["rev-parse", "--verify", "--quiet"]);
     let Some(id) = find.args([revision]).bytes_if_found()? else {
         return Ok(false);
     };
     let show = repo.git(["cat-file", "blob"]);
     let text = show.byte_args([id.trim_ascii()]).text()?;
-    // An agent loads nothing from a file that does not parse.
-    let settings = JsonText::parse(&text, Syntax::WithComments).and_then(|json| json.value());
-    Ok(settings.is_ok_and(|settings| !entry::ours_in(&settings).is_empty()))
+    Ok(!entry::ours_in(&json_text::as_loaded(&text)).is_empty())
 }
 
-/// Whether git tracks Claude Code's personal settings in the worktree with this top.
-pub(super) fn tracks_local_settings(repo: &Repo, top: &Path) -> Result<bool> {
-    let list = repo.git(["-C"]).args([top]);
-    let tracked = list.args(["ls-files", "--", claude::LOCAL_FILE]).bytes()?;
-    Ok(!tracked.is_empty())
+/// Whether git tracks a file of the worktree with this top.
+pub(super) fn is_tracked(top: &Path, file: &Path) -> Result<bool> {
+    let (Some(repo), Some(path)) = (Repo::holding(top)?, path_for_git(top, file)) else {
+        return Ok(false);
+    };
+    let list = repo.git(["--literal-pathspecs", "ls-files", "--", &path]);
+    Ok(!list.bytes()?.is_empty())
 }
 
-/// Plans to have git ignore Claude Code's personal settings.
-pub(super) fn hide_local_settings(repo: &Repo, changes: &mut Changes) -> Result<()> {
-    let (file, lines) = exclusion(repo);
-    let mut content = files::read(&file)?.unwrap_or_default();
-    if !content.contains_str(&lines) {
-        // At the start, since the last line may lack its end.
-        let byte_order_mark = "\u{feff}".as_bytes();
-        let rest = content.strip_prefix(byte_order_mark).unwrap_or(&content);
-        let start = content.len() - rest.len();
-        content.splice(start..start, lines.bytes());
-        changes.write(file, content, Visibility::Quiet);
+/// Plans to have git ignore a file of the worktree with this top, or with `None`, no file of ours.
+pub(super) fn set_excluded(
+    repo: &Repo,
+    top_and_file: Option<(&Path, &Path)>,
+    changes: &mut Changes,
+) -> Result<()> {
+    let list = repo.common_dir().join("info/exclude");
+    let old = files::read(&list)?.unwrap_or_default();
+    let mut new = old.clone();
+    // Our lines go first, since the user's last one may lack its end.
+    let mut start = if old.starts_with(BYTE_ORDER_MARK) {
+        BYTE_ORDER_MARK.len()
+    } else {
+        0
+    };
+    let mut length = 0;
+    if let Some(found) = old.find(EXCLUDE_COMMENT) {
+        let next = old[found..].lines_with_terminator().nth(1);
+        let ours = next.filter(|line| line.trim_ascii_end().ends_with(b".json"));
+        (start, length) = (found, EXCLUDE_COMMENT.len() + ours.map_or(0, <[u8]>::len));
+    }
+    let path = top_and_file.and_then(|(top, file)| path_for_git(top, file));
+    let lines = path.map(|path| format!("{EXCLUDE_COMMENT}/{path}\n"));
+    new.splice(start..start + length, lines.unwrap_or_default().bytes());
+    if new == old {
+        return Ok(());
+    }
+    if new.is_empty() && !list.is_symlink() {
+        changes.tidy(list);
+    } else {
+        changes.write(list, new, Visibility::Quiet);
     }
     Ok(())
 }
 
-/// Plans to take back what [`hide_local_settings`] did.
-pub(super) fn stop_hiding_local_settings(repo: &Repo, changes: &mut Changes) -> Result<()> {
-    let (file, lines) = exclusion(repo);
-    let content = files::read(&file)?.unwrap_or_default();
-    if content == lines.as_bytes() && !file.is_symlink() {
-        changes.tidy(file);
-    } else if content.contains_str(&lines) {
-        changes.write(file, content.replace(&lines, ""), Visibility::Quiet);
-    }
-    Ok(())
-}
-
-/// The repository's own list of ignored files, and our lines in it.
-fn exclusion(repo: &Repo) -> (PathBuf, String) {
-    let lines = format!("# Added by branchrule install\n/{}\n", claude::LOCAL_FILE);
-    (repo.common_dir().join("info/exclude"), lines)
+/// The path under which git knows a file's content, unless a link leads out of the worktree.
+fn path_for_git(top: &Path, file: &Path) -> Option<String> {
+    let file = files::resolve(file);
+    let path = file.strip_prefix(files::resolve(top)).ok()?;
+    Some(platform::with_slashes(path))
 }

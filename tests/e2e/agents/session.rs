@@ -73,20 +73,20 @@ fn the_context_and_a_denial_follow_the_formats_and_make_up_no_ticket() {
         context(&home, "SessionStart", json!({})),
         str![[r#"
 Branch names are {type}/{ticket}-{slug} or release/{version}, such as feat/ABC-123-add-login or release/1.2.0; {type} is feat, fix, chore or docs; {slug} is kebab-case.
-Never make up the ticket or version: if you do not know it, ask the user.
+Ask the user for the ticket or version if you do not know it; never make one up.
 "#]],
     );
     let denial = |command: &str| home.decide("Bash", json!({"command": command})).1;
     assert_snapshot(
         denial("git switch -c fix/login-crash"),
         str![
-            "Branch 'fix/login-crash' is blocked. Use fix/<ticket>-login-crash. Ask the user for the ticket; never make one up. It is blocked because it has no ticket after 'fix/'. Branch names are {type}/{ticket}-{slug} or release/{version}, such as feat/ABC-123-add-login or release/1.2.0; {type} is feat, fix, chore or docs; {slug} is kebab-case."
+            "Branch 'fix/login-crash' is blocked. Use fix/<ticket>-login-crash. Ask the user for the ticket; never make one up. The problem: it has no ticket after 'fix/'. Branch names are {type}/{ticket}-{slug} or release/{version}, such as feat/ABC-123-add-login or release/1.2.0; {type} is feat, fix, chore or docs; {slug} is kebab-case."
         ],
     );
     assert_snapshot(
         denial("git switch -c ENG-12-fix-crash"),
         str![
-            "Branch 'ENG-12-fix-crash' is blocked. Use fix/ENG-12-crash. It is blocked because it has no type. Branch names are {type}/{ticket}-{slug} or release/{version}, such as feat/ABC-123-add-login or release/1.2.0; {type} is feat, fix, chore or docs; {slug} is kebab-case."
+            "Branch 'ENG-12-fix-crash' is blocked. Use fix/ENG-12-crash. The problem: it has no type. Branch names are {type}/{ticket}-{slug} or release/{version}, such as feat/ABC-123-add-login or release/1.2.0; {type} is feat, fix, chore or docs; {slug} is kebab-case."
         ],
     );
     home.run("branchrule explain git branch fix/crash")

@@ -143,6 +143,17 @@ fn a_new_worktree_has_the_entries_through_the_personal_file_until_they_are_merge
 }
 
 #[test]
+fn the_personal_file_is_ignored_where_a_link_really_puts_it() {
+    let home = Home::after(
+        "mkdir .agents; touch .agents/notes; ln -s .agents .claude; git add -A; git commit -qm link
+        branchrule install",
+    );
+    assert_eq!(home.ok("git status --short"), "?? .agents/settings.json");
+    home.ok("git add -A; git commit -qm entries; branchrule uninstall");
+    assert_eq!(home.ok("git status --short --ignored"), "");
+}
+
+#[test]
 fn the_personal_file_gets_no_formatter_of_a_checkout_and_nothing_if_it_is_tracked() {
     let home = Home::after(&format!(
         "branchrule install --formatter theirs; rm {CLAUDE_LOCAL}; branchrule install"

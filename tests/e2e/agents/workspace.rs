@@ -73,7 +73,11 @@ fn a_push_of_head_goes_through_under_the_type_of_the_commit_before_it() {
             "git -c push.autoSetupRemote=true push -q",
             "chore/nautilus",
         ),
-        ("-F - <<< 'fix: crash'", PUSH, "fix/nautilus"),
+        (
+            "-F - <<< 'fix: crash'",
+            "sh /dev/null && b=$(git branch --show-current) && git push -qu origin \"$b\"",
+            "fix/nautilus",
+        ),
     ] {
         let home = template.copy();
         home.ok("git remote set-url origin ~/hub.git");
@@ -107,6 +111,8 @@ status 0
         (format!("{PUSH}; rm .env"), "deny"),
         (format!("{PUSH}; branchrule uninstall"), "ask"),
         (format!("{PUSH} --dry-run"), ""),
+        (format!("gh pr checkout 3 && {PUSH}"), ""),
+        (format!("branchrule new fix other && {PUSH}"), ""),
         (format!("{PUSH}:feat/chosen"), ""),
         (format!("git branch -m feat/chosen && {PUSH}"), ""),
         ("git commit -m 'fix: x'; git push --tags".into(), ""),
@@ -162,7 +168,7 @@ fn a_missing_ticket_is_asked_for_until_a_commit_has_one() {
         context(&home, "SessionStart", in_tree),
         str![[r#"
 Branch names are {type}/{ticket}-{slug}, such as feat/ABC-123-add-login; {type} is feat, fix, chore or docs; {slug} is kebab-case.
-Never make up the ticket: if you do not know it, ask the user.
+Ask the user for the ticket if you do not know it; never make one up.
 branchrule renames the current branch before its first push, so its name may change between commands. `git push -u origin HEAD` pushes it under any name.
 "#]],
     );

@@ -63,11 +63,11 @@ impl Simulation<'_> {
                 {
                     self.create_on_forge(process.cwd, &name.clone().into())?;
                 }
-                self.defer(Step::ForgetHeads);
             }
-            (_, Some("checkout")) => self.defer(Step::ForgetHeads),
-            _ => {}
+            (_, Some("checkout")) => {}
+            _ => return Ok(()),
         }
+        self.defer(Step::SwitchToUnknown(process.cwd.clone()));
         Ok(())
     }
 
@@ -78,6 +78,10 @@ impl Simulation<'_> {
         if parsed.has_any(&["--help", "--dry-run"]) {
             return Ok(());
         }
+        let mut folder = process.cwd.clone();
+        for dir in parsed.values("-C") {
+            folder = folder.join(dir);
+        }
         let weakening = match parsed.operand(0).and_then(Word::as_str) {
             Some("uninstall") => "This command uninstalls branchrule.",
             Some("install") if parsed.has_any(&["--push-only", "--if-filter"]) => {
@@ -85,14 +89,11 @@ impl Simulation<'_> {
             }
             Some("rename" | "new") => {
                 self.defer(Step::ForgetHeads);
+                self.defer(Step::SwitchToUnknown(folder));
                 return Ok(());
             }
             _ => return Ok(()),
         };
-        let mut folder = process.cwd.clone();
-        for dir in parsed.values("-C") {
-            folder = folder.join(dir);
-        }
         self.catch_up();
         let is_harmless = if parsed.has("--global") {
             self.has_other_home(process)

@@ -12,6 +12,15 @@ use branchrule_engine::word::Word;
 use super::worktree::{Head, SimulatedWorktree};
 use crate::shell::Location;
 
+/// The ways in which a command says "the current branch", whatever its name.
+const CURRENT_BRANCH: &[&str] = &[
+    "HEAD",
+    "@",
+    "$(git branch --show-current)",
+    "$(git rev-parse --abbrev-ref HEAD)",
+    "$(git symbolic-ref --short HEAD)",
+];
+
 /// One run of `git push`.
 pub(super) struct Push<'a> {
     worktree: &'a SimulatedWorktree,
@@ -34,18 +43,18 @@ impl<'a> Push<'a> {
         git: &'a Invocation,
         remote: Option<&Word>,
     ) -> Result<Self> {
-        let mut push = Self {
+        let head = worktree.head()?;
+        let remote = match (remote, &head) {
+            (Some(remote), _) => remote.clone(),
+            (None, Head::Branch(branch)) => worktree.disk.push_remote(Some(branch)).as_ref().into(),
+            (None, _) => worktree.disk.push_remote(None).as_ref().into(),
+        };
+        Ok(Self {
             worktree,
             git,
-            head: worktree.head()?,
-            remote: Word::default(),
-        };
-        push.remote = remote
-            .cloned()
-            .or_else(|| push.branch_config("pushRemote"))
-            .or_else(|| push.config("remote.pushDefault"))
-            .unwrap_or_else(|| push.fetch_remote());
-        Ok(push)
+            head,
+            remote,
+        })
     }
 
     /// The remote, for a command to paste.
@@ -93,8 +102,10 @@ impl<'a> Push<'a> {
 
     /// Whether it pushes the current branch as `HEAD`, or with no name.
     pub(super) fn is_through_head(&self, what: &Pushed) -> bool {
-        let is_head =
-            |it: &Refspec| it.target.is_none() && (it.source == "HEAD" || it.source == "@");
+        let is_head = |refspec: &Refspec| {
+            let source = refspec.source.as_first_spelt().spelling();
+            refspec.target.is_none() && CURRENT_BRANCH.contains(&source.as_str())
+        };
         match what {
             Pushed::Refspecs(refspecs) => refspecs.iter().any(is_head),
             // Without an upstream git may only print the push to run, which then has a good name.

@@ -11,7 +11,7 @@ use branchrule_engine::word::Word;
 
 use super::judged_branch::JudgedBranch;
 use super::judging::{self, Appearance};
-use super::worktree::SimulatedWorktree;
+use super::worktree::{Head, SimulatedWorktree};
 use super::worktrees::{Guarded, Worktrees};
 use super::written_files::WrittenFiles;
 use crate::answer::auto_rename::DuePush;
@@ -56,6 +56,8 @@ pub(super) enum Step {
         source: Location,
         top: Location,
     },
+    /// A program that switches or renames the branch of the worktree that holds this folder.
+    SwitchToUnknown(Location),
     /// A program that may have switched or renamed branches.
     ForgetHeads,
 }
@@ -175,6 +177,11 @@ impl<'a> Simulation<'a> {
             Step::Init { top } | Step::Clone { top, .. } if self.has_repository_at(&top) => {}
             Step::Init { top } => self.worktrees.add_scratch(top.resolved()),
             Step::Clone { source, top } => self.worktrees.add_clone(&source, top.resolved())?,
+            Step::SwitchToUnknown(folder) => {
+                if let Some(worktree) = self.worktrees.find(&folder)? {
+                    worktree.set_head(Head::Unknown);
+                }
+            }
             Step::ForgetHeads => self.worktrees.forget_heads(),
         }
         Ok(())

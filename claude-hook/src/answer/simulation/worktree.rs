@@ -1,6 +1,6 @@
 //! One worktree as a command would find it: what is on the disk, under what earlier steps would change.
 
-use std::cell::{Ref, RefCell, RefMut};
+use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -22,6 +22,8 @@ pub(super) struct SimulatedWorktree {
     pub(super) shared: Rc<RefCell<SimulatedRepo>>,
     /// `None` while it is as on the disk.
     moved_head: RefCell<Option<Head>>,
+    /// Whether a step would certainly switch or rename its branch. A script only might.
+    has_switched: Cell<bool>,
     /// The subjects of the commits that earlier steps would make here, as far as they are known.
     pub(super) new_subjects: RefCell<Vec<String>>,
 }
@@ -61,6 +63,7 @@ impl SimulatedWorktree {
             disk,
             shared,
             moved_head: RefCell::new(None),
+            has_switched: Cell::new(false),
             new_subjects: RefCell::default(),
         }
     }
@@ -101,13 +104,18 @@ impl SimulatedWorktree {
             .map_or(Head::Detached, Head::Branch))
     }
 
-    /// Whether this worktree is on the disk, and no earlier step would change its branch.
+    /// Whether this worktree is on the disk, and no earlier step is known to change its branch.
     pub(super) fn has_head_as_on_disk(&self) -> bool {
-        self.moved_head.borrow().is_none()
+        !self.has_switched.get()
     }
 
     pub(super) fn set_head(&self, head: Head) {
+        self.has_switched.set(true);
         self.moved_head.replace(Some(head));
+    }
+
+    pub(super) fn forget_head(&self) {
+        self.moved_head.replace(Some(Head::Unknown));
     }
 
     pub(super) fn has_tag(&self, name: &Word) -> Result<bool> {

@@ -117,7 +117,7 @@ impl Worktrees {
     pub(super) fn forget_heads(&mut self) {
         self.heads_are_unknown = true;
         for worktree in self.opened.iter().chain(self.made.values().flatten()) {
-            worktree.set_head(Head::Unknown);
+            worktree.forget_head();
         }
     }
 
@@ -175,7 +175,7 @@ impl Worktrees {
         let top = Location::new(repo.work_dir().unwrap_or(repo.git_dir()));
         let worktree = Rc::new(SimulatedWorktree::new(top, Rc::new(repo), shared));
         if self.heads_are_unknown {
-            worktree.set_head(Head::Unknown);
+            worktree.forget_head();
         }
         self.opened.push(Rc::clone(&worktree));
         worktree
