@@ -1,8 +1,9 @@
 //! Open pull requests, by the word of the real `gh` and `glab`.
 
-use branchrule_tests::{Home, assert_has, names};
+use branchrule_tests::{Home, names, str};
 
 use super::mock_forge::MockForge;
+use crate::rename::{PUBLISH, plan};
 
 const GH_LOGIN: &str = "export GH_HOST=github.localhost GH_TOKEN=dummy";
 const GLAB_LOGIN: &str = "glab config set api_protocol http --host code.localhost
@@ -88,22 +89,100 @@ fn nothing_moves_on_a_fork_while_gh_is_logged_out() {
         &forge,
         "git remote set-url origin git@github.localhost:sam/app.git",
     );
-    let before = home.state();
-    let run = home.run("branchrule rename --remote --yes");
-    assert_has(
-        &(run.out + &run.err),
-        &["gh auth login --hostname github.localhost"],
-    );
-    assert_eq!(home.state(), before);
+    home.unchanged_by("branchrule rename --remote me/free")
+        .shows(str![[r#"
+status 1
+--- stdout
+Skipped:
+  me/free  it may have an open pull request: `gh` cannot list those of github.localhost/sam/app (To get started with GitHub CLI, please run: gh auth login Alternatively, populate the GH_TOKEN environment variable with a GitHub API authentication token.) and may need `gh auth login --hostname github.localhost`; --without-forge takes the risk
+
+Nothing to rename; 1 left.
+
+"#]]);
 }
 
 #[test]
-fn request_refs_at_a_local_path_name_the_tool_to_ask() {
-    for (request, tool) in [("pull", "`gh"), ("merge-requests", "`glab")] {
-        let home = Home::after(&format!("git push -q origin HEAD~:refs/{request}/1/head"));
-        let before = home.state();
-        let run = home.run("branchrule rename --remote --yes");
-        assert_has(&(run.out + &run.err), &[tool]);
-        assert_eq!(home.state(), before);
+fn a_forge_with_no_client_is_known_by_its_host_or_its_refs() {
+    let template = Home::default();
+    for (host, request_ref, outcome) in [
+        ("bitbucket.org", "", "forge-unanswered"),
+        ("codeberg.org", "", "forge-unanswered"),
+        ("git.localhost", "refs/pull/1/head", "forge-unanswered"),
+        (
+            "git.localhost",
+            "refs/pull-requests/1/from",
+            "forge-unanswered",
+        ),
+        ("git.localhost", "", "feat/old-way"),
+    ] {
+        let home = template.copy();
+        // git goes to `hub.git`, and no client is logged in, so the host is never reached.
+        home.ok(&format!(
+            "url=https://{host}/sam/app.git; git remote set-url origin $url; git config url.$HOME/hub.git.insteadOf $url
+             for name in {request_ref}; do git -C ../hub.git update-ref $name main~; done"
+        ));
+        let json = home.ok("branchrule rename --remote --dry-run --json sam/old-way");
+        assert!(
+            json.contains(outcome) && !json.contains("auth login"),
+            "{host} {request_ref}\n{json}"
+        );
     }
+}
+
+#[test]
+fn without_the_forge_a_branch_stays_if_a_request_has_its_commits() {
+    let home = Home::after(&format!(
+        "{PUBLISH}; for name in head base moved-on squashed free; do publish sam/$name; done; publish develop
+         git merge -q --squash sam/squashed; git commit -qm squash; git push -q
+         request() {{ git -C ../hub.git update-ref refs/merge-requests/$1/head $2; }}
+         on_top_of() {{ git -C ../hub.git commit-tree -m theirs -p $1 $1^{{tree}}; }}
+         request 1 sam/head; request 2 sam/squashed
+         request 3 $(on_top_of sam/base); request 4 $(on_top_of sam/moved-on); request 5 $(on_top_of develop)
+         for name in sam/moved-on develop; do git switch -q $name; git commit -q --allow-empty -m later; git push -q; done
+         git switch -q main"
+    ));
+    home.unchanged_by("branchrule rename --remote sam/free")
+        .shows(str![[r#"
+status 1
+--- stdout
+Skipped:
+  sam/free  it may have an open pull request: branchrule cannot ask its forge; --without-forge takes the risk
+
+Nothing to rename; 1 left.
+
+"#]]);
+    home.run("branchrule rename --remote --without-forge --yes 'sam/*' develop")
+        .shows(str![[r#"
+status 1
+--- stdout
+Skipped:
+  develop       a pull request has its commits, and the forge did not say whether that is open
+  sam/base      likewise
+  sam/head      likewise
+  sam/moved-on  likewise
+
+Rename, though --prune would delete them instead:
+  sam/old-way   →  feat/old-way   default type, published, moves on origin too, no commits of its own, unchecked
+  sam/squashed  →  feat/squashed  type from commits, published, moves on origin too, squashed or rebased, unchecked
+
+Rename:
+  sam/free  →  feat/free  type from commits, published, moves on origin too, unchecked
+
+The forge did not say which pull requests are open. One whose head or base is marked "unchecked"
+is closed when that name is deleted on the remote, and --undo does not open it again.
+Renamed 3 branches; 4 left.
+To take it back: branchrule rename --undo
+Send this to your teammates: git fetch --prune && branchrule rename --prune
+
+"#]]);
+
+    // Only a branch that a request points at needs the flag to go back.
+    home.ok("git -C ../hub.git update-ref refs/merge-requests/6/head feat/free");
+    let undo = plan(&home, "--undo");
+    let outcomes = ["feat/old-way", "feat/squashed", "feat/free"].map(|name| &undo[name]);
+    assert_eq!(outcomes, ["sam/old-way", "forge-unanswered", "request-ref"]);
+    assert_eq!(
+        plan(&home, "--undo --without-forge")["feat/squashed"],
+        "sam/squashed"
+    );
 }

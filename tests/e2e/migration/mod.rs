@@ -1,7 +1,10 @@
 //! A team's way from bad names to none: teammates, finished branches, forges and other tools.
 
+mod choosing;
 mod finished;
 mod forges;
+#[cfg(unix)]
+mod gitea;
 mod mock_forge;
 mod pushes;
 mod records;

@@ -1,8 +1,9 @@
 //! A clone whose branch has been renamed on the remote by someone else.
 
-use branchrule_tests::{Home, assert_has, offered};
+use branchrule_tests::{Home, offered};
 
 use super::COMMITS;
+use crate::rename::plan;
 
 /// `app` has pushed `me/login`, and `mate` is on it. `move NEW` renames it on the remote.
 fn team(before: &str, after: &str) -> Home {
@@ -27,7 +28,7 @@ fn a_teammate_is_pointed_to_the_new_name_and_follows() {
     #[rustfmt::skip]
     let cases = [
         ("add a", "move fix/login; mate; add b; git fetch -qp", "fix/login"),
-        ("add a", "move feat/login; add c; git push -q origin HEAD; mate; add b; git fetch -q", "feat/login"),
+        ("add a", "move feat/login; add c; git push -q origin HEAD; mate; add b; git fetch -qp", "feat/login"),
         ("add a; git push -q origin main:refs/heads/feat/login", "move feat/login-2; mate; add b; git fetch -qp", "feat/login-2"),
         ("add a", "move feat/login; git switch -qc feat/top; add c; git push -q origin HEAD; mate; git fetch -qp", "feat/login"),
         ("add a", "move feat/login; add c; git push -q origin HEAD; mate; git commit -q --amend -m new; git fetch -qp", "feat/login"),
@@ -37,7 +38,7 @@ fn a_teammate_is_pointed_to_the_new_name_and_follows() {
         let home = team(before, after);
         let tip = home.ok("git -C ../mate rev-parse HEAD");
         let refusal = home.refused_in("mate", "git push");
-        assert_has(&refusal, &[&format!("is now {new}.")]);
+        assert!(refusal.contains(&format!("is now {new}.")), "{refusal}");
         home.ok("cd ../mate; branchrule rename --yes");
         let expected = format!("{new} refs/heads/{new}");
         assert_eq!(mates_branch(&home), expected, "{after}");
@@ -59,14 +60,19 @@ fn the_offered_command_follows_a_rename_that_has_not_been_fetched() {
 }
 
 #[test]
-fn where_only_the_history_fits_a_person_decides() {
+fn where_it_may_be_other_work_a_person_decides() {
     let delete = "git push -q origin :me/login; mate; git fetch -qp";
     let base = |name: &str| format!("add a; git push -q origin HEAD:refs/heads/{name}; add b");
     #[rustfmt::skip]
     let cases = [
         ("add a".into(), "move feat/sign-in; mate; git fetch -qp", "feat/sign-in"),
         ("add a".into(), "move feat/login; add c; git push -q origin HEAD HEAD:main; mate; add b; git fetch -qp", "feat/login"),
-        (base("feat/base"), delete, "feat/base"),
+        ("add a".into(), "move feat/sign-in; add c; git push -q origin HEAD; mate; add b; git fetch -qp", "feat/sign-in"),
+        // Someone else has stacked a branch on it.
+        ("add a".into(), "move docs/login; GIT_AUTHOR_EMAIL=kim@example.com add c; git push -q origin HEAD; mate; git fetch -qp", "docs/login"),
+        // It was squashed, and the other is a later piece of work.
+        ("add a".into(), "move fix/login; git switch -q main; git merge -q --squash fix/login; git commit -qm s; git push -q; mate; git fetch -qp", "fix/login"),
+        ("add a".into(), "git switch -qc feat/login main; add b; git push -q origin feat/login :me/login; mate; git fetch -qp", "feat/login"),
         (base("feat/login"), delete, "feat/login"),
         ("add a".into(), "move feat/login; echo x > a; git commit -qa --amend --no-edit; git push -qf origin HEAD; mate; git fetch -qp", "feat/login"),
     ];
@@ -74,21 +80,10 @@ fn where_only_the_history_fits_a_person_decides() {
         let home = team(&before, after);
         let command = format!("branchrule rename me/login --to {candidate}");
         assert_eq!(offered(&home.refused_in("mate", "git push")), command);
-        let run = home.run("cd ../mate; branchrule rename --yes");
-        assert_has(&(run.out + &run.err), &[&command]);
+        let said = home.ok("cd ../mate; branchrule rename --yes");
+        assert!(said.contains(&command), "{after}\n{said}");
         assert_eq!(mates_branch(&home), "me/login refs/heads/me/login");
     }
-}
-
-#[test]
-fn a_branch_that_only_shares_the_slug_is_not_followed() {
-    let home = team(
-        "add a",
-        "git switch -qc feat/login main; add b; git push -q origin feat/login :me/login
-        mate; git fetch -qp",
-    );
-    home.ok("cd ../mate; branchrule rename --yes");
-    assert_eq!(mates_branch(&home), "feat/login-2 refs/heads/me/login");
 }
 
 #[test]
@@ -126,9 +121,23 @@ fn a_branch_with_no_upstream_follows_only_its_own_commits() {
         git switch -q --no-track -c me/page origin/feat/page; add d
         branchrule rename --yes"
     ));
-    let upstreams = "git for-each-ref --format='%(refname:short) %(upstream:short)' refs/heads";
-    assert_has(
-        &home.ok(upstreams),
-        &["fix/login origin/fix/login", "feat/page-2 \n"],
+    let upstreams = "git for-each-ref --format='%(refname:short):%(upstream:short)' 'refs/heads/*/login*' 'refs/heads/*/page*'";
+    assert_eq!(
+        home.ok(upstreams),
+        "feat/page-2:\nfix/login:origin/fix/login"
     );
+}
+
+#[test]
+fn a_new_name_is_recognised_under_any_format() {
+    for (format, new) in [
+        ("{type}-{slug}", "fix-login"),
+        ("{type}/{ticket}-{slug}", "fix/ABC-12-login"),
+    ] {
+        let home = Home::after(&format!(
+            "{COMMITS} git switch -qc me/login; add a; git push -qu origin HEAD; git push -q origin HEAD:{new} :me/login"
+        ));
+        home.write(".branchrule.toml", &format!("formats = ['{format}']"));
+        assert_eq!(plan(&home, "")["me/login"], new);
+    }
 }

@@ -1,27 +1,31 @@
 //! Names that the user chooses: `--to`, `--plan` and the editor.
 
-use branchrule_tests::{Home, assert_has, names};
+use branchrule_tests::{Home, assert_snapshot, names, str};
 
 use super::support::plan;
 
 #[test]
 fn a_plan_file_is_checked_whole_before_anything_moves() {
     let home = Home::after("git branch A; git branch B");
-    for (lines, cause) in [
-        ("B Still_Bad", "'Still_Bad'"),
-        ("B fix/a", "in the way of 'fix/a'"),
-        ("B feat/shared", "in the way of 'feat/shared'"),
-        ("A fix/again", "twice"),
-        ("Ghost fix/ghost", "no branch 'Ghost'"),
-        ("main fix/main", "default branch"),
-        ("B", "line 2"),
-    ] {
-        home.write("../plan", &format!("A fix/a\n{lines}\n"));
-        assert_has(
-            &home.refused("branchrule rename --yes --plan ../plan"),
-            &[cause],
-        );
-    }
+    home.unchanged_by(
+        "for line in 'B Still_Bad' 'B fix/a' 'B feat/shared' 'A fix/again' 'Ghost fix/ghost' 'main fix/main' B; do
+             printf 'A fix/a\\n%s\\n' \"$line\" > ../plan; branchrule rename --yes --plan ../plan; echo $?
+         done | uniq",
+    )
+    .shows(str![[r#"
+status 0
+--- stdout
+2
+--- stderr
+branchrule: 'Still_Bad', the new name for 'B', breaks the rule: it has no type
+branchrule: 'B' cannot move: another branch is in the way of 'fix/a'
+branchrule: 'B' cannot move: another branch is in the way of 'feat/shared'
+branchrule: 'A' is in the plan twice
+branchrule: there is no branch 'Ghost'
+branchrule: 'main' is the default branch
+branchrule: ../plan: line 2 is not `OLD NEW`: B
+
+"#]]);
     home.write("../plan", "A fix/a\nfeat/shared feat/shared\n");
     home.ok("branchrule rename --yes --plan ../plan; git rev-parse fix/a B");
 }
@@ -34,31 +38,33 @@ fn to_renames_a_good_name_too_and_by_default_the_current_branch() {
     );
     assert_eq!(home.ok("git branch --show-current"), "fix/typo");
     assert!(home.branches("hub.git").contains("fix/shared"));
-    for (arguments, cause) in [
-        ("--to Still_Bad", "breaks the rule"),
-        ("fix/typo fix/shared --to fix/x", "use --plan"),
-        ("Ghost --to fix/x", "no branch 'Ghost'"),
-    ] {
-        assert_has(
-            &home.refused(&format!("branchrule rename {arguments}")),
-            &[cause],
-        );
-    }
     home.ok("git switch -q --detach");
-    assert_has(
-        &home.refused("branchrule rename --to fix/x"),
-        &["no branch"],
-    );
+    home.unchanged_by(
+        "branchrule rename fix/typo --to Still_Bad; branchrule rename fix/typo fix/shared --to fix/x
+         branchrule rename 'fix/*' --to fix/x; branchrule rename Ghost --to fix/x; branchrule rename --to fix/x",
+    )
+    .shows(str![[r#"
+status 2
+--- stderr
+branchrule: 'Still_Bad', the new name for 'fix/typo', breaks the rule: it has no type
+branchrule: --to renames one branch; for several, use --plan
+branchrule: --to renames one branch; for several, use --plan
+branchrule: there is no branch 'Ghost'
+branchrule: HEAD is on no branch; give the one to rename
+
+"#]]);
 }
 
 #[test]
 fn a_plan_comes_from_stdin() {
     let home = Home::after("git branch A");
     let command = "branchrule rename --yes --plan -";
-    assert_has(
-        &home.feed(command, b"A fix/\xff").err,
-        &["stdin is not UTF-8"],
-    );
+    home.feed(command, b"A fix/\xff").shows(str![[r#"
+status 2
+--- stderr
+branchrule: the plan on stdin is not UTF-8 text: invalid utf-8 sequence of 1 bytes from index 6
+
+"#]]);
     assert_eq!(
         home.feed(command, "\u{feff}# old new\r\nA\tfix/a\r\n").code,
         0
@@ -67,32 +73,81 @@ fn a_plan_comes_from_stdin() {
 }
 
 #[test]
-fn a_name_that_would_need_a_placeholder_is_asked_for() {
-    let home = Home::after("git branch sam/login; git branch sam/ABC-7-menu");
-    home.write(".branchrule.toml", "slug = '[A-Z]+-[0-9]+(-[a-z]+)*'");
-    let plan = plan(&home, "");
-    assert_eq!(plan["sam/login"], "needs-a-name");
-    assert_eq!(plan["sam/ABC-7-menu"], "feat/ABC-7-menu");
+fn a_branch_that_lacks_a_ticket_is_skipped_unless_it_is_pruned() {
+    let home = Home::after(
+        "start() { git switch -qc $1 main; git commit -q --allow-empty -m \"$2\"; }
+         start sam/login 'fix: it'; start sam/ABC-7-menu 'feat: it'; start sam/cache 'fix: ABC-9 it'
+         git branch sam/unused main; git switch -q main",
+    );
+    home.write(".branchrule.toml", "formats = ['{type}/{ticket}-{slug}']");
+    home.run("branchrule rename --prune sam/login sam/ABC-7-menu sam/cache sam/unused")
+        .shows(str![[r#"
+status 1
+--- stdout
+Skipped:
+  sam/login  the rule wants its ticket, which nothing supplies; give it a name like fix/<ticket>-login with --to
+
+Delete:
+  sam/unused  no commits of its own, here
+
+Rename:
+  sam/ABC-7-menu  →  feat/ABC-7-menu  type from commits
+  sam/cache       →  fix/ABC-9-cache  type from commits
+
+Renamed 2 branches and deleted 1 branch; 1 left.
+To take it back: branchrule rename --undo
+
+"#]]);
+    assert_eq!(plan(&home, "sam/login")["sam/login"], "needs-a-name");
     home.ok("branchrule rename sam/login --to fix/ABC-8-login");
 }
 
 #[test]
-fn on_a_terminal_it_asks_and_offers_the_editor() {
+fn on_a_terminal_it_asks_and_a_mistake_in_the_editor_stays_in_sight() {
     let home = Home::after("git branch A; git branch B");
+    // It saves a bad name at first, and then corrects that very line.
     home.write(
         "../bin/editor",
-        "#!/bin/sh\ngit update-ref refs/heads/A $(git commit-tree -m meanwhile -p A A^{tree})
-         grep -q '^B  *feat/b$' \"$1\" && echo 'A fix/mine' > \"$1\"",
+        "#!/bin/sh\nif grep -q '^B  *feat/b$' \"$1\"; then echo 'A Mine' > \"$1\"; exit; fi
+         git update-ref refs/heads/A $(git commit-tree -m meanwhile -p A A^{tree})
+         grep -q '^A Mine$' \"$1\" && echo 'A fix/mine' > \"$1\"",
     );
-    let ask = |keys| home.on_terminal("GIT_EDITOR=editor branchrule rename", keys);
-    assert_has(
-        &ask("\n"),
-        &[
-            "This will rename 2 branches; 2 left.\nGo ahead?",
-            "Nothing was renamed.",
-        ],
+    let ask = |keys: &str| {
+        let screen = home.on_terminal("NO_COLOR=1 GIT_EDITOR=editor branchrule rename A B", keys);
+        // The terminal echoes the keys, which are all typed at the start.
+        screen.replacen(keys, "", 1)
+    };
+    assert_snapshot(
+        ask("e\n\n"),
+        str![[r#"
+Rename, though --prune would delete them instead:
+  A  →  feat/a  default type, no commits of its own
+  B  →  feat/b  default type, no commits of its own
+
+This will rename 2 branches.
+Go ahead? [y]es, [N]o, [e]dit the plan: branchrule: cannot use the edited plan: 'Mine', the new name for 'A', breaks the rule: it has no type
+Correct it? [e]dit the plan, [N]o: Nothing was renamed.
+
+"#]],
     );
-    assert_has(&ask("e\ny\n"), &["Renamed 1 branch."]);
+    assert_snapshot(
+        ask("e\ne\ny\n"),
+        str![[r#"
+Rename, though --prune would delete them instead:
+  A  →  feat/a  default type, no commits of its own
+  B  →  feat/b  default type, no commits of its own
+
+This will rename 2 branches.
+Go ahead? [y]es, [N]o, [e]dit the plan: branchrule: cannot use the edited plan: 'Mine', the new name for 'A', breaks the rule: it has no type
+Correct it? [e]dit the plan, [N]o: Rename:
+  A  →  fix/mine
+
+This will rename 1 branch.
+Go ahead? [y]es, [N]o, [e]dit the plan: Renamed 1 branch.
+To take it back: branchrule rename --undo
+
+"#]],
+    );
     assert_eq!(
         home.branches("app"),
         names("main feat/shared sam/old-way fix/mine B")

@@ -18,4 +18,4 @@ mod undo;
 mod user_hook;
 
 pub(crate) use self::example::manual_example;
-pub(crate) use self::support::{ATTACHED, assert_attached_moved};
+pub(crate) use self::support::{ATTACHED, PUBLISH, assert_attached_moved, plan};

@@ -1,68 +1,115 @@
 //! What `rename` shows.
 
-use branchrule_tests::{Home, assert_has};
-use serde_json::{Value, json};
+use branchrule_tests::{Home, assert_snapshot, str};
 
-use super::support::plan;
+use super::support::{PUBLISH, plan};
 
 #[test]
 fn the_preview_ends_with_what_will_happen_and_changes_nothing() {
-    let home = Home::after(
-        "git branch develop; git branch claude/tool; git branch sam/idea
-         git switch -qc sam/tokens; echo x > lib/tokens.rs; git add -A; git commit -qm 'fix: expire'",
-    );
-    let before = home.state();
-    let expected = "Skipped:
-  develop  it looks long-lived; add it to `allow` in the rule file, or name it
+    let home = Home::after(&format!(
+        "{PUBLISH}; publish sam/merged; publish sam/forwarded; publish sam/open
+         git merge -q sam/forwarded; git merge -q --no-ff --no-edit sam/merged; git push -q
+         git branch develop; git branch claude/tool; git branch sam/idea sam/merged
+         git switch -qc sam/tokens; echo x > lib/tokens.rs; git add -A; git commit -qm 'fix: expire'"
+    ));
+    home.unchanged_by("branchrule rename").shows(str![[r#"
+status 2
+--- stdout
+Skipped:
+  develop  it looks long-lived; add it to `allow` in the rule file, or give its exact name
 
 Only on a remote, and skipped:
-  Kim/Spike  it has commits by other authors, or none of its own; name it, with --remote
+  Kim/Spike  it has commits by others, or none of its own; give its name, or a glob like 'FOLDER/*'
 
-Published and finished, so left for `branchrule rename --remote`; with --prune it deletes them:
-  sam/old-way  →  feat/old-way  merged
+Published, so left for `branchrule rename --remote`:
+  sam/open  →  feat/open
 
-Rename, though finished; --prune deletes them instead:
-  sam/idea  →  feat/idea  default type, merged
+Published, so left for `branchrule rename --remote`; with --prune it deletes them:
+  sam/forwarded  →  feat/forwarded  merged
+  sam/merged     →  feat/merged     merged
+  sam/old-way    →  feat/old-way    no commits of its own
+
+Rename, though --prune would delete them instead:
+  sam/idea  →  feat/idea  default type, no commits of its own
 
 Rename:
   sam/tokens  →  fix/tokens  type from commits, checked out
 
-Would rename 2 branches; 3 left.";
-    assert_eq!(home.ok("branchrule rename --dry-run"), expected);
-    assert_eq!(home.run("branchrule rename").code, 2);
-    assert_eq!(home.state(), before);
+Would rename 2 branches; 6 left.
+--- stderr
+branchrule: there is no terminal to ask on, so nothing was renamed
+Add --yes, or give the branches' exact names.
+
+"#]]);
 }
 
 #[test]
-fn only_groups_of_branches_that_stay_are_folded() {
+fn only_other_peoples_branches_are_folded() {
     let home = Home::default();
-    home.add_branches("pushed/task-", 30);
-    home.ok("git push -q --all origin");
-    home.add_branches("release-", 30);
-    home.add_branches("here/job-", 30);
+    home.add_branches("pushed/task-", 20);
+    home.add_branches("kim/task-", 20);
+    home.ok("git push -q --all origin; git branch -qD $(git branch --list 'kim/*')");
+    home.add_branches("release/", 20);
     let preview = home.ok("branchrule rename --dry-run");
-    assert_has(&preview, &["and 25 more", "and 26 more"]);
-    assert_eq!(preview.matches("feat/job-").count(), 30);
-    assert_eq!(plan(&home, "").len(), 92);
+    let shown = ["pushed/", "release/", "kim/"].map(|folder| preview.matches(folder).count());
+    assert_eq!(shown, [20, 20, 4], "{preview}");
+    assert_eq!(plan(&home, "").len(), 62);
 }
 
 #[test]
 fn json_has_a_code_for_each_skip() {
     let home = Home::after("git branch Idea");
-    let printed = home.ok("branchrule rename --dry-run --json Idea sam/old-way");
-    let expected = json!({
-        "renames": [{
-            "from": "Idea", "to": "feat/idea", "remote": null, "route": "local", "basis": "default",
-            "checked_out": false, "published": false, "merged": true, "finished": "ancestry",
-        }],
-        "pruned": [],
-        "restored": [],
-        "skipped": [{
-            "branch": "sam/old-way", "code": "published", "to": "feat/old-way", "finished": "ancestry",
-            "reason": "it is published; --remote renames it on both sides, --local only here",
-        }],
-    });
-    assert_eq!(serde_json::from_str::<Value>(&printed).unwrap(), expected);
+    home.run("branchrule rename --dry-run --json Idea sam/old-way")
+        .shows(str![[r#"
+status 0
+--- stdout
+{
+  "renames": [
+    {
+      "from": "Idea",
+      "to": "feat/idea",
+      "remote": null,
+      "route": "local",
+      "basis": "default",
+      "checked_out": false,
+      "published": false,
+      "merged": false,
+      "finished": "no-commits"
+    }
+  ],
+  "pruned": [],
+  "restored": [],
+  "skipped": [
+    {
+      "branch": "sam/old-way",
+      "code": "published",
+      "reason": "it is published; --remote renames it on both sides, --local only here",
+      "to": "feat/old-way",
+      "finished": "no-commits"
+    }
+  ]
+}
+
+"#]]);
+}
+
+#[test]
+fn a_workspace_whose_base_moves_is_pointed_out() {
+    let home = Home::after(
+        "git branch sam/api; git worktree add -q --no-track -b feat/ui ../ui sam/api
+         git config branch.feat/ui.base refs/heads/sam/api",
+    );
+    home.run("branchrule rename sam/api").shows(str![[r#"
+status 0
+--- stdout
+Rename, though --prune would delete them instead:
+  sam/api  →  feat/api  default type, no commits of its own
+
+The workspace on 'feat/ui' has 'sam/api' as its base: pick its base again in Orca.
+Renamed 1 branch.
+To take it back: branchrule rename --undo
+
+"#]]);
 }
 
 #[test]
@@ -70,5 +117,5 @@ fn json_has_a_code_for_each_skip() {
 fn slow_work_shows_progress_on_a_terminal() {
     let home = Home::after("git config remote.origin.uploadpack 'sleep 1.5; git-upload-pack'");
     let screen = home.on_terminal("branchrule rename --remote --dry-run", "");
-    assert_has(&screen, &["Asking 'origin'"]);
+    assert_snapshot(screen, str!["...\n[..]Asking 'origin'[..]\n..."]);
 }

@@ -1,6 +1,6 @@
 //! Deleting finished branches, and bringing them back.
 
-use branchrule_tests::{Home, assert_has, names};
+use branchrule_tests::{Home, names, str};
 
 use super::support::{PUBLISH, names_and_config, plan};
 
@@ -16,10 +16,19 @@ pub(super) fn with_a_squashed_branch() -> Home {
 fn undo_brings_back_both_sides_the_config_and_the_reflog_even_after_gc() {
     let home = with_a_squashed_branch();
     let before = names_and_config(&home);
-    assert_has(
-        &home.ok("branchrule rename --prune --remote --yes"),
-        &["Deleted 2 branches"],
-    );
+    home.run("branchrule rename --prune --remote --yes 'sam/*'")
+        .shows(str![[r#"
+status 0
+--- stdout
+Delete:
+  sam/done     squashed or rebased, here and on origin
+  sam/old-way  no commits of its own, here and on origin
+
+Deleted 2 branches.
+To take it back: branchrule rename --undo
+Send this to your teammates: git fetch --prune && branchrule rename --prune
+
+"#]]);
     assert_eq!(home.branches("app"), names("main feat/shared"));
     assert_eq!(
         home.branches("hub.git"),
@@ -32,18 +41,22 @@ fn undo_brings_back_both_sides_the_config_and_the_reflog_even_after_gc() {
          branchrule rename --undo --yes; git fsck",
     );
     assert_eq!(names_and_config(&home), before);
-    assert_has(&home.ok("git reflog sam/done"), &["commit: feat: sam/done"]);
+    assert_eq!(
+        home.ok("git reflog --format=%gs sam/done | grep commit"),
+        "commit: feat: sam/done"
+    );
 }
 
 #[test]
 fn work_on_either_side_keeps_a_branch() {
+    let template = with_a_squashed_branch();
     for work in [
         "git switch -q sam/done; echo more >> done.rs; git commit -qam more; git switch -q main",
         "git clone -qb sam/done ../hub.git ../kim; cd ../kim; echo more >> done.rs; git commit -qam more; git push -q",
         "git push -qf origin main~:main",
         "git worktree add -q ../tree sam/done",
     ] {
-        let home = with_a_squashed_branch();
+        let home = template.copy();
         home.ok(work);
         assert_eq!(
             plan(&home, "--prune --remote")["sam/done"],
@@ -60,29 +73,71 @@ fn a_commit_made_since_the_preview_stops_the_batch() {
         ".git/hooks/pre-push",
         "#!/bin/sh\ngit update-ref refs/heads/Idea $(git commit-tree -m new -p Idea Idea^{tree})",
     );
-    let run = home.run("branchrule rename --prune --remote --yes");
-    assert_has(
-        &run.err,
-        &["nothing was renamed", "'Idea' is no longer finished"],
-    );
+    home.run("branchrule rename --prune --remote Idea sam/old-way")
+        .shows(str![[r#"
+status 2
+--- stderr
+branchrule: nothing was renamed: 'Idea' is no longer finished: it has a new commit, or is checked out
+
+"#]]);
     assert!(
         home.branches("app").contains("Idea") && home.branches("hub.git").contains("sam/old-way")
     );
-    assert_eq!(home.ok("git for-each-ref refs/branchrule"), "");
+}
+
+#[test]
+fn only_the_remotes_on_which_work_is_merged_count() {
+    let home = Home::after(&format!(
+        "{PUBLISH}; publish sam/deployed; publish sam/accepted
+         for remote in staging upstream; do git init -q --bare ../$remote.git; git remote add $remote ../$remote.git; done
+         git push -q staging sam/deployed:main; git remote set-head staging main
+         git switch -q --detach; git merge -q --no-ff --no-edit sam/accepted; git push -q upstream HEAD:refs/heads/main"
+    ));
+    let plan = plan(&home, "--prune --remote");
+    assert_eq!(
+        [&plan["sam/deployed"], &plan["sam/accepted"]],
+        ["feat/deployed", "pruned"]
+    );
+}
+
+#[test]
+fn a_branch_on_the_first_parent_line_is_kept_on_the_remote_whatever_its_date() {
+    let home = Home::after(&format!(
+        "{PUBLISH}; GIT_COMMITTER_DATE=2090-01-01T00:00 publish sam/forwarded; git merge -q sam/forwarded
+         publish sam/merged; git merge -q --no-ff --no-edit sam/merged; git push -q"
+    ));
+    let plan = plan(&home, "--prune --remote");
+    let outcomes = ["sam/old-way", "sam/forwarded", "sam/merged"].map(|name| &plan[name]);
+    assert_eq!(outcomes, ["no-commits", "no-commits", "pruned"]);
 }
 
 #[test]
 fn a_newcomer_is_not_overwritten_and_a_deleted_backup_holds_nothing_up() {
-    let home =
-        Home::after("git branch Idea; branchrule rename --prune Idea; git branch Idea main~");
-    assert_eq!(home.run("branchrule rename --undo --yes").code, 1);
-    assert_eq!(home.ok("git log -1 --format=%s Idea"), "one");
-    home.ok(
-        "git for-each-ref --format='delete %(refname)' refs/branchrule/pruned | git update-ref --stdin
-         branchrule rename --undo --yes",
-    );
-    assert_has(
-        &home.run("branchrule rename --undo --yes").err,
-        &["no rename to undo"],
-    );
+    let home = with_a_squashed_branch();
+    home.ok("git push -q origin :sam/done; branchrule rename --prune sam/done; git branch sam/done main~");
+    home.unchanged_by("branchrule rename --undo --yes")
+        .shows(str![[r#"
+status 1
+--- stdout
+Skipped:
+  sam/done  another branch is in the way of 'sam/done'
+
+Nothing to rename; 1 left.
+
+"#]]);
+    home.run(
+        "rm -r .git/branchrule/rename-done/1; git reflog expire --expire=now --all; git gc -q --prune=now
+         branchrule rename --undo --yes; branchrule rename --undo --yes",
+    )
+    .shows(str![[r#"
+status 2
+--- stdout
+Skipped:
+  sam/done  it no longer exists
+
+Nothing to rename; 1 left.
+--- stderr
+branchrule: there is no rename to undo
+
+"#]]);
 }

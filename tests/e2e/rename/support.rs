@@ -6,7 +6,7 @@ use branchrule_tests::Home;
 use serde_json::Value;
 
 /// Each branch of a plan, with its new name, or `pruned`, or the code of the reason that it stays.
-pub(super) fn plan(home: &Home, flags: &str) -> BTreeMap<String, String> {
+pub(crate) fn plan(home: &Home, flags: &str) -> BTreeMap<String, String> {
     let json = home.ok(&format!("branchrule rename --dry-run --json {flags}"));
     let plan: Value = serde_json::from_str(&json).unwrap();
     let mut outcomes = BTreeMap::new();
@@ -24,7 +24,7 @@ pub(super) fn plan(home: &Home, flags: &str) -> BTreeMap<String, String> {
 }
 
 /// A shell function that makes a branch with one commit, pushes it, and goes back to `main`.
-pub(super) const PUBLISH: &str = r#"publish() {
+pub(crate) const PUBLISH: &str = r#"publish() {
     git switch -qc $1 main; echo $1 > ${1##*/}.rs; git add -A; git commit -qm "feat: $1"
     git push -qu origin HEAD; git switch -q main
 }"#;

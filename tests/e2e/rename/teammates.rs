@@ -1,6 +1,6 @@
 //! A clone catches up with a rename that someone else made on the remote.
 
-use branchrule_tests::{Home, assert_has};
+use branchrule_tests::{Home, names, str};
 
 use super::support::{PUBLISH, plan};
 
@@ -38,13 +38,10 @@ fn the_line_for_teammates_brings_their_branch_along_and_is_undone_here_only() {
 }
 
 #[test]
-fn a_clone_that_has_not_pruned_or_not_even_fetched_follows_too() {
-    for command in [
-        "git fetch -q; branchrule rename --yes",
-        "branchrule rename --remote --yes",
-    ] {
+fn a_clone_that_has_not_pruned_or_not_even_fetched_follows_with_remote() {
+    for fetch in ["git fetch -q", "true"] {
         let home = after_the_leads_rename("sam/login");
-        home.ok(command);
+        home.ok(&format!("{fetch}; branchrule rename --remote --yes"));
         assert_follows(&home, "feat/login");
         assert!(!home.ok("git branch -r").contains("sam/login"));
     }
@@ -65,12 +62,17 @@ fn where_only_the_history_fits_nothing_changes_until_the_printed_command_is_run(
     let home = after_the_leads_rename("--to fix/sign-in");
     home.ok("git fetch -qp");
     assert_eq!(plan(&home, "")["sam/login"], "maybe-renamed");
-    let command = "branchrule rename sam/login --to fix/sign-in";
-    assert_has(
-        &home.ok("branchrule rename --yes"),
-        &[&format!("{command}\n")],
-    );
-    home.ok(command);
+    home.unchanged_by("branchrule rename sam/login")
+        .shows(str![[r#"
+status 1
+--- stdout
+Skipped:
+  sam/login  it may have been renamed on origin; to follow, run: branchrule rename sam/login --to fix/sign-in
+
+Nothing to rename; 1 left.
+
+"#]]);
+    home.ok("branchrule rename sam/login --to fix/sign-in");
     assert_follows(&home, "fix/sign-in");
 }
 
@@ -79,4 +81,19 @@ fn a_successor_that_is_already_a_local_branch_is_not_numbered() {
     let home = after_the_leads_rename("sam/login");
     home.ok("git fetch -qp; git branch -q feat/login origin/feat/login");
     assert_eq!(plan(&home, "")["sam/login"], "taken");
+}
+
+#[test]
+fn the_line_for_teammates_clears_their_finished_branches() {
+    for flags in ["--prune", ""] {
+        let home = Home::after(&format!(
+            "{PUBLISH}; publish sam/done; git clone -q ../hub.git ../lead; cd ../lead
+             git merge -q --squash origin/sam/done; git commit -qm squash; git push -q
+             branchrule rename --remote {flags} sam/done > ../said"
+        ));
+        let said = home.read("../said");
+        let (_, line) = said.trim_end().split_once("teammates: ").unwrap();
+        home.ok(&format!("{line} --yes"));
+        assert_eq!(home.branches("app"), names("main feat/shared sam/old-way"));
+    }
 }

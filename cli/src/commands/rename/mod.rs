@@ -7,8 +7,9 @@ mod summary;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use branchrule_engine::files;
+use branchrule_engine::hint::WithHint;
 use branchrule_engine::name::BranchName;
 use branchrule_engine::rename::{
     self, Pattern, Plan, Published, RenameRequest, Renamer, Resumed, Selection, Skip, plan_file,
@@ -92,7 +93,8 @@ impl Args {
             renamer = Renamer::new(&repo)?;
         } else if !self.has_consent() && !plan.changes_nothing() {
             self.show(&plan, &request, Tense::Would)?;
-            bail!("there is no terminal to ask on; add --yes, or give the branches' exact names");
+            let error = anyhow!("there is no terminal to ask on, so nothing was renamed");
+            return Err(error.with_hint("Add --yes, or give the branches' exact names."));
         }
 
         Progress::during(|progress| renamer.apply(&plan, progress))?;

@@ -68,5 +68,7 @@ pub(super) fn edit(repo: &Repo, text: &str) -> Result<String> {
         "the editor failed, so nothing was renamed; the plan is in {}",
         path.display()
     );
-    Ok(files::read_text(&path)?.unwrap_or_default())
+    let edited = files::read_text(&path)?;
+    files::remove(&path)?;
+    Ok(edited.unwrap_or_default())
 }

@@ -9,7 +9,6 @@ use anyhow::{Context, Result, bail};
 
 use self::branch::{BranchDecision, decide, finished};
 use self::naming::{NamePool, Naming};
-use crate::name::BranchName;
 use crate::rename::observe::snapshot::{Candidate, NewName, Publication, Snapshot};
 use crate::rename::plan::batch::{Move, Route};
 use crate::rename::plan::proof::Proof;
@@ -17,7 +16,6 @@ use crate::rename::plan::request::{Published, RenameRequest};
 use crate::rename::plan::skip::Skip;
 use crate::rename::plan::{Plan, Pruned, Rename, Skipped};
 use crate::rule::Rule;
-use crate::suggest::Basis;
 
 /// Decides about each branch and names it. A name that the user chose must be free.
 pub(in crate::rename) fn plan(
@@ -38,18 +36,8 @@ pub(in crate::rename) fn plan(
         ..Plan::default()
     };
     for (branch, decision) in decisions {
-        match name(branch, &decision, &mut names)? {
-            Naming::Named(to, basis) => add(&mut plan, branch, decision, to, basis, request),
-            Naming::Unnamed(reason) => {
-                if matches!(
-                    (&reason, &branch.new_name),
-                    (Skip::Taken(_), NewName::Given(_))
-                ) {
-                    bail!("'{}' cannot move: {reason}", branch.name);
-                }
-                plan.skipped.push(skipped(branch, reason));
-            }
-        }
+        let naming = name(branch, &decision, &mut names)?;
+        add(&mut plan, branch, decision, naming, request)?;
     }
     add_restorations(&mut plan, snapshot, request.published, &names);
     Ok(plan)
@@ -57,7 +45,7 @@ pub(in crate::rename) fn plan(
 
 fn name(branch: &Candidate, decision: &BranchDecision, names: &mut NamePool<'_>) -> Result<Naming> {
     let route = match decision {
-        BranchDecision::Skip(reason) => return Ok(Naming::Unnamed(reason.clone())),
+        BranchDecision::Skip(reason) => return Ok(Err(reason.clone())),
         BranchDecision::Follow(route, name) => return Ok(names.known(name, route)),
         BranchDecision::Move(route) => route.clone(),
         BranchDecision::Wait(Skip::RemoteOnly(remote)) => Route::RemoteOnly(remote.clone()),
@@ -76,24 +64,36 @@ fn add(
     plan: &mut Plan,
     branch: &Candidate,
     decision: BranchDecision,
-    to: BranchName,
-    basis: Basis,
+    naming: Naming,
     request: &RenameRequest,
-) {
+) -> Result<()> {
     let finished = match (&decision, &branch.new_name) {
         (BranchDecision::Follow(..), _) | (_, NewName::Former(..)) => None,
         _ => finished(branch, request.published),
     };
-    let changes_a_remote = match &decision {
-        BranchDecision::Move(route) => route.pushes_to().is_some(),
-        BranchDecision::Delete(deletion, _) => deletion.remote.is_some(),
-        _ => false,
-    };
-    if changes_a_remote && request.without_forge && branch.lacks_forge_answer() {
-        plan.without_forge.push(branch.name.clone());
-    }
-    match decision {
-        BranchDecision::Move(route) | BranchDecision::Follow(route, _) => {
+    let is_unchecked = request.without_forge && branch.lacks_forge_answer();
+    match (decision, naming) {
+        // A deletion needs no new name.
+        (BranchDecision::Delete(deletion, proof), naming) => {
+            if is_unchecked && deletion.remote.is_some() {
+                plan.without_forge.push(branch.name.clone());
+            }
+            plan.pruned.push(Pruned {
+                deletion,
+                finished: proof,
+                otherwise: naming.ok().map(|(name, _)| name),
+            });
+        }
+        (_, Err(reason @ Skip::Taken(_))) if matches!(branch.new_name, NewName::Given(_)) => {
+            bail!("'{}' cannot move: {reason}", branch.name);
+        }
+        (BranchDecision::Skip(reason), _) | (_, Err(reason)) => {
+            plan.skipped.push(skipped(branch, reason))
+        }
+        (BranchDecision::Move(route) | BranchDecision::Follow(route, _), Ok((to, basis))) => {
+            if is_unchecked && route.pushes_to().is_some() {
+                plan.without_forge.push(branch.name.clone());
+            }
             plan.renames.push(Rename {
                 published: branch.publication != Publication::Unpublished,
                 checked_out: branch.is_checked_out,
@@ -105,24 +105,19 @@ fn add(
                 },
                 basis,
                 finished,
-            })
+            });
         }
-        BranchDecision::Delete(deletion, proof) => plan.pruned.push(Pruned {
-            deletion,
-            finished: proof,
-            otherwise: to,
-        }),
-        BranchDecision::Wait(reason) => plan.skipped.push(Skipped {
+        (BranchDecision::Wait(reason), Ok((to, _))) => plan.skipped.push(Skipped {
             to: Some(to),
             finished,
             ..skipped(branch, reason)
         }),
-        BranchDecision::LeaveTo(tool) => {
+        (BranchDecision::LeaveTo(tool), Ok((to, _))) => {
             let reason = Skip::StackTool(tool.advice(&branch.name, &to));
             plan.skipped.push(skipped(branch, reason));
         }
-        BranchDecision::Skip(reason) => plan.skipped.push(skipped(branch, reason)),
     }
+    Ok(())
 }
 
 fn skipped(branch: &Candidate, reason: Skip) -> Skipped {

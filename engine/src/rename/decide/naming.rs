@@ -14,11 +14,8 @@ use crate::rule::Rule;
 use crate::suggest::Basis;
 use crate::suggest::{Namer, Suggestion, Topic};
 
-/// A branch's new name, or why it has none.
-pub(super) enum Naming {
-    Named(BranchName, Basis),
-    Unnamed(Skip),
-}
+/// A branch's new name and what told its type, or why it has none.
+pub(super) type Naming = Result<(BranchName, Basis), Skip>;
 
 /// The names that will be in use after the rename, and those that it has handed out so far.
 pub(super) struct NamePool<'a> {
@@ -101,7 +98,7 @@ impl<'a> NamePool<'a> {
             return self.known(name, route);
         }
         if self.availability_for(branch, name) != Availability::Free || self.exists_exactly(name) {
-            return Naming::Unnamed(Skip::Taken(name.clone()));
+            return Err(Skip::Taken(name.clone()));
         }
         self.hand_out(name, Basis::Given)
     }
@@ -109,7 +106,7 @@ impl<'a> NamePool<'a> {
     /// Takes a name that is or was in use elsewhere, and so need only be free along the route.
     pub(super) fn known(&mut self, name: &BranchName, route: &Route) -> Naming {
         if !self.is_free_on(route.moves_here(), route.pushes_to(), name) {
-            return Naming::Unnamed(Skip::Taken(name.clone()));
+            return Err(Skip::Taken(name.clone()));
         }
         self.hand_out(name, Basis::Given)
     }
@@ -131,8 +128,8 @@ impl<'a> NamePool<'a> {
                     self.numbers.insert(topic.clone(), number);
                     self.hand_out(&name, *basis)
                 }
-                Suggestion::Incomplete(name) => Naming::Unnamed(Skip::NeedsAName(name)),
-                Suggestion::NoneFree => Naming::Unnamed(Skip::NoFreeName),
+                Suggestion::Incomplete(name) => Err(Skip::NeedsAName(name)),
+                Suggestion::NoneFree => Err(Skip::NoFreeName),
             },
         )
     }
@@ -190,6 +187,6 @@ impl<'a> NamePool<'a> {
     fn hand_out(&mut self, name: &BranchName, basis: Basis) -> Naming {
         self.handed_out.add(name);
         self.here.add(name);
-        Naming::Named(name.clone(), basis)
+        Ok((name.clone(), basis))
     }
 }

@@ -18,12 +18,12 @@ const FOLDERS: &[&str] = &["env/", "release/", "releases/"];
 pub(in crate::rename) fn is_long_lived(branch: &BranchName) -> bool {
     let name = branch.as_bstr().to_ascii_lowercase();
     let Some((_, last_part)) = name.rsplit_once_str("/") else {
-        let is_listed = |word: &[u8]| WORDS.split(' ').any(|it| it.as_bytes() == word);
         // Projects also write `release-1.2` and `2.1-stable`.
         let is_a_series = name.split_once_str("-").is_some_and(|(first, rest)| {
             (is_listed(first) && is_version(rest)) || (is_version(first) && is_listed(rest))
         });
-        return is_listed(&name) || is_version(&name) || is_a_series;
+        let is_numbered_release = name.strip_prefix(b"release-").is_some_and(is_number);
+        return is_listed(&name) || is_version(&name) || is_a_series || is_numbered_release;
     };
     is_version(last_part) || FOLDERS.iter().any(|folder| name.starts_with_str(folder))
 }
@@ -51,7 +51,6 @@ pub(in crate::rename) fn looks_long_lived(repo: &Repo, branch: &BranchName) -> R
 
 /// `1.x`, `2.1`, `v3` or `1.2.0-rc1`. A bare number is more likely an issue's.
 fn is_version(text: &[u8]) -> bool {
-    let is_number = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_digit);
     let (core, suffix) = text.split_once_str("-").unwrap_or((text, b""));
     let stage = suffix.trim_end_with(|c| c.is_ascii_digit() || c == '.');
     let numbers = core.strip_prefix(b"v").unwrap_or(core);
@@ -59,7 +58,15 @@ fn is_version(text: &[u8]) -> bool {
     (core.starts_with(b"v") || core.contains(&b'.'))
         && parts.next().is_some_and(is_number)
         && parts.all(|part| is_number(part) || part == b"x")
-        && (stage.is_empty() || WORDS.split(' ').any(|word| word.as_bytes() == stage))
+        && (stage.is_empty() || is_listed(stage))
+}
+
+fn is_listed(word: &[u8]) -> bool {
+    WORDS.split(' ').any(|listed| listed.as_bytes() == word)
+}
+
+fn is_number(text: &[u8]) -> bool {
+    !text.is_empty() && text.iter().all(u8::is_ascii_digit)
 }
 
 #[cfg(test)]
@@ -69,7 +76,7 @@ mod tests {
     #[test]
     fn environments_and_versions_are_long_lived_and_topics_are_not() {
         let long_lived = "develop dev Prod qa beta 1.x 2.1 v3 v1.2.x 1.2.0-rc1 stable/2.1 \
-            sam/v2.0 env/eu release/spring release-1.2 2.1-stable";
+            sam/v2.0 env/eu release/spring release-1.2 release-7 2.1-stable";
         for name in long_lived.split(' ') {
             assert!(is_long_lived(&name.into()), "{name}");
         }

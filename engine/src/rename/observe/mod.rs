@@ -24,7 +24,7 @@ use anyhow::{Result, bail};
 
 use self::commits::CommitReader;
 use self::remotes::Remotes;
-use self::snapshot::{Candidate, NewName, Publication, SelectedBy, Snapshot};
+use self::snapshot::{Candidate, NewName, Publication, Snapshot};
 use self::stack_tools::StackTools;
 use self::successor::{Successor, Successors};
 use self::tips::{Tips, tips_of};
@@ -119,11 +119,9 @@ impl Observer<'_> {
 
     fn remotes_to_ask(&self, candidates: &[Candidate], back: &Batch) -> BTreeSet<Remote> {
         // A branch that only another's remote has is no reason to ask that remote.
-        let ours = candidates.iter().filter(|it| {
-            it.selected_by != SelectedBy::Default
-                || self.local.contains_key(&it.name)
-                || !back.is_empty()
-        });
+        let ours = candidates
+            .iter()
+            .filter(|it| it.is_named() || self.local.contains_key(&it.name) || !back.is_empty());
         let holders = ours.flat_map(|branch| self.remotes.holders(&branch.name));
         let mut remotes = BTreeSet::new();
         match self.request.published {

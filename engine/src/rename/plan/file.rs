@@ -26,18 +26,24 @@ pub fn parse(text: &str) -> Result<Vec<(BranchName, BranchName)>> {
 pub fn render(plan: &Plan) -> String {
     let mut rows = Vec::new();
     for rename in &plan.renames {
-        rows.push((as_first_word(&rename.step.from), &rename.step.to, ""));
+        rows.push((as_first_word(&rename.step.from), rename.step.to.to_string()));
     }
     for pruned in &plan.pruned {
         let old = as_first_word(&pruned.deletion.branch);
-        rows.push((old, &pruned.otherwise, "  # finished, so deleted instead"));
+        rows.push(match &pruned.otherwise {
+            Some(new) => (old, format!("{new}  # finished, so deleted instead")),
+            None => (
+                format!("# {old}"),
+                "finished, but an edited plan needs a new name for it".into(),
+            ),
+        });
     }
-    let widths = rows.iter().map(|(old, ..)| old.chars().count());
+    let widths = rows.iter().map(|(old, _)| old.chars().count());
     let width = widths.max().unwrap_or(0);
     let mut text =
         String::from("# OLD NEW, one pair a line. Delete a line to leave that branch alone.\n\n");
-    for (old, new, comment) in rows {
-        text += &format!("{old:width$}  {new}{comment}\n");
+    for (old, new) in rows {
+        text += &format!("{old:width$}  {new}\n");
     }
     text
 }

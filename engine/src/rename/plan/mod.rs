@@ -78,9 +78,9 @@ pub struct Pruned {
     pub deletion: Deletion,
     /// How it is known that the default branch has its work.
     pub finished: Proof,
-    /// The name that it would get instead.
+    /// The name that it would get instead, if the rule leaves it one.
     #[serde(skip)]
-    pub otherwise: BranchName,
+    pub otherwise: Option<BranchName>,
 }
 
 /// One branch that stays.

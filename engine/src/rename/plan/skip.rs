@@ -86,7 +86,7 @@ impl fmt::Display for Skip {
             ),
             Self::RequestRef => write!(
                 f,
-                "a pull request has its commits, and may be open; rename it on the forge's own page"
+                "a pull request has its commits, and the forge did not say whether that is open"
             ),
             Self::StackTool(advice) => f.write_str(advice),
             Self::MaybeRenamed { remote, command } => write!(
@@ -108,7 +108,7 @@ impl fmt::Display for Skip {
                 write!(f, "it has commits by others, or none of its own; {BY_GLOB}")
             }
             Self::OtherRemote(remote) => {
-                write!(f, "{remote} is not where you push; {BY_GLOB}")
+                write!(f, "{remote} is not where you push; {BY_NAME}")
             }
             Self::PullRequest => write!(
                 f,
@@ -129,8 +129,8 @@ impl fmt::Display for Skip {
             ),
             Self::NeedsAName(name) => write!(
                 f,
-                "nothing tells its {}; give it a name like {name} with --to",
-                name.missing().join(" or its ")
+                "the rule wants its {}, which nothing supplies; give it a name like {name} with --to",
+                name.missing().join(" and its ")
             ),
             Self::NoFreeName => write!(f, "the rule leaves no free name for it"),
             Self::Gone => write!(f, "it no longer exists"),

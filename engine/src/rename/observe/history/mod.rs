@@ -37,11 +37,6 @@ pub fn suggest_for(
     })
 }
 
-/// The name of [`suggest_for`], if it is a whole one.
-pub fn name_for(repo: &Repo, branch: &BranchName, _text: &str) -> Result<Option<BranchName>> {
-    Ok(suggest_for(repo, branch, &Uncommitted::default())?.into_name())
-}
-
 /// Whether a local branch has a commit that it did not get from the branch below it.
 pub fn has_own_commits(repo: &Repo, branch: &BranchName) -> Result<bool> {
     Ok(!own_commits(repo, branch)?.is_empty())

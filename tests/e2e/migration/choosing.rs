@@ -1,0 +1,124 @@
+//! Which branches a batch takes unasked, and which need a glob or their exact name.
+
+use branchrule_tests::{Home, names, str};
+
+use crate::rename::{PUBLISH, plan};
+
+/// A published branch of each kind that is left, and two that are plainly the user's.
+fn crowded() -> Home {
+    Home::after(&format!(
+        "{PUBLISH}; git branch -qD sam/old-way; git push -q origin :sam/old-way
+         for name in sam/mine sam/far sam/1.x env/eu hotfix; do publish $name; done
+         git branch sam/badges $(git commit-tree -m badges $(git mktree < /dev/null)); git push -qu origin sam/badges
+         export GIT_AUTHOR_EMAIL=kim@example.com; publish kim/review; publish kim/far; publish kim/in-qa
+         git push -q origin kim/in-qa:qa; git branch -qD sam/far kim/far kim/in-qa; git branch -q kim/in-qa origin/kim/in-qa
+         git branch claude/tool"
+    ))
+}
+
+#[test]
+fn each_kind_of_branch_is_taken_only_as_firmly_as_it_is_asked_for() {
+    let home = crowded();
+    home.run("branchrule rename --remote --dry-run")
+        .shows(str![[r#"
+status 0
+--- stdout
+Skipped:
+  env/eu      it looks long-lived; add it to `allow` in the rule file, or give its exact name
+  sam/1.x     likewise
+  sam/badges  likewise
+  hotfix      it is published and has no / in its name, so others may rely on it; give its exact name
+  kim/in-qa   it is published, and its commits are all by others; give its name, or a glob like 'FOLDER/*'
+  kim/review  likewise
+
+Only on a remote, and skipped:
+  qa         it looks long-lived; add it to `allow` in the rule file, or give its exact name
+  Kim/Spike  it has commits by others, or none of its own; give its name, or a glob like 'FOLDER/*'
+  kim/far    likewise
+
+Rename:
+  sam/mine  →  feat/mine  type from commits, published, moves on origin too
+  sam/far   →  feat/far   type from commits, only on origin
+
+Would rename 2 branches; 9 left.
+
+"#]]);
+    let taken = |arguments: &str| {
+        let mut plan = plan(&home, &format!("--remote {arguments}"));
+        plan.retain(|_, outcome| outcome.contains('/'));
+        plan.into_keys().collect::<std::collections::BTreeSet<_>>()
+    };
+    for (arguments, expected) in [
+        ("'*'", "sam/mine sam/far"),
+        ("'*/far' 'k*'", "sam/far"),
+        ("'sam/*' 'env/*' 'claude/*' 'hot*'", "sam/mine sam/far"),
+        (
+            "'kim/*' 'Kim/S????'",
+            "kim/review kim/far kim/in-qa Kim/Spike",
+        ),
+        (
+            "'sam/m*' sam/1.x sam/badges env/eu hotfix",
+            "sam/mine sam/1.x sam/badges env/eu hotfix",
+        ),
+    ] {
+        assert_eq!(taken(arguments), names(expected), "{arguments}");
+    }
+}
+
+#[test]
+fn a_glob_needs_consent_and_chooses_for_an_undo_too() {
+    let home = Home::after(
+        "git branch old/one; git branch old/two; git branch old/2.0; git branch sam/three",
+    );
+    home.unchanged_by("branchrule rename 'old/*' 'typo/*'")
+        .shows(str![[r#"
+status 2
+--- stdout
+Skipped:
+  old/2.0  it looks long-lived; add it to `allow` in the rule file, or give its exact name
+
+Rename, though --prune would delete them instead:
+  old/one  →  feat/one  default type, no commits of its own
+  old/two  →  feat/two  default type, no commits of its own
+
+Would rename 2 branches; 1 left.
+--- stderr
+No branch matches 'typo/*'.
+branchrule: there is no terminal to ask on, so nothing was renamed
+Add --yes, or give the branches' exact names.
+
+"#]]);
+    home.ok("branchrule rename --yes 'old/*' sam/three; branchrule rename --undo --yes 'old/*'");
+    let expected = names("main feat/shared sam/old-way old/one old/two old/2.0 feat/three");
+    assert_eq!(home.branches("app"), expected);
+}
+
+#[test]
+fn a_folder_glob_does_not_reach_a_remote_that_the_user_does_not_push_to() {
+    let home = Home::after(
+        "git init -q --bare ../other.git; git remote add other ../other.git; git push -q other main:refs/heads/old/one",
+    );
+    assert_eq!(plan(&home, "--remote 'old/*'")["old/one"], "other-remote");
+    assert_eq!(plan(&home, "--remote old/one")["old/one"], "feat/one");
+}
+
+#[test]
+fn the_name_that_a_refusal_offers_is_the_name_that_is_given() {
+    let template = Home::after(
+        "commit() { git commit -q --allow-empty -m \"$1\"; }
+         git switch -qc feat/base; commit 'feat: base'; git switch -qc sam/top; commit 'docs: top'; commit 'fix: top'
+         git switch -q feat/base; commit 'feat: more'; git switch -q sam/top; git rebase -q feat/base; branchrule install",
+    );
+    for history in [
+        "true",
+        "git rebase -q -f HEAD~1; git branch -q backup HEAD~1",
+        "git switch -q feat/base; git commit -q --allow-empty -m 'feat: later'; git switch -q -",
+        "git reflog expire --expire=all --all",
+    ] {
+        let home = template.copy();
+        home.ok(history);
+        let refusal = home.refused("git push origin HEAD");
+        assert_eq!(plan(&home, "")["sam/top"], "fix/top", "{history}");
+        assert!(refusal.contains("fix/top"), "{history}\n{refusal}");
+    }
+}
