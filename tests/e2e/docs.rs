@@ -90,7 +90,9 @@ fn the_picture() {
 #[test]
 fn each_transcript_is_what_the_program_prints() {
     for page in [
+        "docs/ci.md",
         "docs/rename.md",
+        "docs/teams.md",
         "docs/shell-commands.md",
         "docs/suggestions.md",
     ] {

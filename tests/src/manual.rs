@@ -73,7 +73,7 @@ impl Home {
             .lines()
         {
             if !(line.starts_with("fatal: ") && line.contains("hook")) {
-                shown += &format!("{line}\n");
+                shown += &format!("{}\n", line.trim_end());
             }
         }
         shown
