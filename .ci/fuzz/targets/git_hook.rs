@@ -17,7 +17,6 @@ libfuzzer_sys::fuzz_target!(init: branchrule_fuzz::set_up(), |input: &[u8]| {
             args: &args,
             input,
             scope: Scope::Repository,
-            post_checkout_will_run: true,
             on_terminal: false,
         });
     }

@@ -8,5 +8,5 @@ use branchrule_engine::repo::Scope;
 
 libfuzzer_sys::fuzz_target!(init: branchrule_fuzz::set_up(), |command: &str| {
     // An error is an answer: the text may name a repository that cannot be opened.
-    _ = read(command, Dialect::PowerShell, &std::env::current_dir().unwrap(), Scope::Repository);
+    _ = read(command, Dialect::PowerShell, &std::env::current_dir().unwrap(), Scope::Repository, |_| Ok(false));
 });

@@ -37,15 +37,6 @@ impl Repo {
             .unwrap_or_default()
     }
 
-    /// Whether there is a section for a branch of this name.
-    pub fn has_branch_config(&self, branch: &BranchName) -> bool {
-        let config = self.gix.config_snapshot();
-        config
-            .plumbing()
-            .section("branch", Some(branch.as_bstr()))
-            .is_ok()
-    }
-
     /// Whether there is a section of this name, with any subsection or none.
     pub fn has_config_section(&self, name: &str) -> bool {
         let config = self.gix.config_snapshot();

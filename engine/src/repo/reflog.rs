@@ -5,11 +5,8 @@ use gix::ObjectId;
 use gix::bstr::{BString, ByteSlice};
 
 use super::repository::Repo;
-use crate::name::{BranchName, RefName};
+use crate::name::RefName;
 use crate::{files, platform};
-
-/// How `git branch -m` starts its entry.
-const RENAMED: &[u8] = b"Branch: renamed ";
 
 /// One change to a ref.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,19 +39,6 @@ impl Repo {
                 message: line.message.into(),
             })
             .collect())
-    }
-
-    /// The names that `git branch -m` has taken from a branch.
-    pub fn former_names(&self, branch: &BranchName) -> Result<Vec<BranchName>> {
-        let mut names = Vec::new();
-        for entry in self.reflog(&RefName::local(branch))? {
-            if let Some(both_names) = entry.message.strip_prefix(RENAMED)
-                && let Some((old, _)) = both_names.split_once_str(" ")
-            {
-                names.extend(BranchName::from_ref(old));
-            }
-        }
-        Ok(names)
     }
 
     fn reflog_from_git(&self, name: &RefName) -> Result<Vec<ReflogEntry>> {

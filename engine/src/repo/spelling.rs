@@ -108,15 +108,6 @@ impl Repo {
         Namespace::exact(names)
     }
 
-    /// Whether `packed-refs` has a ref of exactly this name.
-    pub(crate) fn is_packed(&self, name: &RefName) -> Result<bool> {
-        let Some(packed) = self.gix.refs.cached_packed_buffer()? else {
-            return Ok(false);
-        };
-        let found = packed.try_find(name.as_bstr())?;
-        Ok(found.is_some_and(|found| found.name.as_bstr() == name.as_bstr()))
-    }
-
     /// By their folded form, the names that git has written inside a file, the surest first.
     fn spellings_on_record(&self, root: &RefName) -> Result<HashMap<BranchName, Vec<BranchName>>> {
         let mut names = Vec::new();
