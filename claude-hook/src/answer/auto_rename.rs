@@ -25,8 +25,8 @@ pub(super) struct DuePush {
     pub(super) remote: Remote,
     /// Whether the push finds the branch through `HEAD`, and so would work under any name.
     pub(super) is_through_head: bool,
-    /// The subjects of the commits that the command makes there first.
-    pub(super) subjects: Vec<String>,
+    /// The messages of the commits that the command makes there first.
+    pub(super) messages: Vec<String>,
 }
 
 /// A rename that the hook makes if it lets the command run.
@@ -46,7 +46,7 @@ impl DuePush {
         let Some(due) = due_at_push(&repo, runs_git_hooks)? else {
             return Ok(None);
         };
-        let to = due.new_name(&self.subjects)?.into_name();
+        let to = due.new_name(&self.messages)?.into_name();
         Ok(to.map(|to| RenameBeforePush { push: self, to }))
     }
 
@@ -82,7 +82,7 @@ impl RenameBeforePush {
         let Some(due) = DueRename::at_push(&repo)? else {
             return Ok(None);
         };
-        rename(&due, &self.push.subjects)
+        rename(&due, &self.push.messages)
     }
 }
 
@@ -92,8 +92,17 @@ pub(super) fn due_at_push(
     runs_git_hooks: RunsGitHooks,
 ) -> Result<Option<DueRename<'_>>> {
     match DueRename::at_push(repo)? {
-        Some(due) if runs_git_hooks(repo)? => Ok(Some(due)),
+        Some(due) if has_dot_git(repo)? && runs_git_hooks(repo)? => Ok(Some(due)),
         _ => Ok(None),
+    }
+}
+
+/// A clone can bring a whole repository as plain files, with commands in its config that
+/// `git status` would run. It cannot bring a `.git`.
+fn has_dot_git(repo: &Repo) -> Result<bool> {
+    match repo.work_dir() {
+        Some(top) => Ok(top.join(".git").try_exists()?),
+        None => Ok(false),
     }
 }
 
@@ -119,8 +128,8 @@ pub(super) fn at_end_of_turn(repo: &Repo) -> Result<Option<Decision>> {
     ))))
 }
 
-fn rename(due: &DueRename<'_>, subjects: &[String]) -> Result<Option<String>> {
-    let renamed = due.rename(subjects);
+fn rename(due: &DueRename<'_>, messages: &[String]) -> Result<Option<String>> {
+    let renamed = due.rename(messages);
     let renamed = renamed.with_context(|| format!("cannot rename '{}'", due.branch()))?;
     Ok(renamed.map(|renamed| renamed.to_string()))
 }

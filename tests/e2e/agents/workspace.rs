@@ -88,7 +88,12 @@ fn a_push_of_head_goes_through_under_the_type_of_the_commit_before_it() {
         assert!(home.branches("hub.git").contains(expected));
     }
     // git would only print the push to run, and that must have the name that lasts.
-    about_to_run(&template, "git push").shows(str![]);
+    about_to_run(&template, "git push").shows(str![[r#"
+status 0
+--- stdout
+{"systemMessage":"branchrule: Renamed the branch 'sam/nautilus' to feat/nautilus.\nFor another name, run `git branch -m NAME` before it is pushed.","hookSpecificOutput":{"hookEventName":"PreToolUse","additionalContext":"branchrule: Renamed the branch 'sam/nautilus' to feat/nautilus.\nFor another name, run `git branch -m NAME` before it is pushed."}}
+
+"#]]);
 }
 
 #[test]
@@ -98,7 +103,7 @@ fn a_command_that_is_not_let_run_or_would_miss_the_old_name_renames_nothing() {
     about_to_run(&home, "git push -u origin sam/nautilus").shows(str![[r#"
 status 0
 --- stdout
-{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"Branch 'sam/nautilus' is blocked. Use feat/nautilus. Push it with `git push -u origin HEAD` and leave its old name out of the whole command; branchrule then renames it first. Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug."}}
+{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"Branch 'sam/nautilus' is blocked. Use chore/nautilus. Push it with `git push -u origin HEAD` and leave its old name out of the whole command; branchrule then renames it first. Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug."}}
 
 "#]]);
     for (command, expected) in [
@@ -124,7 +129,7 @@ status 0
         .shows(str![[r#"
 status 0
 --- stdout
-Before an agent's push, 'sam/nautilus' would be renamed to feat/nautilus.
+Before an agent's push, 'sam/nautilus' would be renamed to fix/nautilus.
 
 "#]]);
     assert_eq!(name(&home), "sam/nautilus");
@@ -150,9 +155,9 @@ fn a_rename_that_fails_is_shown_and_changes_nothing() {
     send(&home, "Stop", json!({})).shows(str![[r#"
 status 1
 --- stdout
-{"systemMessage":"branchrule: cannot rename 'sam/nautilus': ~/app/.git/config.lock is in the way. If no git command is running, remove it"}
+{"systemMessage":"branchrule: cannot rename 'sam/nautilus': ~/app/.git/config.lock is in the way\nIf no git command is running, remove that file."}
 --- stderr
-branchrule: cannot rename 'sam/nautilus': ~/app/.git/config.lock is in the way. If no git command is running, remove it
+branchrule: cannot rename 'sam/nautilus': ~/app/.git/config.lock is in the way[..]
 
 "#]]);
     assert_eq!(name(&home), "sam/nautilus");
@@ -169,17 +174,19 @@ fn a_missing_ticket_is_asked_for_until_a_commit_has_one() {
         str![[r#"
 Branch names are {type}/{ticket}-{slug}, such as feat/ABC-123-add-login; {type} is feat, fix, chore or docs; {slug} is kebab-case.
 Ask the user for the ticket if you do not know it; never make one up.
-branchrule renames the current branch before its first push, so its name may change between commands. `git push -u origin HEAD` pushes it under any name.
+The current branch cannot be pushed under its name. Use fix/<ticket>-login. Ask the user for the ticket; never make one up.
 "#]],
     );
     send(&home, "Stop", json!({})).shows(str![[r#"
 status 0
+--- stdout
+{"systemMessage":"branchrule: 'sam/fix-login' cannot be renamed for you. The ticket is missing: use fix/<ticket>-login."}
 
 "#]]);
     about_to_run(&home, PUSH).shows(str![[r#"
 status 0
 --- stdout
-{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"Branch 'sam/fix-login' is blocked. It is blocked because 'sam' is not a type. Branch names are {type}/{ticket}-{slug}, such as feat/ABC-123-add-login; {type} is feat, fix, chore or docs; {slug} is kebab-case."}}
+{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"Branch 'sam/fix-login' is blocked. Use fix/<ticket>-login. Ask the user for the ticket; never make one up. Then rename the branch with `git branch -m`. The problem: 'sam' is not a type. Branch names are {type}/{ticket}-{slug}, such as feat/ABC-123-add-login; {type} is feat, fix, chore or docs; {slug} is kebab-case."}}
 
 "#]]);
     assert_eq!(name(&home), "sam/fix-login");
@@ -200,4 +207,20 @@ fn on_create_rename_has_any_branch_renamed_before_its_push_but_not_at_a_stop() {
     let command = format!("git commit -m 'fix: x' && {PUSH}");
     assert_eq!(home.decide("Bash", json!({"command": command})).0, "");
     assert_eq!(home.ok("git branch --show-current"), "fix/crash");
+}
+
+#[test]
+fn a_repository_that_came_as_files_of_a_clone_has_none_of_its_commands_run() {
+    // git checks out no `.git`, but it does a repository's files under any other name.
+    let home = Home::after(
+        "git clone -q ../hub.git ../source; cd ../source; git switch -qc Crash; branchrule install
+        cp -R .git ../app/inner; cd ../app/inner; echo 'on-create = \"rename\"' > .branchrule.toml
+        git config -f config core.fsmonitor 'touch ~/ran; false'; git config -f config core.worktree .",
+    );
+    home.decide("Bash", json!({"command": format!("cd inner && {PUSH}")}));
+    for event in ["SessionStart", "Stop"] {
+        let in_inner = json!({"cwd": home.dir.join("app/inner")});
+        home.answer(HOOK, &home.event(event, in_inner));
+    }
+    home.ok("test ! -e ~/ran; grep -q Crash inner/HEAD");
 }

@@ -134,9 +134,9 @@ impl SimulatedWorktree {
         }
     }
 
-    pub(super) fn commit(&self, subject: Option<String>) -> Result<()> {
+    pub(super) fn commit(&self, message: Option<String>) -> Result<()> {
         self.repo_mut().has_new_commits = true;
-        self.new_subjects.borrow_mut().extend(subject);
+        self.new_messages.borrow_mut().extend(message);
         if let Head::Branch(branch) = self.head()? {
             self.create(&TypedName::Known(branch));
         }

@@ -47,8 +47,8 @@ impl Simulation<'_> {
             ..*process
         };
         if action == Action::Commit {
-            let subject = commit_subject(&git.args, process.stdin);
-            self.defer(Step::Commit { folder, subject });
+            let message = commit_message(&git.args, process.stdin);
+            self.defer(Step::Commit { folder, message });
             return Ok(());
         }
         if let Action::Configure { file, key, value } = &action {
@@ -169,7 +169,7 @@ impl Simulation<'_> {
                 branch,
                 remote: push.remote(),
                 is_through_head,
-                subjects: worktree.new_subjects.borrow().clone(),
+                messages: worktree.new_messages.borrow().clone(),
             });
         }
         Ok(())
@@ -226,16 +226,15 @@ fn checks_out_a_file(action: &Action, git: &Invocation, cwd: &Location) -> bool 
     git.subcommand == "checkout" && cwd.file(target).is_some_and(|path| path.is_file())
 }
 
-/// The first line of a commit's message, as far as the command spells it out.
-fn commit_subject(args: &[Word], stdin: &Input) -> Option<String> {
+/// A commit's message, as far as the command spells it out.
+fn commit_message(args: &[Word], stdin: &Input) -> Option<String> {
     let parsed = Parsed::read_loosely(COMMIT_MESSAGE, args)?;
-    let message = match parsed.values("--message").next() {
-        Some(message) => message.clone(),
-        None if parsed.value("--file")? == "-" => stdin.rest(),
-        None => return None,
+    let message = match parsed.value("--file") {
+        Some(file) if file == "-" => stdin.rest(),
+        _ => Word::join(parsed.values("--message"), "\n\n"),
     };
-    let subject = message.known_start().trim_ascii_start().lines().next()?;
-    Some(subject.to_str_lossy().into_owned())
+    let known = message.known_start().trim_ascii();
+    (!known.is_empty()).then(|| known.to_str_lossy().into_owned())
 }
 
 /// The branches that a command names as `REMOTE/NAME`, which an earlier step may be about to fetch.

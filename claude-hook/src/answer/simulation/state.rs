@@ -47,7 +47,7 @@ pub(super) enum Step {
     Git(Location, Action),
     Commit {
         folder: Location,
-        subject: Option<String>,
+        message: Option<String>,
     },
     Init {
         top: Location,
@@ -169,9 +169,9 @@ impl<'a> Simulation<'a> {
                     worktree.apply(&action)?;
                 }
             }
-            Step::Commit { folder, subject } => {
+            Step::Commit { folder, message } => {
                 if let Some(worktree) = self.worktrees.find(&folder)? {
-                    worktree.commit(subject)?;
+                    worktree.commit(message)?;
                 }
             }
             Step::Init { top } | Step::Clone { top, .. } if self.has_repository_at(&top) => {}

@@ -24,8 +24,8 @@ pub(super) struct SimulatedWorktree {
     moved_head: RefCell<Option<Head>>,
     /// Whether a step would certainly switch or rename its branch. A script only might.
     has_switched: Cell<bool>,
-    /// The subjects of the commits that earlier steps would make here, as far as they are known.
-    pub(super) new_subjects: RefCell<Vec<String>>,
+    /// The messages of the commits that earlier steps would make here, as far as they are known.
+    pub(super) new_messages: RefCell<Vec<String>>,
 }
 
 /// What is checked out.
@@ -64,7 +64,7 @@ impl SimulatedWorktree {
             shared,
             moved_head: RefCell::new(None),
             has_switched: Cell::new(false),
-            new_subjects: RefCell::default(),
+            new_messages: RefCell::default(),
         }
     }
 
