@@ -1,16 +1,7 @@
 //! Commands to paste, in which no name can be taken for an option.
 
-use crate::name::{BranchName, RefName, Remote};
+use crate::name::{BranchName, Remote};
 use crate::text::command_line;
-
-/// `branchrule rename` for this one branch.
-pub fn rename_command(branch: &BranchName, options: &[&str]) -> String {
-    let mut name = branch.to_string();
-    if name.starts_with('-') || name.starts_with("refs/") {
-        name = RefName::local(branch).to_string();
-    }
-    command_line([&["branchrule", "rename", &name], options].concat())
-}
 
 /// `git branch -m`.
 pub fn git_rename_command(old: &BranchName, new: &BranchName) -> String {

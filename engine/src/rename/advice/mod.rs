@@ -5,11 +5,12 @@ mod published_name;
 
 use anyhow::Result;
 
-pub use self::commands::{git_rename_command, push_command, rename_command};
+pub use self::commands::{git_rename_command, push_command};
 use self::published_name::published_name;
 use crate::name::{BranchName, RefName, Remote};
 use crate::rename::observe::history::{self, Uncommitted};
 use crate::rename::observe::successor::{Successor, Successors};
+pub use crate::rename::plan::command::rename_command;
 use crate::repo::Repo;
 use crate::suggest::Suggestion;
 use crate::text::command_line;

@@ -4,7 +4,7 @@ use crate::name::{BranchName, RefName};
 use crate::text::command_line;
 
 /// `branchrule rename BRANCH OPTIONS...`, for a shell. A name that looks like an option or a ref is given in full.
-pub(in crate::rename) fn rename_command(branch: &BranchName, options: &[&str]) -> String {
+pub fn rename_command(branch: &BranchName, options: &[&str]) -> String {
     let mut name = branch.to_string();
     if name.starts_with('-') || name.starts_with("refs/") {
         name = RefName::local(branch).to_string();
