@@ -59,23 +59,11 @@ impl Verdict {
     }
 
     /// The same verdict, offering this name if it is a failure.
-    pub fn suggesting(mut self, suggestion: impl Into<Suggestion>) -> Self {
+    pub fn suggesting(mut self, suggestion: Suggestion) -> Self {
         if let Self::Fail(violation) = &mut self {
-            violation.suggestion = Some(suggestion.into());
+            violation.suggestion = Some(suggestion);
         }
         self
-    }
-}
-
-impl From<Option<BranchName>> for Suggestion {
-    fn from(name: Option<BranchName>) -> Self {
-        name.map_or(Self::NoneFree, Self::Name)
-    }
-}
-
-impl serde::Serialize for Suggestion {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.name().serialize(serializer)
     }
 }
 
