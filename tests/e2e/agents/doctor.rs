@@ -96,7 +96,7 @@ fn no_agents_is_no_fault_and_a_user_of_cursor_is_told_to_add_its_entries() {
     );
     assert_snapshot(
         diagnosis(&home, "", "Cursor"),
-        str!["note Cursor it needs entries of its own, since it cannot use Claude Code's"],
+        str!["note Cursor it has no entries of its own, and Claude Code's are not enough for it"],
     );
     home.ok("branchrule install --agent cursor");
     assert_snapshot(

@@ -65,7 +65,7 @@ fn about_entries(agent: Agent, repo: Option<&Repo>) -> Result<Option<Finding>> {
         EntryHealth::NotInstalled if agent == Agent::Claude => Finding::fault(title, lack, install),
         EntryHealth::NotInstalled if agent == Agent::Cursor && agent.is_in_use()? => Finding::note(
             title,
-            "it needs entries of its own, since it cannot use Claude Code's",
+            "it has no entries of its own, and Claude Code's are not enough for it",
             format!("{install} --agent cursor"),
         ),
         EntryHealth::Declined if agent == Agent::Claude => {
