@@ -1,6 +1,6 @@
 //! What spares a forwarder from asking git, at each call, which folder it hides.
 //!
-//! The answer is a line of `sh` that first tests, with builtins alone, that nothing from which it
+//! The answer is a piece of `sh` that first tests, with builtins alone, that nothing from which it
 //! was worked out has changed: the repository, the variables that choose config files, and each
 //! file that git reads or would read. If any test fails, the forwarder asks git.
 //!
@@ -8,7 +8,7 @@
 //! with the same time. A file that is replaced by an older one is then noticed too.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -18,10 +18,15 @@ use branchrule_engine::repo::{Git, Repo};
 use branchrule_engine::text::is_true;
 use branchrule_engine::{files, platform};
 use gix::bstr::ByteSlice;
+use tempfile::NamedTempFile;
 
-use super::layout::{CACHE, CACHED_ANSWER, HooksFolder};
+use super::layout::{CACHE, CACHED_ANSWER, HooksFolder, INCLUDE};
 use super::script::quote;
 use super::{config, forwarders};
+
+/// Whether the file `$1` is still `$2`, and has the time of the stamp `$3`.
+const IS_SAME_FILE: &str = r#"br_same() { [ "$1" -ef "$2" ] && [ ! "$1" -nt "$3" ] && [ ! "$1" -ot "$3" ] && [ -e "$3" ]; }
+"#;
 
 /// Some shells and file systems cannot tell apart two times that lie closer than this.
 const COARSEST_TICK: Duration = Duration::from_secs(2);
@@ -37,16 +42,17 @@ pub(super) fn refresh(repo: &Repo, hooks: &HooksFolder, request: &[u8]) -> Resul
     let folder = hooks.join(CACHE).join(platform::os_string(name));
     fs::create_dir_all(&folder)?;
 
-    let mut answer = Answer::begin(files::resolve(&folder))?;
-    answer.require(&[b"\"$br_env\" =", &shlex::bytes::try_quote(variables)?]);
-    answer.require(&[b"\"$br_git\" -ef", &quote(repo.git_dir())?]);
+    let mut answer = CachedAnswer::begin(files::resolve(&folder))?;
+    answer.require(&[b"[ \"$br_env\" = ", &shlex::bytes::try_quote(variables)?, b" ]"]);
+    answer.require(&[b"[ \"$br_git\" -ef ", &quote(repo.git_dir())?, b" ]"]);
     let inputs = ConfigInputs::of(repo)?;
-    for file in &inputs.files {
+    // Our own include only says that these forwarders run, which they know.
+    for file in inputs.files.iter().filter(|file| !file.ends_with(INCLUDE)) {
         answer.require_unchanged(file)?;
     }
     let values = config::hooks_paths(repo.git_dir(), repo.work_dir())?;
     let hidden = forwarders::hidden_path(repo, &values)?;
-    answer.write(repo, inputs.are_complete.then_some(&hidden))?;
+    answer.write(repo, inputs.are_complete.then_some(&*hidden))?;
     remove_those_of_removed_worktrees(repo, &folder)
 }
 
@@ -130,93 +136,77 @@ fn system_file() -> Result<Option<PathBuf>> {
     Ok(None)
 }
 
-/// The line of `sh`, as it is put together.
-struct Answer {
+/// The answer, as it is put together. Every call of every hook parses it, so it is kept short.
+struct CachedAnswer {
     folder: PathBuf,
     /// By the disk's own clock, and before any config was read.
     began: SystemTime,
-    tests: Vec<u8>,
+    text: Vec<u8>,
     stamps: Vec<PathBuf>,
     /// Whether the disk kept the time of each stamp to the last digit.
     are_stamps_exact: bool,
 }
 
-impl Answer {
+impl CachedAnswer {
     fn begin(folder: PathBuf) -> Result<Self> {
         Ok(Self {
             began: tempfile::tempfile_in(&folder)?.metadata()?.modified()?,
             folder,
-            tests: Vec::new(),
+            text: Vec::new(),
             stamps: Vec::new(),
             are_stamps_exact: true,
         })
     }
 
-    fn require(&mut self, words: &[&[u8]]) {
-        let test = words.join(&b' ');
-        self.tests.extend([b"[ ", &*test, b" ] &&\n"].concat());
+    /// Adds a command that must succeed, given in pieces.
+    fn require(&mut self, command: &[&[u8]]) {
+        self.text.extend(command.concat());
+        self.text.extend(b" &&\n");
     }
 
     fn require_unchanged(&mut self, file: &Path) -> Result<()> {
         let name = quote(file)?;
-        let time = match file.metadata() {
-            Ok(found) if found.is_file() => found.modified()?,
-            // `/dev/null` stands for no config, and its time means nothing.
-            Ok(_) => return Ok(self.require(&[b"! -f", &name])),
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                return Ok(self.require(&[b"! -e", &name]));
-            }
-            Err(error) => return Err(error.into()),
-        };
-        // A link may come to lead to another file of the same time, as they all have in Nix's store.
-        self.require(&[&name, b"-ef", &quote(&files::resolve(file))?]);
-        let Some(stamp) = self.stamp(time)? else {
+        let Some(time) = modification_time(file)? else {
+            self.require(&[b"[ ! -f ", &name, b" ]"]);
             return Ok(());
         };
-        self.require(&[b"!", &name, b"-nt", &stamp]);
-        self.require(&[b"!", &name, b"-ot", &stamp]);
-        self.require(&[b"-e", &stamp]);
+        let stamp = self.stamp(time)?;
+        if !self.are_stamps_exact {
+            return Ok(());
+        }
+        // A link may come to lead to another file of the same time, as they all have in Nix's store.
+        let real = quote(&files::resolve(file))?;
+        self.require(&[b"br_same ", &name, b" ", &real, b" ", &stamp]);
         // A second change within one tick of the first would leave the time as it is.
-        if (self.began - COARSEST_TICK..self.began + LONGEST_RUN).contains(&time)
-            && let Some(began) = self.stamp(self.began)?
-        {
-            self.require(&[&name, b"-ot", &began]);
+        if (self.began - COARSEST_TICK..self.began + LONGEST_RUN).contains(&time) {
+            let began = self.stamp(self.began)?;
+            self.require(&[b"[ ", &name, b" -ot ", &began, b" ]"]);
         }
         Ok(())
     }
 
-    /// Makes a stamp, and returns its quoted path. One name never stands for two times, since
+    /// Makes a stamp, and returns it as a word of `sh`. One name never stands for two times, since
     /// another hook may be reading an earlier answer.
-    fn stamp(&mut self, time: SystemTime) -> Result<Option<Vec<u8>>> {
+    fn stamp(&mut self, time: SystemTime) -> Result<Vec<u8>> {
         let name = time.duration_since(UNIX_EPOCH)?.as_nanos().to_string();
-        let path = self.folder.join(name);
-        let stamp = tempfile::NamedTempFile::new_in(&self.folder)?;
-        stamp.as_file().set_modified(time)?;
-        let stamp: File = stamp.persist(&path)?;
-        if stamp.metadata()?.modified()? != time {
-            self.are_stamps_exact = false;
-            return Ok(None);
-        }
-        let quoted = quote(&path)?;
+        let path = self.folder.join(&name);
+        let draft = NamedTempFile::new_in(&self.folder)?;
+        draft.as_file().set_modified(time)?;
+        self.are_stamps_exact &= draft.persist(&path)?.metadata()?.modified()? == time;
         self.stamps.push(path);
-        Ok(Some(quoted))
+        Ok(format!("\"$br_cache/{name}\"").into())
     }
 
     /// With no hidden folder, the answer is to ask git, and not to try for a better answer.
-    fn write(mut self, repo: &Repo, hidden: Option<&PathBuf>) -> Result<()> {
-        self.tests.extend(b"br_cached=yes");
+    fn write(mut self, repo: &Repo, hidden: Option<&Path>) -> Result<()> {
+        self.text.extend(b"br_cached=yes");
         if let Some(hidden) = hidden.filter(|_| self.are_stamps_exact) {
-            self.tests.extend(b" br_git=");
-            self.tests.extend(quote(repo.common_dir())?);
-            self.tests.extend(b" br_hidden=");
-            self.tests.extend(quote(hidden)?);
+            let (git_dir, hidden) = (quote(repo.common_dir())?, quote(hidden)?);
+            self.text.extend([b" br_git=", &*git_dir, b" br_hidden=", &hidden].concat());
         }
-        self.tests.push(b'\n');
         // It is not flushed to the disk, since an empty answer only sends the forwarder to git.
-        let draft = tempfile::NamedTempFile::new_in(&self.folder)?;
-        fs::write(&draft, &self.tests)?;
+        let draft = NamedTempFile::new_in(&self.folder)?;
+        fs::write(&draft, [IS_SAME_FILE.as_bytes(), &self.text, b"\n"].concat())?;
         draft.persist(self.folder.join(CACHED_ANSWER))?;
         for path in files::sorted_entries(&self.folder)? {
             if !path.ends_with(CACHED_ANSWER) && !self.stamps.contains(&path) {
@@ -224,6 +214,17 @@ impl Answer {
             }
         }
         Ok(())
+    }
+}
+
+/// `None` if there is no file, or only a device such as `/dev/null`.
+fn modification_time(file: &Path) -> Result<Option<SystemTime>> {
+    match file.metadata() {
+        Ok(found) if found.is_file() => Ok(Some(found.modified()?)),
+        Err(error) if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Err(error.into())
+        }
+        _ => Ok(None),
     }
 }
 

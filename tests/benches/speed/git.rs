@@ -80,8 +80,8 @@ pub(crate) fn everyday_commands() {
         compare(
             &format!("{work}, `--hooks-path`"),
             &subject(&forwarded),
-            "no hook",
-            &subject(&bare),
+            "the plain install",
+            &subject(&ours),
             runs,
         );
     }

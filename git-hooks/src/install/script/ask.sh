@@ -39,7 +39,7 @@ cloned)
 cache)
   # Another user would leave files that the owner could not replace.
   [ -O "$br_hooks" ] && [ -w "$br_hooks" ] && br_matters=yes
-  br_input=$br_cache/$br_env ;;
+  br_input=${br_cache##*/}/$br_env ;;
 link)
   # A hook that was set aside may look for files beside itself, so it gets a link to each.
   for br_file in "$br_hooks"/* "$br_hooks"/.[!.]*; do

@@ -1,8 +1,8 @@
 # This folder hides the one that git would use without it.
 br_git=${GIT_DIR:-.git} br_hidden= br_cached=
-br_cache=for-${br_git##*/}
+br_cache=$br_hooks/@CACHE@/for-${br_git##*/}
 br_env=${HOME-}:${XDG_CONFIG_HOME-}:${GIT_EXEC_PATH-}:${GIT_CONFIG-}:${GIT_CONFIG_GLOBAL-?}:${GIT_CONFIG_SYSTEM-?}:${GIT_CONFIG_NOSYSTEM-}
-[ ! -r "$br_hooks/@CACHE@/$br_cache/@ANSWER@" ] || command . "$br_hooks/@CACHE@/$br_cache/@ANSWER@" || :
+[ ! -r "$br_cache/@ANSWER@" ] || command . "$br_cache/@ANSWER@" || :
 if [ -z "$br_hidden" ]; then
   [ "$br_cached" ] || br_ask cache 2>/dev/null
   [ ! -f "$br_git/commondir" ] || br_git=${br_git%/worktrees/*}
