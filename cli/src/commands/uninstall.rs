@@ -1,15 +1,15 @@
 //! `branchrule uninstall`.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use branchrule_claude_hook::Agent;
 use branchrule_engine::changes::Changes;
 use branchrule_engine::rename;
 use branchrule_engine::repo::{ENABLED_KEY, Repo, Scope};
-use branchrule_git_hooks::install::scan::Search;
-use branchrule_git_hooks::install::{self, Global};
+use branchrule_git_hooks::install::scan::ScanTarget;
+use branchrule_git_hooks::install::{self, GlobalInstall};
 
 use super::install::everywhere::Repositories;
-use super::install::summary::Row;
+use super::install::summary::SummaryRow;
 use super::install::{agents, summary};
 use crate::output;
 
@@ -62,30 +62,25 @@ impl Args {
     }
 
     fn uninstall_globally(&self) -> Result<()> {
-        let global = Global::read()?;
+        let global = GlobalInstall::read()?;
         let mut changes = Changes::default();
         let kept = agents::plan_removal(&self.agent, None, &mut changes)?;
         global.uninstall(&mut changes)?;
 
         // The repositories go first, since the user's config is what says where to look for them.
-        let repositories = Repositories::below(&global.folders, Search::WithScripts);
-        let outcome = repositories.change_each("Uninstalling", |repo| self.uncover(repo, &global));
+        let repositories = Repositories::below(&global.folders, ScanTarget::WithScripts);
+        let changed = repositories.change_each("Uninstalling", |repo| self.uncover(repo, &global));
         if !self.dry_run {
             changes.apply()?;
         }
 
-        let rows = [summary::describe(&changes), outcome.rows].concat();
-        self.report(rows, &kept, &[changes.advice(), &outcome.advice].concat())?;
-        ensure!(
-            outcome.failures.is_empty(),
-            "these still have the hooks, which now check nothing:\n  {}",
-            outcome.failures.join("\n  ")
-        );
-        Ok(())
+        let rows = [summary::describe(&changes), changed.rows.clone()].concat();
+        self.report(rows, &kept, &[changes.advice(), &changed.advice].concat())?;
+        changed.fail_if_any_failed("The scripts that are left there check nothing.")
     }
 
     /// Takes the global install out of one repository, and returns what that took.
-    fn uncover(&self, repo: &Repo, global: &Global) -> Result<Changes> {
+    fn uncover(&self, repo: &Repo, global: &GlobalInstall) -> Result<Changes> {
         let mut changes = Changes::default();
         let is_covered = match install::installed(repo)? {
             Some(installed) => installed.scope == Scope::Global,
@@ -101,7 +96,7 @@ impl Args {
         Ok(changes)
     }
 
-    fn report(&self, rows: Vec<Row>, kept: &[String], advice: &[String]) -> Result<()> {
+    fn report(&self, rows: Vec<SummaryRow>, kept: &[String], advice: &[String]) -> Result<()> {
         if rows.is_empty() {
             output::stdout("Nothing to uninstall.")?;
         } else if self.dry_run {
@@ -127,7 +122,7 @@ fn plan_removal_of_hooks(repo: &Repo, changes: &mut Changes) -> Result<()> {
 }
 
 fn put_global_scripts_back(repo: &Repo) -> Result<()> {
-    let global = Global::read()?;
+    let global = GlobalInstall::read()?;
     let mut changes = Changes::default();
     if !global.is_released {
         install::install(repo, global.options()?, &mut changes)?;

@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use branchrule_engine::repo::{Repo, Scope};
 use branchrule_git_hooks::Hook;
 use branchrule_git_hooks::answer::{Call, answer};
-use branchrule_git_hooks::install::{self, Maintenance, Request};
+use branchrule_git_hooks::install::{self, Maintenance};
 
 use crate::output;
 
@@ -25,7 +25,7 @@ pub(super) fn git_hook(args: &[OsString]) -> Result<ExitCode> {
         [flag, rest @ ..] if flag == "--global" => (Scope::Global, rest),
         _ => (Scope::Repository, args),
     };
-    let (name, args) = args.split_first().context("name the hook")?;
+    let (name, args) = args.split_first().context("no hook was named")?;
     let refusal = match scripts {
         Some(_) => ExitCode::from(install::REFUSED),
         None => ExitCode::FAILURE,
@@ -36,12 +36,15 @@ pub(super) fn git_hook(args: &[OsString]) -> Result<ExitCode> {
         job.run(folder, scope, &output::read_stdin()?)?;
         return Ok(ExitCode::SUCCESS);
     }
-    let hook = match Request::named(&name) {
-        Some(Request::Hook(hook)) => hook,
-        Some(Request::Backstop) if !install::runs_our_pre_push(&Repo::here()?)? => Hook::PrePush,
-        Some(Request::Probe) => return Ok(refusal),
-        // The scripts of an earlier release also call with hooks that have nothing to do now.
-        Some(Request::Backstop) | None => return Ok(ExitCode::SUCCESS),
+    // git's config calls the backstop before each push, in case a tool has displaced our script.
+    let hook = if name == "backstop" && !install::runs_our_pre_push(&Repo::here()?)? {
+        Some(Hook::PrePush)
+    } else {
+        Hook::named(&name)
+    };
+    // A hook manager, or a script of an earlier release, may call for a hook that judges nothing.
+    let Some(hook) = hook else {
+        return Ok(ExitCode::SUCCESS);
     };
 
     let input = output::read_stdin()?;

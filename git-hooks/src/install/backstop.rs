@@ -7,7 +7,7 @@ use anyhow::Result;
 use branchrule_engine::changes::Changes;
 use branchrule_engine::changes::Visibility::Quiet;
 
-use super::config::ConfigFile;
+use super::config::ConfigTarget;
 use super::layout::BACKSTOP;
 use crate::hook::Hook;
 
@@ -29,7 +29,7 @@ pub(super) fn config_text() -> String {
     )
 }
 
-pub(super) fn add(file: &ConfigFile, changes: &mut Changes) -> Result<()> {
+pub(super) fn add(file: &ConfigTarget, changes: &mut Changes) -> Result<()> {
     for (key, value) in [
         (COMMAND_KEY, command()),
         (EVENT_KEY, Hook::PrePush.to_string()),
@@ -41,7 +41,7 @@ pub(super) fn add(file: &ConfigFile, changes: &mut Changes) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn remove(file: &ConfigFile, changes: &mut Changes) -> Result<()> {
+pub(super) fn remove(file: &ConfigTarget, changes: &mut Changes) -> Result<()> {
     if !file.entries(r"^hook\.branchrule\.")?.is_empty() {
         file.change(&[&"--remove-section", &SECTION], Quiet, changes);
     }

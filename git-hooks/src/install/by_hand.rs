@@ -15,8 +15,8 @@ use branchrule_engine::versioned::Versioned;
 use branchrule_engine::{files, platform};
 use serde::{Deserialize, Serialize};
 
-use super::config::{self, ConfigFile, HOOKS_PATH, INCLUDE_PATH};
-use super::layout::{HooksFolder, RECORD, REPLACED, Role, forwarders_root, short_hash};
+use super::config::{self, ConfigTarget, HOOKS_PATH, INCLUDE_PATH};
+use super::layout::{FolderRole, HooksFolder, RECORD, REPLACED, forwarders_root, short_hash};
 
 /// What such a folder remembers.
 #[derive(Default, Serialize, Deserialize)]
@@ -46,7 +46,7 @@ pub(super) fn folder_for(repo: Option<&Repo>) -> Result<HooksFolder> {
     let name = short_hash(path.as_os_str().as_encoded_bytes(), 12)?;
     let owner = inode(repo.common_dir())?;
     // A copy of a repository names the folder of the original, and gets a new one.
-    for folder in named_in(&ConfigFile::of(repo))? {
+    for folder in named_in(&ConfigTarget::of(repo))? {
         let was_moved = owner.is_some() && FolderRecord::of(&folder)?.owner == owner;
         if was_moved || folder.path.ends_with(&name) {
             return Ok(folder);
@@ -66,12 +66,12 @@ pub(super) fn folder_for(repo: Option<&Repo>) -> Result<HooksFolder> {
 }
 
 /// The folders of forwarders that a config file names, directly or by a plain include.
-pub(super) fn named_in(file: &ConfigFile) -> Result<Vec<HooksFolder>> {
+pub(super) fn named_in(file: &ConfigTarget) -> Result<Vec<HooksFolder>> {
     let mut folders = Vec::new();
     for (_, value) in file.entries(r"^(core\.hookspath|include\.path)$")? {
         let path = PathBuf::from(value);
         let folder = HooksFolder::of_include(&path).unwrap_or_else(|| HooksFolder::at(path));
-        if folder.role == Role::Forwarders {
+        if folder.role == FolderRole::Forwarders {
             folders.push(folder);
         }
     }
@@ -88,12 +88,12 @@ pub(super) fn record(
     if let Some(repo) = repo {
         record.owner = inode(repo.common_dir())?;
     }
-    let file = repo.map_or(ConfigFile::Global, ConfigFile::of);
+    let file = repo.map_or(ConfigTarget::Global, ConfigTarget::of);
     if let Some(value) = file.values(HOOKS_PATH)?.pop() {
         let named = HooksFolder::at(value.clone().into());
         record.replaced = match named.role {
-            Role::Forwarders => FolderRecord::of(&named)?.replaced,
-            Role::Own => Some(
+            FolderRole::Forwarders => FolderRecord::of(&named)?.replaced,
+            FolderRole::Own => Some(
                 value
                     .to_str()
                     .context("core.hooksPath is not UTF-8")?
@@ -114,7 +114,7 @@ pub(super) fn record(
 }
 
 /// Plans to stop a config file from naming such a folder. A value that was overwritten comes back.
-pub(super) fn unlink(file: &ConfigFile, changes: &mut Changes) -> Result<()> {
+pub(super) fn unlink(file: &ConfigTarget, changes: &mut Changes) -> Result<()> {
     for value in file.values(INCLUDE_PATH)? {
         if HooksFolder::of_include(value.as_ref()).is_some() {
             file.unset(INCLUDE_PATH, value, changes);
@@ -122,11 +122,11 @@ pub(super) fn unlink(file: &ConfigFile, changes: &mut Changes) -> Result<()> {
     }
     for value in file.values(HOOKS_PATH)? {
         let folder = HooksFolder::at(value.clone().into());
-        if folder.role == Role::Own {
+        if folder.role == FolderRole::Own {
             continue;
         }
         // The folder for all repositories remembers the user's global value.
-        let is_its_value = (*file == ConfigFile::Global) == (folder == folder_for(None)?);
+        let is_its_value = (*file == ConfigTarget::Global) == (folder == folder_for(None)?);
         match FolderRecord::of(&folder)?.replaced.filter(|_| is_its_value) {
             Some(replaced) => {
                 let args: [&dyn AsRef<OsStr>; 5] = [

@@ -42,8 +42,12 @@ pub(super) fn refresh(repo: &Repo, hooks: &HooksFolder, request: &[u8]) -> Resul
     let folder = hooks.join(CACHE).join(platform::os_string(name));
     fs::create_dir_all(&folder)?;
 
-    let mut answer = CachedAnswer::begin(files::resolve(&folder))?;
-    answer.require(&[b"[ \"$br_env\" = ", &shlex::bytes::try_quote(variables)?, b" ]"]);
+    let mut answer = CachedAnswer::begin(folder.clone())?;
+    answer.require(&[
+        b"[ \"$br_env\" = ",
+        &shlex::bytes::try_quote(variables)?,
+        b" ]",
+    ]);
     answer.require(&[b"[ \"$br_git\" -ef ", &quote(repo.git_dir())?, b" ]"]);
     let inputs = ConfigInputs::of(repo)?;
     // Our own include only says that these forwarders run, which they know.
@@ -53,7 +57,7 @@ pub(super) fn refresh(repo: &Repo, hooks: &HooksFolder, request: &[u8]) -> Resul
     let values = config::hooks_paths(repo.git_dir(), repo.work_dir())?;
     let hidden = forwarders::hidden_path(repo, &values)?;
     answer.write(repo, inputs.are_complete.then_some(&*hidden))?;
-    remove_those_of_removed_worktrees(repo, &folder)
+    remove_stale_answers(repo, hooks, &folder)
 }
 
 /// The files that decide what git's config says in one worktree.
@@ -202,11 +206,15 @@ impl CachedAnswer {
         self.text.extend(b"br_cached=yes");
         if let Some(hidden) = hidden.filter(|_| self.are_stamps_exact) {
             let (git_dir, hidden) = (quote(repo.common_dir())?, quote(hidden)?);
-            self.text.extend([b" br_git=", &*git_dir, b" br_hidden=", &hidden].concat());
+            self.text
+                .extend([b" br_git=", &*git_dir, b" br_hidden=", &hidden].concat());
         }
         // It is not flushed to the disk, since an empty answer only sends the forwarder to git.
         let draft = NamedTempFile::new_in(&self.folder)?;
-        fs::write(&draft, [IS_SAME_FILE.as_bytes(), &self.text, b"\n"].concat())?;
+        fs::write(
+            &draft,
+            [IS_SAME_FILE.as_bytes(), &self.text, b"\n"].concat(),
+        )?;
         draft.persist(self.folder.join(CACHED_ANSWER))?;
         for path in files::sorted_entries(&self.folder)? {
             if !path.ends_with(CACHED_ANSWER) && !self.stamps.contains(&path) {
@@ -228,8 +236,9 @@ fn modification_time(file: &Path) -> Result<Option<SystemTime>> {
     }
 }
 
-fn remove_those_of_removed_worktrees(repo: &Repo, current: &Path) -> Result<()> {
-    for path in files::sorted_entries(&current.with_file_name(""))? {
+/// Removes the answers for worktrees that are gone.
+fn remove_stale_answers(repo: &Repo, hooks: &HooksFolder, current: &Path) -> Result<()> {
+    for path in files::sorted_entries(&hooks.join(CACHE))? {
         let name = path.file_name().unwrap_or_default().as_encoded_bytes();
         let worktree = platform::os_string(name.strip_prefix(b"for-").unwrap_or(name));
         let is_in_use = path == current

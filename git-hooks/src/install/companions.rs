@@ -10,7 +10,7 @@ use branchrule_engine::{files, platform};
 use gix::bstr::ByteSlice;
 
 use super::git_hook::GitHook;
-use super::layout::{HooksFolder, Role};
+use super::layout::{FolderRole, HooksFolder};
 use super::occupant::Occupant;
 
 /// git-annex knows this for a hook of its own.
@@ -46,7 +46,7 @@ pub(super) fn plan(repo: &Repo, folder: &HooksFolder, changes: &mut Changes) -> 
 pub(super) fn lacking_for_locks(repo: &Repo, folder: &HooksFolder) -> Result<Vec<PathBuf>> {
     let mut lacking = Vec::new();
     // Forwarders run git-lfs themselves.
-    if folder.role == Role::Forwarders || !uses_lfs(repo)? {
+    if folder.role == FolderRole::Forwarders || !uses_lfs(repo)? {
         return Ok(lacking);
     }
     for hook in GitHook::FOR_LFS_LOCKS {
@@ -58,7 +58,7 @@ pub(super) fn lacking_for_locks(repo: &Repo, folder: &HooksFolder) -> Result<Vec
             lacking.push(path);
         }
     }
-    let search = repo.git([
+    let search = repo.git(["-c", "core.fsmonitor=false"]).args([
         "grep",
         "-qw",
         "--untracked",

@@ -16,13 +16,13 @@ pub(super) const INCLUDE_PATH: &str = "include.path";
 
 /// One config file, without those that it includes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum ConfigFile {
+pub(super) enum ConfigTarget {
     /// The user's own.
     Global,
     At(PathBuf),
 }
 
-impl ConfigFile {
+impl ConfigTarget {
     /// The one that all of a repository's worktrees share.
     pub(super) fn of(repo: &Repo) -> Self {
         Self::At(repo.common_dir().join("config"))
@@ -120,7 +120,7 @@ impl ConfigFile {
 
 /// Which config a value comes from, from the weakest to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Level {
+pub(super) enum ConfigScope {
     /// The system's or the user's.
     Global,
     Repository,
@@ -131,7 +131,7 @@ pub(super) enum Level {
 
 /// One value of a key that names a path.
 pub(super) struct PathValue {
-    pub(super) level: Level,
+    pub(super) level: ConfigScope,
     /// The file that it is in, as git spells it.
     pub(super) origin: PathBuf,
     pub(super) path: PathBuf,
@@ -150,10 +150,10 @@ pub(super) fn path_values(git: Git, key: &str) -> Result<Vec<PathValue>> {
     let mut values = Vec::new();
     for [scope, origin, path] in fields(git)?.as_chunks().0 {
         let level = match scope.to_str() {
-            Some("local") => Level::Repository,
-            Some("worktree") => Level::Worktree,
-            Some("command") => Level::Command,
-            _ => Level::Global,
+            Some("local") => ConfigScope::Repository,
+            Some("worktree") => ConfigScope::Worktree,
+            Some("command") => ConfigScope::Command,
+            _ => ConfigScope::Global,
         };
         values.push(PathValue {
             level,
@@ -166,7 +166,7 @@ pub(super) fn path_values(git: Git, key: &str) -> Result<Vec<PathValue>> {
 
 /// One value of `core.hooksPath`.
 pub(super) struct HooksPath {
-    pub(super) level: Level,
+    pub(super) level: ConfigScope,
     pub(super) folder: HooksFolder,
     /// It may be relative.
     pub(super) as_written: PathBuf,

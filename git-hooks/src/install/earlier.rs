@@ -6,6 +6,7 @@ use anyhow::Result;
 use branchrule_engine::changes::Visibility::{Quiet, Shown};
 use branchrule_engine::changes::{Change, Changes};
 use branchrule_engine::files;
+use gix::bstr::ByteSlice;
 
 use super::git_hook::GitHook;
 use super::layout::{DISPLACED, HooksFolder, PRIVATE};
@@ -16,6 +17,24 @@ pub(super) fn hook(folder: &HooksFolder, hook: GitHook) -> Option<PathBuf> {
     let path = folder.earlier().join(hook.name());
     let is_a_hook = path.symlink_metadata().is_ok() && !is_link_into(&path, &folder.path);
     is_a_hook.then_some(path)
+}
+
+/// Whether the user has a hook of this name that might not work through links: it gives a path to
+/// `find`, which does not follow them, and would skip what lies beside the hook in silence.
+pub(super) fn must_stay_in_place(folder: &HooksFolder, git_hook: GitHook) -> Result<bool> {
+    let slot = Slot::find(folder, git_hook)?;
+    let users = match slot.occupant {
+        Occupant::Other => Some(slot.path),
+        _ => hook(folder, git_hook),
+    };
+    let Some(path) = users.filter(|path| path.is_file()) else {
+        return Ok(false);
+    };
+    let content = files::read(&path)?.unwrap_or_default();
+    let words = Vec::from_iter(content.fields_with(|c| c.is_whitespace() || "(`;".contains(c)));
+    Ok(words
+        .windows(2)
+        .any(|pair| pair[0] == b"find" && pair[1].find_byteset("$/").is_some()))
 }
 
 /// Plans to empty a slot that holds no script of ours. What is there goes on running, after ours.

@@ -9,15 +9,15 @@ use branchrule_engine::files;
 
 use super::earlier;
 use super::git_hook::GitHook;
-use super::layout::{ASK, BACKSTOP, HooksFolder, PRIVATE, Role};
+use super::layout::{ASK, BACKSTOP, FolderRole, HooksFolder, PRIVATE};
 use super::occupant::{Occupant, Slot};
-use super::script::{self, Additions, Settings};
+use super::script::{self, AddedLines, ScriptSettings};
 
 /// Plans to make `hooks` the ones of ours in a folder, and no others.
 pub(super) fn fill(
     folder: &HooksFolder,
     hooks: &[GitHook],
-    settings: &Settings,
+    settings: &ScriptSettings,
     changes: &mut Changes,
 ) -> Result<()> {
     changes.write(folder.join(ASK), script::ask(), Quiet);
@@ -38,7 +38,7 @@ pub(super) fn fill(
 pub(super) fn fill_own(
     folder: &HooksFolder,
     hooks: &[GitHook],
-    settings: &Settings,
+    settings: &ScriptSettings,
     changes: &mut Changes,
 ) -> Result<()> {
     fill(folder, hooks, settings, changes)?;
@@ -77,7 +77,7 @@ fn put(
     folder: &HooksFolder,
     hook: GitHook,
     slot: &Slot,
-    settings: &Settings,
+    settings: &ScriptSettings,
     changes: &mut Changes,
 ) -> Result<()> {
     let mut additions = slot.occupant.additions().cloned();
@@ -153,7 +153,7 @@ fn discard(slot: &Slot, visibility: Visibility, changes: &mut Changes) {
 }
 
 /// Plans a script that goes on running both the earlier hook and the lines added to ours.
-fn keep_both(earlier: &Path, slot: &Path, additions: &Additions, changes: &mut Changes) {
+fn keep_both(earlier: &Path, slot: &Path, additions: &AddedLines, changes: &mut Changes) {
     let original = earlier::free_name(&slot.with_added_extension("original"), changes);
     let name = original.file_name().unwrap_or_default().display();
     let call = format!("[ ! -x \"${{0%/*}}/{name}\" ] || \"${{0%/*}}/{name}\" \"$@\" || exit\n");
@@ -180,7 +180,7 @@ fn keep_if_edited(
 /// A script that only forwards is not worth a line.
 fn visibility(folder: &HooksFolder, hook: GitHook) -> Visibility {
     let is_a_gate = matches!(hook, GitHook::TRANSACTION | GitHook::PRE_PUSH);
-    if folder.role == Role::Own || is_a_gate {
+    if folder.role == FolderRole::Own || is_a_gate {
         Shown
     } else {
         Quiet

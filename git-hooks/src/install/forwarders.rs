@@ -12,9 +12,9 @@ use branchrule_engine::{files, platform};
 use super::by_hand::FolderRecord;
 use super::config::{self, HooksPath};
 use super::git_hook::GitHook;
-use super::layout::{ASK, CACHE, HooksFolder, INCLUDE, RECORD, REPLACED, Role};
+use super::layout::{ASK, CACHE, FolderRole, HooksFolder, INCLUDE, RECORD, REPLACED};
 use super::occupant::Occupant;
-use super::script::Settings;
+use super::script::ScriptSettings;
 use super::{earlier, folder};
 
 /// The folder that git would use for hooks if none of ours were in `core.hooksPath`.
@@ -27,7 +27,7 @@ pub(super) fn hidden_by(repo: &Repo, values: &[HooksPath]) -> Result<HooksFolder
 /// `script/hidden.sh` does the same.
 pub(super) fn hidden_path(repo: &Repo, values: &[HooksPath]) -> Result<PathBuf> {
     for value in values.iter().rev().filter(|value| !value.is_included) {
-        if value.folder.role == Role::Own {
+        if value.folder.role == FolderRole::Own {
             return Ok(value.as_written.clone());
         }
         if let Some(replaced) = FolderRecord::of(&value.folder)?.replaced {
@@ -41,7 +41,7 @@ pub(super) fn hidden_path(repo: &Repo, values: &[HooksPath]) -> Result<PathBuf> 
 pub(super) fn fill(
     folder: &HooksFolder,
     hidden: Option<&HooksFolder>,
-    settings: &Settings,
+    settings: &ScriptSettings,
     changes: &mut Changes,
 ) -> Result<()> {
     if let Some(hidden) = hidden {

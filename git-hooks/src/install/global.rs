@@ -14,41 +14,41 @@ use branchrule_engine::repo::{GLOBAL_KEY, Git, Scope};
 use branchrule_engine::{files, platform};
 use gix::bstr::ByteSlice;
 
-use super::config::{self, ConfigFile, HOOKS_PATH, Level};
+use super::config::{self, ConfigScope, ConfigTarget, HOOKS_PATH};
 use super::git_hook::GitHook;
-use super::layout::{GlobalFiles, HooksFolder, INCLUDE, Role, forwarders_root};
+use super::layout::{FolderRole, GlobalFiles, HooksFolder, INCLUDE, forwarders_root};
 use super::occupant::{Occupant, installed_settings};
-use super::repository::Options;
+use super::repository::HookOptions;
 use super::{backstop, by_hand, forwarders, released, template};
 
 /// The global install, as the user's config has it.
-pub struct Global {
+pub struct GlobalInstall {
     /// The folders that it covers. There are none if it is not installed.
     pub folders: Vec<PathBuf>,
     /// Whether it is the one that release 0.1.0 made.
     pub is_released: bool,
-    includes: Vec<Include>,
+    includes: Vec<ScopeInclude>,
     files: GlobalFiles,
 }
 
 /// A conditional include of ours in the user's config.
-struct Include {
+struct ScopeInclude {
     key: OsString,
     file: PathBuf,
     folder: PathBuf,
 }
 
-impl Global {
+impl GlobalInstall {
     /// Reads the user's config.
     pub fn read() -> Result<Self> {
         let files = GlobalFiles::locate()?;
         let released_file = released::global_folder()?.join(INCLUDE);
         let mut includes = Vec::new();
-        for (key, file) in ConfigFile::Global.entries(r"^includeif\.gitdir:.*\.path$")? {
+        for (key, file) in ConfigTarget::Global.entries(r"^includeif\.gitdir:.*\.path$")? {
             let file = PathBuf::from(file);
             if file == files.scope_config || file == released_file {
                 let folder = folder_in(key.as_encoded_bytes());
-                includes.push(Include { key, file, folder });
+                includes.push(ScopeInclude { key, file, folder });
             }
         }
         Ok(Self {
@@ -70,13 +70,13 @@ impl Global {
     }
 
     /// How it was installed.
-    pub fn options(&self) -> Result<Options> {
+    pub fn options(&self) -> Result<HookOptions> {
         let folder = if self.is_released {
             released::global_folder()?
         } else {
             HooksFolder::inside(&self.files.template)
         };
-        Ok(Options {
+        Ok(HookOptions {
             scope: Scope::Global,
             hooks_path: false,
             push_only: installed_settings(&folder)?.is_some_and(|settings| settings.push_only),
@@ -99,7 +99,7 @@ impl Global {
     }
 
     /// Plans the changes to the user's config and data folder.
-    pub fn install(&self, options: Options, changes: &mut Changes) -> Result<()> {
+    pub fn install(&self, options: HookOptions, changes: &mut Changes) -> Result<()> {
         let files = &self.files;
         self.remove_shared_folders(changes)?;
         template::plan(files, options, changes)?;
@@ -115,7 +115,7 @@ impl Global {
                 .any(|include| include.folder == *folder && include.file == files.scope_config);
             if !is_included {
                 let key = key_for(folder)?;
-                ConfigFile::Global.change(&[&"--add", &key, &files.scope_config], Shown, changes);
+                ConfigTarget::Global.change(&[&"--add", &key, &files.scope_config], Shown, changes);
             }
         }
         template::configure(files, changes)
@@ -127,7 +127,7 @@ impl Global {
         self.remove_shared_folders(changes)?;
         for include in &self.includes {
             if include.file == files.scope_config {
-                ConfigFile::Global.unset(&include.key, &include.file, changes);
+                ConfigTarget::Global.unset(&include.key, &include.file, changes);
             }
         }
         template::unconfigure(files, changes)?;
@@ -141,7 +141,8 @@ impl Global {
             return Ok(Some(format!("{} is set", template::TEMPLATE_VARIABLE)));
         }
         let is_the_users = |value: &config::PathValue| {
-            value.level == Level::Global && HooksFolder::at(value.path.clone()).role == Role::Own
+            value.level == ConfigScope::Global
+                && HooksFolder::at(value.path.clone()).role == FolderRole::Own
         };
         if config::path_values(Git::new(["config"]), HOOKS_PATH)?
             .iter()
@@ -162,13 +163,13 @@ impl Global {
     fn remove_shared_folders(&self, changes: &mut Changes) -> Result<()> {
         for include in &self.includes {
             if include.file != self.files.scope_config {
-                ConfigFile::Global.unset(&include.key, &include.file, changes);
+                ConfigTarget::Global.unset(&include.key, &include.file, changes);
             }
         }
         forwarders::remove(&released::global_folder()?, None, changes)?;
         let shared = by_hand::folder_for(None)?;
-        if by_hand::named_in(&ConfigFile::Global)?.contains(&shared) {
-            by_hand::unlink(&ConfigFile::Global, changes)?;
+        if by_hand::named_in(&ConfigTarget::Global)?.contains(&shared) {
+            by_hand::unlink(&ConfigTarget::Global, changes)?;
             forwarders::remove(&shared, None, changes)?;
         }
         changes.tidy(forwarders_root()?);

@@ -2,28 +2,25 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result};
-use branchrule_engine::repo::{Repo, Scope, run_with_input};
+use anyhow::Result;
+use branchrule_engine::repo::{Repo, Scope};
 use branchrule_engine::{files, platform};
 use gix::bstr::ByteSlice;
 
-use super::config::HooksPath;
+use super::config::{ConfigTarget, HooksPath};
 use super::git_hook::GitHook;
-use super::layout::{ASK, HooksFolder, INCLUDE, Role};
+use super::layout::{ASK, FolderRole, HooksFolder, INCLUDE};
 use super::occupant::{Occupant, Slot, installed_settings};
-use super::script::{self, Settings};
-use super::{by_hand, companions, config, forwarders};
+use super::program::{self, ProgramLookup};
+use super::script::{self, ScriptSettings};
+use super::{by_hand, companions, config, forwarders, include};
 use crate::hook::Hook;
 
-/// The `PATH` of an app that was started from the desktop.
-const SHORT_PATH: &str = "/usr/bin:/bin:/usr/sbin:/sbin";
-
 /// The git hooks of one worktree, as its files and config have them.
-pub struct Health {
+pub struct HookHealth {
     /// Each hook that should fire, and whether it does.
-    pub hooks: Vec<(Hook, State)>,
+    pub hooks: Vec<(Hook, HookState)>,
     /// The repository's own hooks that our folder hides and does not forward.
     pub hidden_hooks: Vec<PathBuf>,
     /// Whether `core.hooksPath` itself names our folder, so that losing it would turn all hooks off.
@@ -31,12 +28,12 @@ pub struct Health {
     /// Whether our folder belongs to the repository of which this is a copy.
     pub is_borrowed: bool,
     folder: HooksFolder,
-    settings: Option<Settings>,
+    settings: Option<ScriptSettings>,
 }
 
 /// Whether one hook fires.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum State {
+pub enum HookState {
     /// git runs our script.
     InPlace,
     /// git runs the one that an earlier release installed.
@@ -44,13 +41,13 @@ pub enum State {
     /// git runs a hook of the user's that names `branchrule git-hook`.
     WiredByHand,
     /// It does not fire.
-    Broken(Trouble),
+    Broken(HookFault),
 }
 
 /// Why a hook does not fire.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "`Display` says what each means")]
-pub enum Trouble {
+pub enum HookFault {
     NotInstalled,
     Moved,
     HooksPath(PathBuf),
@@ -58,17 +55,17 @@ pub enum Trouble {
     Edited(PathBuf),
 }
 
-impl fmt::Display for Trouble {
+impl fmt::Display for HookFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotInstalled => write!(f, "it is not installed"),
             Self::Moved => write!(
                 f,
-                "git has not run it since the repository was moved or copied"
+                "git no longer runs it, because the repository was moved or copied"
             ),
             Self::HooksPath(folder) => write!(
                 f,
-                "core.hooksPath sends git to {}, where branchrule is not",
+                "core.hooksPath sends git to {}, which lacks branchrule's script",
                 folder.display()
             ),
             Self::Replaced(hook) => write!(
@@ -81,7 +78,7 @@ impl fmt::Display for Trouble {
     }
 }
 
-impl Health {
+impl HookHealth {
     /// Looks at the config and the files. It runs no hook.
     pub fn of(repo: &Repo) -> Result<Self> {
         Self::of_worktree(repo, repo.git_dir(), repo.work_dir())
@@ -106,10 +103,10 @@ impl Health {
                 .push((hook, health.state(hook, repo, &values)?));
         }
         if let Some(value) = values.last()
-            && value.folder.role == Role::Forwarders
+            && value.folder.role == FolderRole::Forwarders
         {
             health.hidden_hooks = health.not_forwarded(&forwarders::hidden_by(repo, &values)?)?;
-            if value.level != config::Level::Global
+            if value.level != config::ConfigScope::Global
                 && value.folder != HooksFolder::forwarders_of(repo)
             {
                 health.is_set_by_hand = !value.is_included;
@@ -132,25 +129,24 @@ impl Health {
     }
 
     /// The first thing that keeps a hook from firing.
-    pub fn trouble(&self) -> Option<&Trouble> {
+    pub fn fault(&self) -> Option<&HookFault> {
         self.hooks.iter().find_map(|(_, state)| match state {
-            State::Broken(trouble) => Some(trouble),
+            HookState::Broken(fault) => Some(fault),
             _ => None,
         })
     }
 
-    /// Whether the scripts find a program that answers, with no more than a desktop app's `PATH`.
-    pub fn finds_program(&self) -> Result<bool> {
-        let Some(settings) = &self.settings else {
-            return Ok(false);
-        };
-        let mut shell = Command::new(gix::path::env::shell());
-        shell
-            .env("PATH", SHORT_PATH)
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        let output = run_with_input(&mut shell, &script::probe(settings)?);
-        Ok(output.context("cannot run sh")?.status.code() == Some(script::REFUSED.into()))
+    /// Which program the scripts start, with no more than a desktop app's `PATH`. It is not run,
+    /// since a script that names it may have come with a clone.
+    pub fn program(&self) -> Result<Option<ProgramLookup>> {
+        let is_ours =
+            |(_, state): &(_, HookState)| matches!(state, HookState::InPlace | HookState::Outdated);
+        match &self.settings {
+            Some(settings) if self.hooks.iter().any(is_ours) => {
+                program::look_up(&settings.program).map(Some)
+            }
+            _ => Ok(None),
+        }
     }
 
     /// If the repository has files that git-lfs can lock, each hook that ought to run it and does not.
@@ -171,19 +167,20 @@ impl Health {
         vec![Hook::ReferenceTransaction, Hook::PrePush]
     }
 
-    fn state(&self, hook: Hook, repo: &Repo, values: &[HooksPath]) -> Result<State> {
+    fn state(&self, hook: Hook, repo: &Repo, values: &[HooksPath]) -> Result<HookState> {
         let state = state_in(&self.folder, hook.into())?;
-        if !matches!(state, State::Broken(_)) || self.settings.is_some() {
+        if !matches!(state, HookState::Broken(_)) || self.settings.is_some() {
             return Ok(state);
         }
         let is_left_behind = HooksFolder::forwarders_of(repo).join(INCLUDE).exists()
+            && !include::entries(&ConfigTarget::of(repo))?.is_empty()
             && !values.iter().any(|value| value.is_included);
-        Ok(State::Broken(if is_left_behind {
-            Trouble::Moved
+        Ok(HookState::Broken(if is_left_behind {
+            HookFault::Moved
         } else if self.folder.is(&HooksFolder::inside(repo.common_dir())) {
-            Trouble::NotInstalled
+            HookFault::NotInstalled
         } else {
-            Trouble::HooksPath(self.folder.path.clone())
+            HookFault::HooksPath(self.folder.path.clone())
         }))
     }
 
@@ -201,9 +198,9 @@ impl Health {
     }
 }
 
-fn state_in(folder: &HooksFolder, hook: GitHook) -> Result<State> {
+fn state_in(folder: &HooksFolder, hook: GitHook) -> Result<HookState> {
     let slot = Slot::find(folder, hook)?;
-    let replaced = State::Broken(Trouble::Replaced(folder.hook(hook)));
+    let replaced = HookState::Broken(HookFault::Replaced(folder.hook(hook)));
     if !is_reached(folder, hook, &slot) {
         let content = files::read(&folder.hook(hook))?.unwrap_or_default();
         let mut code = content
@@ -212,24 +209,24 @@ fn state_in(folder: &HooksFolder, hook: GitHook) -> Result<State> {
         let is_wired = platform::is_executable(&folder.hook(hook))
             && code.any(|line| line.contains_str("branchrule git-hook "));
         return Ok(if is_wired {
-            State::WiredByHand
+            HookState::WiredByHand
         } else {
             replaced
         });
     }
     let Occupant::Ours(script) = &slot.occupant else {
-        return Ok(State::Outdated);
+        return Ok(HookState::Outdated);
     };
     if !script.is_intact(hook, folder.role)? {
-        return Ok(State::Broken(Trouble::Edited(slot.path)));
+        return Ok(HookState::Broken(HookFault::Edited(slot.path)));
     }
     if !script.is_current() && folder.join(ASK).exists() {
-        return Ok(State::Outdated);
+        return Ok(HookState::Outdated);
     }
     if files::read(&folder.join(ASK))? != Some(script::ask().into()) {
-        return Ok(State::Broken(Trouble::Replaced(folder.join(ASK))));
+        return Ok(HookState::Broken(HookFault::Replaced(folder.join(ASK))));
     }
-    Ok(State::InPlace)
+    Ok(HookState::InPlace)
 }
 
 pub(super) fn is_reached(folder: &HooksFolder, hook: GitHook, slot: &Slot) -> bool {

@@ -13,13 +13,16 @@ use branchrule_engine::changes::Visibility::Shown;
 use branchrule_engine::files;
 use branchrule_engine::repo::{Repo, Scope};
 
-use super::config::{self, ConfigFile, HooksPath, Level};
-use super::layout::{FORWARDERS, HooksFolder, INCLUDE, Role};
+use super::config::{self, ConfigScope, ConfigTarget, HooksPath};
+use super::layout::{FORWARDERS, FolderRole, HooksFolder, INCLUDE};
+
+/// What follows the common git folder in the conditions for the main worktree and the linked ones.
+const ENDINGS: [&str; 2] = ["", "/worktrees/"];
 
 /// A config file of a repository, with the values of `core.hooksPath` where git reads it.
 pub(super) struct WorktreeConfig {
-    pub(super) file: ConfigFile,
-    level: Level,
+    pub(super) file: ConfigTarget,
+    level: ConfigScope,
     pub(super) hooks_paths: Vec<HooksPath>,
 }
 
@@ -27,8 +30,8 @@ impl WorktreeConfig {
     /// The config that all worktrees share, and then that of each worktree which has its own.
     pub(super) fn all(repo: &Repo, scope: Scope) -> Result<Vec<Self>> {
         let mut configs = vec![Self {
-            file: ConfigFile::of(repo),
-            level: Level::Repository,
+            file: ConfigTarget::of(repo),
+            level: ConfigScope::Repository,
             hooks_paths: config::hooks_paths(repo.git_dir(), repo.work_dir())?,
         }];
         for worktree in repo.worktrees()? {
@@ -36,8 +39,8 @@ impl WorktreeConfig {
             if path.exists() {
                 let top = worktree.work_dir.as_deref();
                 configs.push(Self {
-                    file: ConfigFile::At(path),
-                    level: Level::Worktree,
+                    file: ConfigTarget::At(path),
+                    level: ConfigScope::Worktree,
                     hooks_paths: config::hooks_paths(&worktree.git_dir, top)?,
                 });
             }
@@ -46,8 +49,9 @@ impl WorktreeConfig {
         if scope == Scope::Global {
             for config in &mut configs {
                 let paths = &mut config.hooks_paths;
-                paths
-                    .retain(|value| value.level != Level::Global || value.folder.role == Role::Own);
+                paths.retain(|value| {
+                    value.level != ConfigScope::Global || value.folder.role == FolderRole::Own
+                });
             }
         }
         Ok(configs)
@@ -60,23 +64,23 @@ impl WorktreeConfig {
             .hooks_paths
             .iter()
             .rfind(|value| value.level == self.level);
-        let is_needed = match winner {
-            Some(value) => !value.is_included || value.folder != folder,
-            None => self.level == Level::Repository,
+        let wins = winner.is_some_and(|value| value.is_included && value.folder == folder);
+        let is_done = match self.level {
+            ConfigScope::Worktree => wins || winner.is_none(),
+            _ => wins && entries(&self.file)?.len() == ENDINGS.len(),
         };
-        let is_whole = self.level == Level::Worktree || self.includes()?.len() == 2;
-        if !is_needed && is_whole {
+        if is_done {
             return Ok(());
         }
         // `git worktree add` copies a worktree's config to a folder of another depth.
         let file = match self.level {
-            Level::Worktree => folder.join(INCLUDE),
+            ConfigScope::Worktree => folder.join(INCLUDE),
             _ => PathBuf::from(format!("{FORWARDERS}/{INCLUDE}")),
         };
         self.exclude(changes)?;
         let git_dir = files::resolve(repo.common_dir());
         let ignores_case = repo.config_flag("core.ignoreCase") == Some(true);
-        for ending in ["", "/worktrees/"] {
+        for ending in ENDINGS {
             let key = config::include_key(&git_dir, ending, ignores_case)?;
             self.file.change(&[&"--add", &key, &file], Shown, changes);
         }
@@ -85,16 +89,19 @@ impl WorktreeConfig {
 
     /// Plans to remove the includes, for whatever place they were written.
     pub(super) fn exclude(&self, changes: &mut Changes) -> Result<()> {
-        for (key, file) in self.includes()? {
+        for (key, file) in entries(&self.file)? {
             self.file.unset(key, file, changes);
         }
         Ok(())
     }
+}
 
-    pub(super) fn includes(&self) -> Result<Vec<(OsString, OsString)>> {
-        let mut entries = self.file.entries(r"^includeif\.gitdir.*\.path$")?;
-        entries.retain(|(_, file)| Path::new(file).ends_with(Path::new(FORWARDERS).join(INCLUDE)));
-        entries.dedup();
-        Ok(entries)
-    }
+/// The key and the value of each such include in a config file.
+pub(super) fn entries(file: &ConfigTarget) -> Result<Vec<(OsString, OsString)>> {
+    let ending = Path::new(FORWARDERS).join(INCLUDE);
+    let mut entries = file.entries(r"^includeif\.gitdir.*\.path$")?;
+    entries.retain(|(_, included)| Path::new(included).ends_with(&ending));
+    entries.sort();
+    entries.dedup();
+    Ok(entries)
 }

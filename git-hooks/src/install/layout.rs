@@ -50,7 +50,7 @@ pub(super) const DISPLACED: &str = "old";
 
 /// How git comes to look in a hooks folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum FolderRole {
     /// It is the repository's own, or one that the user chose.
     Own,
     /// We made it for `core.hooksPath`. It hides the repository's own hooks, so it forwards each.
@@ -61,7 +61,7 @@ pub(super) enum Role {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct HooksFolder {
     pub(super) path: PathBuf,
-    pub(super) role: Role,
+    pub(super) role: FolderRole,
 }
 
 impl HooksFolder {
@@ -69,7 +69,7 @@ impl HooksFolder {
     pub(super) fn inside(git_dir: &Path) -> Self {
         Self {
             path: git_dir.join("hooks"),
-            role: Role::Own,
+            role: FolderRole::Own,
         }
     }
 
@@ -77,7 +77,7 @@ impl HooksFolder {
     pub(super) fn forwarders_of(repo: &Repo) -> Self {
         Self {
             path: files::resolve(repo.common_dir()).join(FORWARDERS),
-            role: Role::Forwarders,
+            role: FolderRole::Forwarders,
         }
     }
 
@@ -85,15 +85,22 @@ impl HooksFolder {
     pub(super) fn in_data_folder(name: &str) -> Result<Self> {
         Ok(Self {
             path: forwarders_root()?.join(name),
-            role: Role::Forwarders,
+            role: FolderRole::Forwarders,
         })
     }
 
-    /// The folder at a path. One of forwarders is known even after it has been deleted.
+    /// The folder at a path. One of forwarders is known by its place, even after it has been deleted,
+    /// and never by files alone, which may have come with a clone.
     pub(super) fn at(path: PathBuf) -> Self {
-        let is_ours = path.join(INCLUDE).exists()
-            || forwarders_root().is_ok_and(|root| path.parent() == Some(&root));
-        let role = if is_ours { Role::Forwarders } else { Role::Own };
+        let parent = path.parent().unwrap_or(&path);
+        let is_ours = path.is_absolute()
+            && (parent.ends_with("branchrule/hooks")
+                || path.ends_with(FORWARDERS) && parent.join("HEAD").exists());
+        let role = if is_ours {
+            FolderRole::Forwarders
+        } else {
+            FolderRole::Own
+        };
         Self { path, role }
     }
 
@@ -104,7 +111,7 @@ impl HooksFolder {
         }
         Some(Self {
             path: file.ancestors().nth(2)?.into(),
-            role: Role::Forwarders,
+            role: FolderRole::Forwarders,
         })
     }
 

@@ -9,7 +9,7 @@ use branchrule_engine::files::FileLock;
 use branchrule_engine::repo::Repo;
 
 use super::git_hook::GitHook;
-use super::layout::{HooksFolder, LOCK, Role};
+use super::layout::{FolderRole, HooksFolder, LOCK};
 use super::occupant::{Occupant, Slot};
 use super::{config, earlier, forwarders};
 
@@ -26,7 +26,7 @@ pub(super) fn restore_displaced(repo: &Repo, folder: &HooksFolder) -> Result<()>
         return Ok(());
     };
     let mut changes = Changes::default();
-    if folder.role == Role::Forwarders {
+    if folder.role == FolderRole::Forwarders {
         let values = config::hooks_paths(repo.git_dir(), repo.work_dir())?;
         let hidden = forwarders::hidden_by(repo, &values)?;
         forwarders::hand_over_duplicates(folder, &hidden, &mut changes)?;

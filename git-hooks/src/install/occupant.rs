@@ -9,7 +9,7 @@ use gix::bstr::ByteSlice;
 use super::git_hook::GitHook;
 use super::layout::{DISPLACED, HooksFolder};
 use super::released;
-use super::script::{Additions, Script, Settings};
+use super::script::{AddedLines, HookScript, ScriptSettings};
 
 /// The lines by which pre-commit and prek know their own hooks.
 const PRE_COMMIT_MARKS: [&str; 2] = [
@@ -27,9 +27,9 @@ const LEGACY: &str = "legacy";
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Occupant {
     Nothing,
-    Ours(Script),
+    Ours(HookScript),
     /// A hook of release 0.1.0.
-    Released(Additions),
+    Released(AddedLines),
     PreCommit,
     Lefthook,
     Other,
@@ -43,7 +43,7 @@ impl Occupant {
         let Some(content) = files::read(path)? else {
             return Ok(Self::Nothing);
         };
-        if let Some(script) = Script::parse(&content) {
+        if let Some(script) = HookScript::parse(&content) {
             return Ok(Self::Ours(script));
         }
         if let Some(additions) = released::additions(path, &content)? {
@@ -60,7 +60,7 @@ impl Occupant {
     }
 
     /// The lines that others have added, if the file is one of ours.
-    pub(super) fn additions(&self) -> Option<&Additions> {
+    pub(super) fn additions(&self) -> Option<&AddedLines> {
         match self {
             Self::Ours(script) => Some(&script.additions),
             Self::Released(additions) => Some(additions),
@@ -134,7 +134,7 @@ fn wrapped_by(wrapper: &Path, folder: &HooksFolder, hook: GitHook) -> Result<Opt
 }
 
 /// How the install in a folder was made, if any of its scripts is left to tell.
-pub(super) fn installed_settings(folder: &HooksFolder) -> Result<Option<Settings>> {
+pub(super) fn installed_settings(folder: &HooksFolder) -> Result<Option<ScriptSettings>> {
     for hook in [
         GitHook::PRE_PUSH,
         GitHook::TRANSACTION,

@@ -4,7 +4,7 @@ use anyhow::Result;
 use branchrule_engine::repo::Repo;
 
 use super::git_hook::GitHook;
-use super::health::{Health, State, is_reached};
+use super::health::{HookHealth, HookState, is_reached};
 use super::layout::HooksFolder;
 use super::occupant::{Slot, installed_settings};
 use super::{config, repository};
@@ -46,7 +46,7 @@ impl HookPresence {
         if repo.exemption(installed.scope)?.is_some() {
             return Ok(Self::Absent);
         }
-        Ok(match Health::of(repo)?.trouble() {
+        Ok(match HookHealth::of(repo)?.fault() {
             Some(_) => Self::Lost,
             None => Self::Active,
         })
@@ -55,7 +55,7 @@ impl HookPresence {
 
 /// Whether git is about to run branchrule's `pre-push` script, of this release or an earlier one.
 pub fn runs_our_pre_push(repo: &Repo) -> Result<bool> {
-    let hooks = Health::of(repo)?.hooks;
+    let hooks = HookHealth::of(repo)?.hooks;
     let is_ours = |state| hooks.contains(&(Hook::PrePush, state));
-    Ok(is_ours(State::InPlace) || is_ours(State::Outdated))
+    Ok(is_ours(HookState::InPlace) || is_ours(HookState::Outdated))
 }

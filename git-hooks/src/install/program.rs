@@ -6,6 +6,9 @@ use anyhow::{Context, Result};
 use branchrule_engine::files;
 use branchrule_engine::platform::{self, INSTALL_FOLDERS};
 
+/// The `PATH` of an app that was started from the desktop.
+const SHORT_PATH: [&str; 4] = ["/usr/bin", "/bin", "/usr/sbin", "/sbin"];
+
 /// The folders in which `uvx` and `pipx run` unpack a program, to delete it when they see fit.
 const CACHE_FOLDERS: [&str; 3] = [".cache", "Caches", "archive-v0"];
 
@@ -13,20 +16,52 @@ const CACHE_FOLDERS: [&str; 3] = [".cache", "Caches", "archive-v0"];
 /// real file at each upgrade.
 pub(super) fn lasting_path() -> Result<PathBuf> {
     let real = real_path()?;
-    let file = platform::program_file("branchrule");
     let mut candidates = Vec::from_iter(platform::find_program("branchrule"));
     if let Some(typed) = std::env::args_os().next() {
         candidates.push(std::path::absolute(typed)?);
     }
-    if let Ok(home) = platform::home() {
-        for folder in INSTALL_FOLDERS {
-            candidates.push(home.join(folder.trim_start_matches("$HOME/")).join(&file));
-        }
-    }
+    candidates.extend(usual_places());
     let link = candidates.into_iter().find(|path| {
         files::resolve(path) == real && !path.components().any(|part| part.as_os_str() == "..")
     });
     Ok(link.unwrap_or(real))
+}
+
+/// What a script finds when it looks for the program.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ProgramLookup {
+    /// The one that is running now.
+    This,
+    /// Another copy, or another release.
+    Other(PathBuf),
+    /// Nothing.
+    Missing,
+}
+
+/// Looks where `script/ask.sh` does, when git was started by a desktop app.
+pub(super) fn look_up(recorded: &Path) -> Result<ProgramLookup> {
+    let mut candidates = vec![recorded.into()];
+    candidates.extend(SHORT_PATH.map(|folder| Path::new(folder).join("branchrule")));
+    candidates.extend(usual_places());
+    Ok(
+        match candidates
+            .into_iter()
+            .find(|path| platform::is_executable(path))
+        {
+            Some(path) if files::resolve(&path) == real_path()? => ProgramLookup::This,
+            Some(path) => ProgramLookup::Other(path),
+            None => ProgramLookup::Missing,
+        },
+    )
+}
+
+fn usual_places() -> Vec<PathBuf> {
+    let Ok(home) = platform::home() else {
+        return Vec::new();
+    };
+    let file = platform::program_file("branchrule");
+    let place = |folder: &&str| home.join(folder.trim_start_matches("$HOME/")).join(&file);
+    INSTALL_FOLDERS.iter().map(place).collect()
 }
 
 /// The path of this program, if it runs from a place that is cleaned out from time to time.

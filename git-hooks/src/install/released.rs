@@ -12,7 +12,7 @@ use gix::bstr::ByteSlice;
 use serde::Deserialize;
 
 use super::layout::{HooksFolder, PRIVATE, RECORD};
-use super::script::{Additions, Settings};
+use super::script::{AddedLines, ScriptSettings};
 
 /// The shim holds this text.
 const SHIM_MARK: &str = "Written by branchrule, hook format 1.";
@@ -43,9 +43,9 @@ pub(super) fn global_folder() -> Result<HooksFolder> {
 }
 
 /// If a hook is one of 0.1.0's files, the lines that were added to it.
-pub(super) fn additions(hook: &Path, content: &[u8]) -> Result<Option<Additions>> {
+pub(super) fn additions(hook: &Path, content: &[u8]) -> Result<Option<AddedLines>> {
     if content.starts_with(b"#!") {
-        return Ok(Additions::around(content, 1).map(|(additions, _)| additions));
+        return Ok(AddedLines::around(content, 1).map(|(additions, _)| additions));
     }
     let is_a_program = content.contains(&0);
     if !is_a_program || !content.contains_str(SHIM_MARK) {
@@ -55,14 +55,14 @@ pub(super) fn additions(hook: &Path, content: &[u8]) -> Result<Option<Additions>
         .with_file_name(PRIVATE)
         .join(platform::program_file("shim"));
     let appended = files::read(&shim)?.and_then(|shim| Some(content.strip_prefix(&*shim)?.into()));
-    Ok(Some(Additions {
+    Ok(Some(AddedLines {
         above: Vec::new(),
         below: appended.unwrap_or_default(),
     }))
 }
 
 /// How 0.1.0's install in a folder was made, if there is one.
-pub(super) fn settings(folder: &HooksFolder) -> Result<Option<Settings>> {
+pub(super) fn settings(folder: &HooksFolder) -> Result<Option<ScriptSettings>> {
     #[derive(Deserialize)]
     #[serde(rename_all = "kebab-case")]
     struct ShimRecord {
@@ -74,7 +74,7 @@ pub(super) fn settings(folder: &HooksFolder) -> Result<Option<Settings>> {
     let content = files::read(&folder.join(RECORD))?.unwrap_or_default();
     // A later release's file of that name has other fields, and a damaged one tells nothing.
     let record = serde_json::from_slice::<ShimRecord>(&content).ok();
-    Ok(record.map(|record| Settings {
+    Ok(record.map(|record| ScriptSettings {
         program: record.program,
         scope: record.scope,
         push_only: record.push_only,

@@ -6,19 +6,19 @@ use anyhow::Result;
 use branchrule_engine::changes::Changes;
 use branchrule_engine::repo::{Repo, Scope};
 
-use super::config::{self, ConfigFile, Level};
+use super::config::{self, ConfigScope, ConfigTarget};
 use super::git_hook::GitHook;
-use super::include::WorktreeConfig;
-use super::layout::{HooksFolder, Role};
+use super::include::{self, WorktreeConfig};
+use super::layout::{FolderRole, HooksFolder};
 use super::occupant::installed_settings;
-use super::script::Settings;
+use super::script::ScriptSettings;
 use super::{
-    backstop, by_hand, companions, folder, forwarders, husky, lefthook, program, released,
+    backstop, by_hand, companions, earlier, folder, forwarders, husky, lefthook, program, released,
 };
 
 /// How to install.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
+pub struct HookOptions {
     /// Whose install it is.
     pub scope: Scope,
     /// Use `core.hooksPath`, even where `.git/hooks` would do.
@@ -27,9 +27,9 @@ pub struct Options {
     pub push_only: bool,
 }
 
-impl Options {
-    pub(super) fn settings(self) -> Result<Settings> {
-        Ok(Settings {
+impl HookOptions {
+    pub(super) fn settings(self) -> Result<ScriptSettings> {
+        Ok(ScriptSettings {
             program: program::lasting_path()?,
             scope: self.scope,
             push_only: self.push_only,
@@ -47,36 +47,41 @@ impl Options {
 }
 
 /// Plans the install in one repository.
-pub fn install(repo: &Repo, options: Options, changes: &mut Changes) -> Result<()> {
+pub fn install(repo: &Repo, options: HookOptions, changes: &mut Changes) -> Result<()> {
     let settings = options.settings()?;
     let own = HooksFolder::inside(repo.common_dir());
     let configs = WorktreeConfig::all(repo, options.scope)?;
     released::remove_notes(repo, changes)?;
-    if options.hooks_path || needs_forwarders(repo, &configs)? {
+    let hooks = hooks_for(repo, options);
+    if options.hooks_path || needs_forwarders(repo, &configs, &hooks)? {
         return install_forwarders(repo, &configs, &settings, changes);
     }
 
-    let hooks = hooks_for(repo, options);
     folder::fill_own(&own, &hooks, &settings, changes)?;
     companions::plan(repo, &own, changes)?;
     changes.share(&[own.earlier(), own.path], repo.common_dir());
     // The global install has the same section in a file of its own.
     if options.scope == Scope::Repository && hooks.contains(&GitHook::PRE_PUSH) {
-        backstop::add(&ConfigFile::of(repo), changes)
+        backstop::add(&ConfigTarget::of(repo), changes)
     } else {
-        backstop::remove(&ConfigFile::of(repo), changes)
+        backstop::remove(&ConfigTarget::of(repo), changes)
     }
 }
 
-fn needs_forwarders(repo: &Repo, configs: &[WorktreeConfig]) -> Result<bool> {
+fn needs_forwarders(repo: &Repo, configs: &[WorktreeConfig], hooks: &[GitHook]) -> Result<bool> {
     let own = HooksFolder::inside(repo.common_dir());
+    for &hook in hooks {
+        if earlier::must_stay_in_place(&own, hook)? {
+            return Ok(true);
+        }
+    }
     let looks_elsewhere = configs.iter().any(|config| {
         let winner = config.hooks_paths.last();
         winner.is_some_and(|value| !value.folder.is(&own))
     });
     let has_had_them = HooksFolder::forwarders_of(repo).path.exists()
-        || !configs[0].includes()?.is_empty()
-        || !by_hand::named_in(&ConfigFile::of(repo))?.is_empty();
+        || !include::entries(&configs[0].file)?.is_empty()
+        || !by_hand::named_in(&ConfigTarget::of(repo))?.is_empty();
     let uses_husky = match repo.work_dir() {
         Some(top) => husky::is_used(top)?,
         None => false,
@@ -88,7 +93,7 @@ fn needs_forwarders(repo: &Repo, configs: &[WorktreeConfig]) -> Result<bool> {
 fn install_forwarders(
     repo: &Repo,
     configs: &[WorktreeConfig],
-    settings: &Settings,
+    settings: &ScriptSettings,
     changes: &mut Changes,
 ) -> Result<()> {
     let folder = HooksFolder::forwarders_of(repo);
@@ -110,9 +115,9 @@ fn install_forwarders(
 /// Plans a folder that the user will put in `core.hooksPath` themselves, and returns it.
 pub fn prepare_folder(repo: Option<&Repo>, changes: &mut Changes) -> Result<PathBuf> {
     let folder = by_hand::folder_for(repo)?;
-    let options = Options {
+    let options = HookOptions {
         push_only: installed_settings(&folder)?.is_some_and(|settings| settings.push_only),
-        ..Options::default()
+        ..HookOptions::default()
     };
     let mut hidden = None;
     if let Some(repo) = repo {
@@ -144,7 +149,7 @@ pub fn uninstall(repo: &Repo, changes: &mut Changes) -> Result<()> {
     // Our scripts were standing in for git-lfs's.
     let was_forwarded = values
         .iter()
-        .any(|value| value.folder.role == Role::Forwarders);
+        .any(|value| value.folder.role == FolderRole::Forwarders);
     if heir.is_some() && (was_forwarded || installed(repo)?.is_some()) {
         companions::plan(repo, &hidden, changes)?;
     }
@@ -152,8 +157,8 @@ pub fn uninstall(repo: &Repo, changes: &mut Changes) -> Result<()> {
 }
 
 /// How the hooks in a repository were installed, if there are any of ours.
-pub fn installed(repo: &Repo) -> Result<Option<Options>> {
-    for folder in by_hand::named_in(&ConfigFile::of(repo))? {
+pub fn installed(repo: &Repo) -> Result<Option<HookOptions>> {
+    for folder in by_hand::named_in(&ConfigTarget::of(repo))? {
         if let Some(options) = installed_in(&folder)? {
             return Ok(Some(options));
         }
@@ -162,17 +167,17 @@ pub fn installed(repo: &Repo) -> Result<Option<Options>> {
 }
 
 /// The same, for scripts that lie in the git folder. It starts no git.
-pub(super) fn installed_inside(repo: &Repo) -> Result<Option<Options>> {
+pub(super) fn installed_inside(repo: &Repo) -> Result<Option<HookOptions>> {
     match installed_in(&HooksFolder::forwarders_of(repo))? {
         Some(options) => Ok(Some(options)),
         None => installed_in(&HooksFolder::inside(repo.common_dir())),
     }
 }
 
-fn installed_in(folder: &HooksFolder) -> Result<Option<Options>> {
-    Ok(installed_settings(folder)?.map(|settings| Options {
+fn installed_in(folder: &HooksFolder) -> Result<Option<HookOptions>> {
+    Ok(installed_settings(folder)?.map(|settings| HookOptions {
         scope: settings.scope,
-        hooks_path: folder.role == Role::Forwarders,
+        hooks_path: folder.role == FolderRole::Forwarders,
         push_only: settings.push_only,
     }))
 }
@@ -180,7 +185,7 @@ fn installed_in(folder: &HooksFolder) -> Result<Option<Options>> {
 /// Whether a folder is `.git/hooks`, and no link to tracked or shared files.
 fn is_own(repo: &Repo, folder: &HooksFolder) -> bool {
     let own = HooksFolder::inside(repo.common_dir());
-    *folder == own && !own.path.is_symlink()
+    folder.is(&own) && !own.path.is_symlink()
 }
 
 fn empty_own_folder(repo: &Repo, changes: &mut Changes) -> Result<()> {
@@ -189,7 +194,7 @@ fn empty_own_folder(repo: &Repo, changes: &mut Changes) -> Result<()> {
     if !own.path.is_symlink() {
         folder::empty(&own, changes)?;
     }
-    backstop::remove(&ConfigFile::of(repo), changes)
+    backstop::remove(&ConfigTarget::of(repo), changes)
 }
 
 /// Plans the end of the repository's forwarders in the user's data folder, if it has any.
@@ -208,7 +213,7 @@ fn remove_from_data_folder(
     let is_named_globally = configs[0]
         .hooks_paths
         .iter()
-        .any(|value| value.level == Level::Global && value.folder == folder);
+        .any(|value| value.level == ConfigScope::Global && value.folder == folder);
     if is_named_globally || !folder.path.exists() {
         return Ok(());
     }
@@ -217,7 +222,7 @@ fn remove_from_data_folder(
     by_hand::tidy_data_folder(changes)
 }
 
-fn hooks_for(repo: &Repo, options: Options) -> Vec<GitHook> {
+fn hooks_for(repo: &Repo, options: HookOptions) -> Vec<GitHook> {
     let mut hooks = Vec::new();
     if repo.work_dir().is_none() && options.scope == Scope::Repository {
         hooks.push(GitHook::PRE_RECEIVE);

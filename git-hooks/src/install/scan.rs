@@ -12,7 +12,7 @@ use super::layout::{ASK, HooksFolder};
 
 /// Which repositories to find.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Search {
+pub enum ScanTarget {
     /// Those that a global install covers.
     Covered,
     /// Also those that have only got its scripts from git's template: bare ones, and those in caches.
@@ -23,7 +23,7 @@ pub enum Search {
 /// what kept it from opening if anything did. `on_folder` hears how many folders have been seen.
 pub fn repositories(
     folders: &[PathBuf],
-    search: Search,
+    target: ScanTarget,
     on_folder: &dyn Fn(usize),
 ) -> Vec<(PathBuf, Result<()>)> {
     let mut found = Vec::new();
@@ -32,7 +32,7 @@ pub fn repositories(
     for folder in folders {
         let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
         let walk = walk.filter_entry(|entry| {
-            entry.depth() == 0 || (entry.file_type().is_dir() && search.enters(entry.path()))
+            entry.depth() == 0 || (entry.file_type().is_dir() && target.enters(entry.path()))
         });
         for entry in walk {
             let top = match entry {
@@ -44,7 +44,7 @@ pub fn repositories(
             };
             seen += 1;
             on_folder(seen);
-            match main_worktree(&top, folders, search) {
+            match main_worktree(&top, folders, target) {
                 Ok(Some((common_dir, top))) => {
                     if common_dirs.insert(common_dir) {
                         found.push((top, Ok(())));
@@ -63,9 +63,9 @@ pub fn repositories(
 fn main_worktree(
     top: &Path,
     folders: &[PathBuf],
-    search: Search,
+    target: ScanTarget,
 ) -> Result<Option<(PathBuf, PathBuf)>> {
-    let is_bare = search == Search::WithScripts && HooksFolder::inside(top).join(ASK).exists();
+    let is_bare = target == ScanTarget::WithScripts && HooksFolder::inside(top).join(ASK).exists();
     if !is_bare && !top.join(".git").exists() {
         return Ok(None);
     }
@@ -86,7 +86,7 @@ fn main_worktree(
     )))
 }
 
-impl Search {
+impl ScanTarget {
     fn enters(self, folder: &Path) -> bool {
         let is_left_out = match self {
             Self::Covered => is_passed_over(folder),

@@ -10,11 +10,11 @@ use branchrule_engine::repo::Git;
 use branchrule_engine::{files, platform};
 use walkdir::WalkDir;
 
-use super::config::{self, ConfigFile, INCLUDE_PATH, Level, PathValue};
+use super::config::{self, ConfigScope, ConfigTarget, INCLUDE_PATH, PathValue};
 use super::folder;
 use super::git_hook::GitHook;
 use super::layout::{GlobalFiles, HooksFolder};
-use super::repository::Options;
+use super::repository::HookOptions;
 
 const TEMPLATE_KEY: &str = "init.templateDir";
 
@@ -29,7 +29,11 @@ const NOT_FROM_A_TEMPLATE: [&str; 5] = ["HEAD", "config", "objects", "refs", "re
 
 /// Plans our template. It is put together in a temporary folder, by the code that installs in a
 /// repository, and the plan is the difference.
-pub(super) fn plan(global: &GlobalFiles, options: Options, changes: &mut Changes) -> Result<()> {
+pub(super) fn plan(
+    global: &GlobalFiles,
+    options: HookOptions,
+    changes: &mut Changes,
+) -> Result<()> {
     let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
     let draft = scratch.path().join("draft");
     let mut copy = Changes::default();
@@ -62,7 +66,7 @@ pub(super) fn configure(global: &GlobalFiles, changes: &mut Changes) -> Result<(
     {
         return Ok(());
     }
-    let file = ConfigFile::Global;
+    let file = ConfigTarget::Global;
     remove_placeholder(changes)?;
     file.include_last(&global.template_config, changes)?;
     // git adds a key to the last section of its name. With this one there, a template that the user
@@ -75,16 +79,16 @@ pub(super) fn configure(global: &GlobalFiles, changes: &mut Changes) -> Result<(
 
 /// Plans to undo [`configure`]'s changes to the user's config.
 pub(super) fn unconfigure(global: &GlobalFiles, changes: &mut Changes) -> Result<()> {
-    let included = ConfigFile::Global.values(INCLUDE_PATH)?;
+    let included = ConfigTarget::Global.values(INCLUDE_PATH)?;
     if included.iter().any(|file| *file == global.template_config) {
-        ConfigFile::Global.unset(INCLUDE_PATH, &global.template_config, changes);
+        ConfigTarget::Global.unset(INCLUDE_PATH, &global.template_config, changes);
     }
     remove_placeholder(changes)
 }
 
 fn remove_placeholder(changes: &mut Changes) -> Result<()> {
-    if !ConfigFile::Global.values(PLACEHOLDER_KEY)?.is_empty() {
-        ConfigFile::Global.change(&[&"--unset-all", &PLACEHOLDER_KEY], Quiet, changes);
+    if !ConfigTarget::Global.values(PLACEHOLDER_KEY)?.is_empty() {
+        ConfigTarget::Global.change(&[&"--unset-all", &PLACEHOLDER_KEY], Quiet, changes);
     }
     Ok(())
 }
@@ -92,7 +96,7 @@ fn remove_placeholder(changes: &mut Changes) -> Result<()> {
 /// The values of `init.templateDir` that apply outside any repository. The last one wins.
 fn configured() -> Result<Vec<PathValue>> {
     let mut values = config::path_values(Git::new(["config"]), TEMPLATE_KEY)?;
-    values.retain(|value| value.level == Level::Global);
+    values.retain(|value| value.level == ConfigScope::Global);
     Ok(values)
 }
 

@@ -85,6 +85,20 @@ pub(crate) fn everyday_commands() {
             runs,
         );
     }
+    // The other rows turn off the `git maintenance` that git starts after each commit by default.
+    let commit = |home| {
+        Subject::new(
+            home,
+            "git -c maintenance.auto=true commit -q --allow-empty -m x",
+        )
+    };
+    compare(
+        "`git commit` with git's maintenance on, `--hooks-path`",
+        &commit(&forwarded),
+        "the plain install",
+        &commit(&ours),
+        200,
+    );
     compare(
         "`git push` of a new branch",
         &push(&ours),
@@ -153,34 +167,30 @@ pub(crate) fn beside_hook_managers() {
 
 pub(crate) fn workspaces() {
     let home = with_branches("sam/task-", 120, "branchrule install");
-    let create = |name: &str| {
-        let remove = "git worktree remove ../tree || true; git branch -qD feat/otter || true";
-        Subject::new(
-            &home,
-            &format!("git worktree add -q --no-track -b {name} ../tree main"),
-        )
-        .after(remove)
-    };
+    let remove =
+        "git worktree remove -f ../tree || true; git branch -qD sam/otter feat/otter || true";
+    let create = |name: &str| format!("git worktree add -q --no-track -b {name} ../tree main");
     compare(
-        "an Orca workspace, renamed",
-        &create("sam/otter"),
+        "a new Orca workspace with a bad name",
+        &Subject::new(&home, &create("sam/otter")).after(remove),
         "one with a good name",
-        &create("feat/otter"),
+        &Subject::new(&home, &create("feat/otter")).after(remove),
         40,
     );
 
-    home.ok("git worktree add -q --no-track -b sam/seal ../seal main");
-    let plain = with_branches(
-        "sam/task-",
-        120,
-        "branchrule install; git worktree add -qb feat/seal ../seal main",
-    );
-    let commit = |home| Subject::new(home, "git -C ../seal commit -q --allow-empty -m x");
+    let first_push = |name: &str| {
+        Subject::new(&home, "git -C ../tree push -q origin HEAD").after(&format!(
+            "{remove}; git -C ../hub.git update-ref -d refs/heads/feat/otter
+             git update-ref -d refs/remotes/origin/feat/otter
+             {}; git config branch.{name}.base refs/remotes/origin/main",
+            create(name)
+        ))
+    };
     compare(
-        "a commit in a workspace",
-        &commit(&home),
-        "in another worktree",
-        &commit(&plain),
+        "a workspace's first push, which renames it",
+        &first_push("sam/otter").failing(),
+        "one with a good name",
+        &first_push("feat/otter"),
         40,
     );
 }

@@ -1,30 +1,79 @@
 //! What `doctor` says of the git hooks and the branches.
 
-use branchrule_tests::{Home, assert_has};
+use branchrule_tests::{Home, assert_snapshot, str};
 
-use super::support::{LOGGING_HOOK, copy_program, files, take_log};
+use super::support::{LOGGING_HOOK, copy_program, diagnosis, files, take_log};
 
 #[test]
 fn it_finds_each_fault_and_changes_nothing() {
-    let template = Home::after("branchrule install; branchrule doctor");
-    for (damage, words) in [
-        (
-            "git config core.hooksPath gone",
-            "core.hooksPath sends git to",
-        ),
-        ("chmod -x .git/hooks/pre-push", "pre-push was replaced"),
-        ("rm .git/hooks/post-checkout", "post-checkout was replaced"),
-        ("rm -r .git/hooks", "it is not installed"),
-        ("echo typs = 1 > .branchrule.toml", "the nearest is `types`"),
-        ("git config branchrule.enabled false", "it is off here"),
+    let template = Home::after("branchrule install --no-agents; branchrule doctor");
+    let mut found = String::new();
+    for damage in [
+        "git config core.hooksPath gone",
+        "chmod -x .git/hooks/pre-push",
+        "rm .git/hooks/reference-transaction",
+        "rm -r .git/hooks",
+        "echo typs = 1 > .branchrule.toml",
+        "git config branchrule.enabled false",
     ] {
         let home = template.copy();
         home.ok(damage);
         let before = files(&home);
-        let doctor = home.run("branchrule doctor");
-        assert_has(&doctor.out, &[words, "fix: "]);
-        assert_eq!((doctor.code, files(&home)), (1, before), "{damage}");
+        found += &format!("$ {damage}\n{}", diagnosis(&home, "app"));
+        assert_eq!(files(&home), before, "{damage}");
     }
+    assert_snapshot(
+        found,
+        str![[r#"
+$ git config core.hooksPath gone
+status 1
+fault reference-transaction core.hooksPath sends git to ~/app/gone, which lacks branchrule's script
+fix: branchrule install
+fault pre-push core.hooksPath sends git to ~/app/gone, which lacks branchrule's script
+fix: branchrule install
+$ chmod -x .git/hooks/pre-push
+status 1
+fault pre-push ~/app/.git/hooks/pre-push was replaced, removed or made non-executable
+fix: branchrule install
+$ rm .git/hooks/reference-transaction
+status 1
+fault reference-transaction ~/app/.git/hooks/reference-transaction was replaced, removed or made non-executable
+fix: branchrule install
+$ rm -r .git/hooks
+status 1
+fault reference-transaction it is not installed
+fix: branchrule install
+fault pre-push it is not installed
+fix: branchrule install
+$ echo typs = 1 > .branchrule.toml
+status 1
+fault rule ~/app/.branchrule.toml, line 1: unknown key `typs`; the nearest is `types`
+fix: correct that file; until then, no branch can be created
+$ git config branchrule.enabled false
+status 1
+fault rule it is off here: branchrule.enabled is false
+fix: git config branchrule.enabled true
+
+"#]],
+    );
+}
+
+#[test]
+fn it_runs_no_program_that_a_script_from_the_clone_names() {
+    let home = Home::default();
+    copy_program(&home, "app/tool");
+    home.ok("./tool install --no-agents; cp -R .git/hooks tracked; rm tool; git config core.hooksPath tracked");
+    home.write("tool", LOGGING_HOOK);
+    assert_snapshot(
+        diagnosis(&home, "app"),
+        str![[r#"
+status 0
+note git hooks they start another copy of branchrule, tool
+fix: branchrule install
+
+"#]],
+    );
+    assert_eq!(take_log(&home), "");
 }
 
 #[test]
@@ -38,9 +87,14 @@ fn it_runs_nobody_elses_hook() {
         ".git/hooks/pre-push",
         &format!("{LOGGING_HOOK}branchrule git-hook pre-push \"$@\""),
     );
-    assert_has(
-        &home.ok("branchrule doctor"),
-        &["a hook of yours calls branchrule"],
+    assert_snapshot(
+        diagnosis(&home, "app"),
+        str![[r#"
+status 0
+note pre-push your own hook calls branchrule, and doctor does not run it
+fix: to test it, try a bad name
+
+"#]],
     );
     assert_eq!(take_log(&home), "");
 }
@@ -51,14 +105,16 @@ fn it_looks_for_the_program_as_a_desktop_app_would() {
     copy_program(&home, "gone/branchrule");
     home.ok("~/gone/branchrule install; rm -r ~/gone");
     home.refused("git branch Nope");
-    let words = "they find no branchrule";
-    assert_has(&home.run("branchrule doctor").out, &[words]);
-    assert!(
-        !home
-            .run("branchrule install >/dev/null; branchrule doctor")
-            .out
-            .contains(words)
+    assert_snapshot(
+        diagnosis(&home, "app"),
+        str![[r#"
+status 1
+fault git hooks they do not find branchrule when a desktop app starts git, and so check nothing
+fix: branchrule install
+
+"#]],
     );
+    home.ok("branchrule install; branchrule doctor");
 }
 
 #[test]
@@ -66,66 +122,91 @@ fn it_lists_bad_names_that_only_a_remote_has() {
     let home = Home::after(
         "git remote set-head origin main; git push -q origin main:dependabot/npm/X; branchrule install",
     );
-    assert_has(
-        &home.ok("branchrule doctor"),
-        &[
-            "1 branch that only a remote has: origin/Kim/Spike\n",
-            "rename --remote",
-        ],
-    );
+    home.run("branchrule doctor | grep -A1 branches | tr -s ' '")
+        .shows(str![[r#"
+status 0
+--- stdout
+ note branches the rule rejects 1 branch
+ fix: branchrule rename --dry-run
+ note branches the rule rejects 1 branch that only a remote has: origin/Kim/Spike
+ fix: branchrule rename --remote --dry-run
+
+"#]]);
 }
 
 #[test]
-fn only_a_rule_that_refuses_workspaces_brings_up_orcas_setting() {
-    let home = Home::after(
-        r#"mkdir -p ~/.config/orca; echo '{"settings": {"branchPrefix": "git-username"}}' > ~/.config/orca/orca-data.json"#,
-    );
-    assert!(
-        !home
-            .ok("branchrule install; branchrule doctor")
-            .contains("Orca")
-    );
+fn a_rule_that_refuses_workspaces_brings_up_orcas_setting() {
+    let home = Home::default();
     home.write(".branchrule.toml", "on-create = \"refuse\"");
-    for command in ["install", "doctor"] {
-        assert_has(
-            &home.ok(&format!("branchrule {command}")),
-            &["Branch Prefix"],
-        );
-    }
+    home.run("branchrule install --no-agents").shows(str![[r#"
+status 0
+--- stdout
+Installed:
+  write  .git/hooks/reference-transaction
+  write  .git/hooks/pre-push
+
+Next:
+  - Rename the 1 branch that the rule rejects. To preview: branchrule rename --dry-run
+  - If you use Orca, its workspaces are refused until you set Settings → Git → Branch Prefix → Custom → feat
+
+"#]]);
+    assert_snapshot(
+        diagnosis(&home, "app"),
+        str![[r#"
+status 0
+note rule on-create is "refuse", so Orca's own names for workspaces are refused too
+fix: if you use Orca, set Settings → Git → Branch Prefix → Custom → feat
+
+"#]],
+    );
 }
 
 #[test]
 fn outside_a_repository_it_lists_each_that_needs_a_command() {
     let home = Home::default();
-    let none = home.run("cd ..; branchrule doctor");
-    assert_eq!(none.code, 1);
-    assert_has(&none.out, &["branchrule install --global"]);
+    home.run("cd ..; branchrule doctor").shows(str![[r#"
+status 1
+--- stdout
+  fault  global install  there is none, and no git repository here
+                         fix: run doctor in a repository, or: branchrule install --global
 
+"#]]);
+
+    copy_program(&home, ".local/bin/branchrule");
     home.ok(
         "cd ..; git -C app push -q origin :Kim/Spike :sam/old-way; branchrule install --global
              for dir in fine 'lost one' .tool; do git clone -q hub.git \"$dir\"; done
              git -C 'lost one' config core.hooksPath elsewhere; rm -r .tool/.git/hooks",
     );
-    let doctor = home.run("cd ..; branchrule doctor");
-    assert_eq!(doctor.code, 1);
-    assert_has(
-        &doctor.out,
-        &[
-            "it covers ~",
-            "branchrule -C ~/app rename --dry-run",
-            "1 guarded",
-        ],
-    );
-    assert!(
-        !doctor.out.contains("fine") && !doctor.out.contains(".tool"),
-        "{}",
-        doctor.out
-    );
+    home.run("cd ..; branchrule doctor").shows(str![[r#"
+status 1
+--- stdout
+  ok     global install  it covers ~
+  note   Claude Code     its entry works in a terminal, but does not find branchrule on a desktop app's short PATH
+                         fix: install branchrule with uv, pipx or cargo, or link it into ~/.local/bin
+  note   app             the rule rejects 1 branch
+                         fix: branchrule -C ~/app rename --dry-run
+  fault  lost one        names are not checked: core.hooksPath sends git to ~/lost one/elsewhere, which lacks branchrule's script
+                         fix: branchrule -C '~/lost one' install
+  ok     repositories    1 with working hooks and no bad name
+
+"#]]);
     home.ok("cd ..; eval \"$(branchrule doctor | sed -n 's/.*fix: \\(.*install\\)$/\\1/p')\"; branchrule doctor");
 
-    let lost = home.run("cd ..; rm -r .local/share/branchrule/global; branchrule doctor");
-    assert_has(
-        &lost.out,
-        &["out of date", "fix: branchrule install --global"],
+    home.ok("rm -r ~/.local/share/branchrule/global");
+    assert_snapshot(
+        diagnosis(&home, "."),
+        str![[r#"
+status 1
+fault global install its config or its template for new clones is out of date
+fix: branchrule install --global
+fault app names are not checked: it is outside the folder of the global install
+fix: branchrule -C ~/app install
+note app the rule rejects 1 branch
+fix: branchrule -C ~/app rename --dry-run
+fault fine names are not checked: it is outside the folder of the global install
+fix: branchrule -C ~/fine install
+
+"#]],
     );
 }

@@ -1,8 +1,8 @@
 //! What happens when a part of the install is missing or broken.
 
-use branchrule_tests::{Home, assert_has};
+use branchrule_tests::{Home, str};
 
-use super::support::{SHORT_PATH, copy_program, files, take_log};
+use super::support::{SHORT_PATH, assert_logged, copy_program, files};
 
 const WORK: &str = "git switch -qC feat/x; git commit -q --allow-empty -m x
                     git push -q origin HEAD; git push -q origin :feat/x";
@@ -10,7 +10,7 @@ const WORK: &str = "git switch -qC feat/x; git commit -q --allow-empty -m x
 fn installed_from_own_copy(flags: &str) -> Home {
     let home = Home::default();
     for hook in ["pre-push", "reference-transaction", "post-commit"] {
-        let script = "#!/bin/sh\necho ${0##*/} $1 $(cut -d' ' -f3) >> ~/log; test ! -e ~/veto";
+        let script = "#!/bin/sh\necho ${0##*/} $1 $(grep -o 'refs/heads/[^ ]*' | tail -1) >> ~/log; test ! -e ~/veto";
         home.write(&format!(".git/hooks/{hook}"), script);
     }
     copy_program(&home, "bin/branchrule");
@@ -23,10 +23,10 @@ fn installed_from_own_copy(flags: &str) -> Home {
 fn assert_git_and_own_hooks_work(home: &Home) -> String {
     let run = home.run(&format!("set -e; {SHORT_PATH}; {WORK}"));
     assert_eq!(run.code, 0, "{run:#?}");
-    assert_has(
-        &take_log(home),
+    assert_logged(
+        home,
         &[
-            "reference-transaction prepared",
+            "reference-transaction prepared refs/heads/feat/x",
             "post-commit",
             "pre-push origin refs/heads/feat/x",
         ],
@@ -62,7 +62,12 @@ fn a_program_that_crashes_or_cannot_run_stops_nothing() {
         home.ok(&format!(
             "printf '{program}' > ~/bin/branchrule; chmod +x ~/bin/branchrule"
         ));
-        assert_has(&assert_git_and_own_hooks_work(&home), &["git goes on"]);
+        let said = assert_git_and_own_hooks_work(&home);
+        // Before it, the shell says in its own words what became of the program.
+        assert_eq!(
+            said.lines().last(),
+            Some("branchrule: the program failed; git goes on")
+        );
     }
 }
 
@@ -91,7 +96,12 @@ fn a_full_disk_leaves_no_half_install() {
     let home = Home::default();
     home.write(".git/hooks/pre-push", "#!/bin/sh\n");
     let before = files(&home);
-    let message = home.refused("trap '' XFSZ; ulimit -f 1; branchrule install");
-    assert_has(&message, &["cannot write"]);
+    home.run("trap '' XFSZ; ulimit -f 1; branchrule install --no-agents")
+        .shows(str![[r#"
+status 2
+--- stderr
+branchrule: cannot write ~/app/.git/hooks/branchrule/ask.sh: [..]
+
+"#]]);
     assert_eq!(files(&home), before);
 }

@@ -1,9 +1,11 @@
 //! `install --global`.
 
-use branchrule_tests::{Home, assert_has};
+use branchrule_tests::{Home, assert_snapshot, str};
 use serde_json::json;
 
-use super::support::{LOGGING_HOOK, assert_guarded, files, take_log};
+use super::support::{
+    LOGGING_HOOK, assert_changes_nothing, assert_guarded, diagnosis, files, take_log,
+};
 
 fn agent_is_stopped(home: &Home, dir: &str) -> bool {
     let call = json!({"cwd": home.dir.join(dir), "tool_name": "Bash", "tool_input": {"command": "git branch Typed"}});
@@ -23,12 +25,26 @@ fn it_covers_old_and_later_repositories_each_with_hooks_of_its_own() {
     let before = files(&home);
     home.ok("branchrule install --global --dry-run");
     assert_eq!(files(&home), before);
-    let output = home.ok("cd /; branchrule install --global");
-    assert_has(&output, &["hooks  ", "deep/er/old"]);
-    assert_has(
-        &home.ok("branchrule install --global"),
-        &["nothing changed"],
-    );
+    home.run("cd ..; branchrule install --global").shows(str![[r#"
+status 0
+--- stdout
+Installed:
+  run    git config --global --add includeIf.gitdir:~/.path ~/.local/share/branchrule/global/scope.gitconfig
+  write  .local/share/branchrule/global/template.gitconfig
+  run    git config --global --add include.path ~/.local/share/branchrule/global/template.gitconfig
+  write  .claude/settings.json
+  hooks  app
+  hooks  app/sub
+  hooks  custom
+  hooks  deep/er/old
+
+"#]]);
+    home.run("branchrule install --global").shows(str![[r#"
+status 0
+--- stdout
+Already installed; nothing changed.
+
+"#]]);
 
     home.ok("git clone -q ../hub.git ../later; ! git config core.hooksPath || exit; test ! -e ../hub.git/hooks");
     assert_eq!(home.ok("git -C ../custom status --porcelain"), "");
@@ -43,6 +59,7 @@ fn it_covers_old_and_later_repositories_each_with_hooks_of_its_own() {
         assert_guarded(&home, dir);
         assert!(agent_is_stopped(&home, dir), "{dir}");
     }
+    assert_changes_nothing(&home, "branchrule uninstall --global --dry-run");
     home.ok("branchrule uninstall --global; ! grep -rq branchrule ../later/.git/hooks* || exit; rm -rf ../later");
     assert_eq!(files(&home), before);
 }
@@ -84,7 +101,17 @@ fn the_template_keeps_what_the_users_or_gits_own_holds() {
     home.write("../mine/hooks/lib", "echo mine >> ~/log");
     home.write("../mine/info/exclude", "*.mine\n");
     home.ok("git config --global include.path none; printf '[init]\\n\\ttemplateDir = ~/mine\\n' >> ~/.gitconfig");
-    assert_has(&home.run("cd ..; branchrule doctor").out, &["out of date"]);
+    assert_snapshot(
+        diagnosis(&home, "."),
+        str![[r#"
+status 1
+fault global install its config or its template for new clones is out of date
+fix: branchrule install --global
+note app the rule rejects 1 branch here, and 1 that only a remote has
+fix: branchrule -C ~/app rename --remote --dry-run
+
+"#]],
+    );
     home.ok("branchrule install --global; git clone -q ../hub.git ../later; git -C ../later check-ignore a.mine");
     assert_eq!(take_log(&home), "mine");
     assert_guarded(&home, "later");
@@ -124,10 +151,8 @@ fn it_leaves_alone_what_tools_own_unless_that_has_a_rule_file() {
     for dir in [".tool/cache", "flow", "annex", "lonely"] {
         home.ok(&format!("git -C ~/{dir} branch Theirs"));
         assert!(!agent_is_stopped(&home, dir), "{dir}");
-        let run = home.run(&format!(
-            "cd ~/{dir}; touch .branchrule.toml; git branch Nope"
-        ));
-        assert_has(&run.err, &["is refused"]);
+        home.ok(&format!("touch ~/{dir}/.branchrule.toml"));
+        home.refused_in(dir, "git branch Nope");
     }
 }
 
@@ -161,8 +186,21 @@ fn it_hinders_no_plumbing() {
 fn the_users_own_hooks_path_keeps_running_and_its_cost_is_named() {
     let home = Home::after("git config --global core.hooksPath '~/mine'");
     home.write("../mine/pre-commit", LOGGING_HOOK);
-    let output = home.ok("branchrule install --global; git commit -q --allow-empty -m x");
-    assert_has(&output, &["A new clone will have no hooks"]);
+    home.run("cd ..; branchrule install --global --no-agents")
+        .shows(str![[r#"
+status 0
+--- stdout
+Installed:
+  run    git config --global --add includeIf.gitdir:~/.path ~/.local/share/branchrule/global/scope.gitconfig
+  write  .local/share/branchrule/global/template.gitconfig
+  run    git config --global --add include.path ~/.local/share/branchrule/global/template.gitconfig
+  hooks  app
+
+Next:
+  - A new clone will have no hooks, because your git config sets core.hooksPath. After each clone, run: branchrule install --global
+
+"#]]);
+    home.ok("git commit -q --allow-empty -m x");
     assert_eq!(
         (take_log(&home), home.ok("ls ~/mine")),
         ("pre-commit".into(), "pre-commit".into())
@@ -174,10 +212,17 @@ fn the_users_own_hooks_path_keeps_running_and_its_cost_is_named() {
 fn a_repository_that_does_not_open_stops_no_other() {
     let home =
         Home::after("git clone -q ../hub.git ../abandoned; echo '[' >> ../abandoned/.git/config");
-    assert_has(
-        &home.ok("branchrule install --global"),
-        &["Passed over", "~/abandoned"],
-    );
+    home.run("branchrule install --global --no-agents")
+        .shows(str![[r#"
+status 0
+--- stdout
+Installed:
+...
+Passed over:
+  - ~/abandoned: cannot open the repository[..]
+': Validation
+
+"#]]);
     assert_guarded(&home, "app");
 }
 
@@ -188,14 +233,66 @@ fn a_repositorys_own_install_has_the_say_and_gives_it_back() {
         "install --global; branchrule install",
     ] {
         let home = Home::after(&format!("branchrule {order}"));
-        assert!(!home.refused("git branch Nope").contains("enabled"));
+        let scope = "grep -o 'br_global=[a-z]*' .git/hooks/pre-push";
+        assert_eq!(home.ok(scope), "br_global=");
         let copy = home.copy();
         copy.ok("branchrule uninstall --global");
         assert_guarded(&copy, "app");
-        assert_has(&home.ok("branchrule uninstall"), &["still covers"]);
-        assert_has(
-            &home.refused("git branch Nope"),
-            &["git config branchrule.enabled false"],
-        );
+        home.run("branchrule uninstall | tail -2").shows(str![[r#"
+status 0
+--- stdout
+Kept:
+  - The global install still covers this repository. To turn it off here: git config branchrule.enabled false
+
+"#]]);
+        assert_eq!(home.ok(scope), "br_global=yes");
+        assert_guarded(&home, "app");
     }
+}
+
+#[test]
+fn a_clone_in_a_cache_is_passed_over_whether_it_came_before_or_after() {
+    let home = Home::after(
+        "touch .branchrule.toml; git add -A; git commit -qm rule; git push -q; mkdir ~/build; touch ~/build/CACHEDIR.TAG",
+    );
+    let clone = |name: &str| {
+        format!(
+            "for dir in web/node_modules build/deps; do git clone -q ~/hub.git ~/$dir/{name}; done"
+        )
+    };
+    home.ok(&format!(
+        "{}; branchrule install --global; {}",
+        clone("before"),
+        clone("after")
+    ));
+    home.ok("git clone -qn ~/hub.git ~/build/unfinished");
+    for dir in [
+        "web/node_modules/before",
+        "web/node_modules/after",
+        "build/deps/before",
+        "build/deps/after",
+    ] {
+        home.ok(&format!(
+            "cd ~/{dir}; git branch Theirs; test ! -e .git/hooks/pre-push"
+        ));
+        assert!(!agent_is_stopped(&home, dir), "{dir}");
+    }
+    home.ok("cd ~/build/unfinished; test -e .git/hooks/pre-push; git branch Theirs");
+}
+
+#[test]
+fn a_later_clone_keeps_two_hooks_and_uninstall_finds_every_copy_of_the_template() {
+    let home = Home::after(
+        "branchrule install --global; cd ..; git clone -q hub.git later; git clone -q hub.git .tool
+         git clone -q --bare hub.git bare.git; git init -q node_modules/new",
+    );
+    for dir in ["later", ".tool"] {
+        let hooks = home.ok(&format!("ls ~/{dir}/.git/hooks | xargs"));
+        assert_eq!(hooks, "branchrule pre-push reference-transaction");
+    }
+    home.ok("branchrule uninstall --global");
+    assert_eq!(
+        home.ok("find ~ -name '*branchrule*' -o -name pre-push -o -name post-checkout"),
+        ""
+    );
 }

@@ -1,8 +1,8 @@
 //! Beside the real git-lfs, which installs no hook where it finds one of ours.
 
-use branchrule_tests::{Home, assert_has};
+use branchrule_tests::{Home, assert_snapshot, str};
 
-use super::support::{assert_guarded, take_log};
+use super::support::{assert_guarded, diagnosis, take_log};
 
 /// Notes each hook of git-lfs's that is run.
 const SPY: &str = r#"#!/bin/sh
@@ -32,9 +32,10 @@ fn each_of_its_hooks_runs_once() {
     for set_up in [
         "git lfs install; branchrule install",
         "git lfs install; branchrule install --hooks-path",
-        "branchrule install",
+        "git lfs track '*.bin'; rm .git/hooks/*; branchrule install",
+        "git lfs track '*.bin'; rm .git/hooks/*; branchrule install --global",
+        "branchrule install; git lfs track '*.bin'; branchrule install",
         "branchrule install --hooks-path",
-        "branchrule install --global",
         "branchrule install; git lfs install --force; branchrule install",
         "git lfs install; branchrule install --hooks-path; git lfs install --force; branchrule install",
     ] {
@@ -72,9 +73,52 @@ fn without_it_a_push_stops_only_while_its_filter_is_set_up() {
         "echo big > big.bin; git add -A; git commit -qm big; mkdir ~/few
              for name in git sh; do ln -s \"$(command -v $name)\" ~/few; done",
     );
-    assert_has(
-        &home.refused("PATH=~/few git push -q"),
-        &["git-lfs is not on PATH"],
-    );
+    home.unchanged_by("PATH=~/few git push -q").shows(str![[r#"
+status 1
+--- stderr
+branchrule: this repository uses Git LFS, but git-lfs is not on PATH
+error: failed to push some refs to 'file://~/hub.git'
+
+"#]]);
     home.ok("git lfs uninstall --skip-repo; PATH=~/few git push -q");
+}
+
+#[test]
+#[ignore = "needs git-lfs"]
+fn doctor_says_when_lockable_files_need_its_other_hooks() {
+    let home = with_lfs("branchrule install");
+    home.write(".git/hooks/post-merge", "#!/bin/sh\n");
+    assert_eq!(diagnosis(&home, "app"), "status 0\n");
+    home.ok("git lfs track --lockable '*.psd'");
+    assert_snapshot(
+        diagnosis(&home, "app"),
+        str![[r#"
+status 0
+note Git LFS lockable files stay writable until .git/hooks/post-checkout runs git-lfs
+fix: branchrule install
+note Git LFS lockable files stay writable until .git/hooks/post-commit runs git-lfs
+fix: branchrule install
+note Git LFS lockable files stay writable until .git/hooks/post-merge runs git-lfs
+fix: add this line to it: git lfs post-merge "$@"
+
+"#]],
+    );
+
+    home.ok("rm .git/hooks/post-merge; branchrule install");
+    assert_eq!(diagnosis(&home, "app"), "status 0\n");
+    home.ok("echo art > a.psd; git add -A; git commit -qm art");
+    assert_eq!(home.ok("find a.psd -perm -200"), "");
+    home.ok("branchrule uninstall; git lfs install");
+}
+
+#[test]
+#[ignore = "needs git-lfs"]
+fn a_later_clone_gets_its_hooks_and_a_moved_repository_keeps_them() {
+    let home = with_lfs("branchrule install --global");
+    home.ok("echo big > big.bin; git add -A; git commit -qm big; git push -q
+             git clone -q file://$HOME/hub.git ../later; cd ../later
+             for hook in post-checkout post-commit post-merge; do grep -q \"^git lfs $hook\" .git/hooks/$hook; done
+             branchrule install --hooks-path; echo bigger > big.bin; git commit -qam bigger
+             mv ~/later ~/moved; git -C ~/moved push -q");
+    assert_eq!(home.ok("find ../hub.git/lfs/objects -type f | wc -l"), "2");
 }

@@ -1,5 +1,7 @@
 //! Putting the git hooks in place, beside other hooks, and taking them out.
 
+mod annex;
+mod cache;
 mod doctor;
 mod faults;
 mod forwarders;

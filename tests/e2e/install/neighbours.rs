@@ -1,8 +1,8 @@
 //! Beside the real husky, lefthook and pre-commit, each installed before us, after us, and again.
 
-use branchrule_tests::{Home, assert_has, workspace};
+use branchrule_tests::{Home, assert_snapshot, str, workspace};
 
-use super::support::{LOGGING_HOOK, assert_guarded, take_log};
+use super::support::{LOGGING_HOOK, assert_guarded, diagnosis, take_log};
 
 const HOOKS: [&str; 4] = ["post-checkout", "pre-commit", "post-commit", "pre-push"];
 
@@ -62,21 +62,10 @@ impl Tool {
             for (round, step) in [order.as_str(), theirs].into_iter().enumerate() {
                 home.ok(step);
                 assert_its_hooks_run_once(&home, &format!("feat/n{round}"));
-                assert_has(
-                    &home.run("git push origin HEAD:Nope 2>&1").out,
-                    &["is refused"],
-                );
+                home.refused("git push origin HEAD:Nope 1>&2");
                 home.ok("branchrule doctor; git diff --exit-code");
             }
             home.ok(theirs);
-            let workspace = "git worktree add -q --no-track -b sam/tidy ../tree >/dev/null; git -C ../tree branch --show-current";
-            // Under `--push-only`, nothing of ours is left to run until git has done something else.
-            assert_eq!(
-                home.ok(&format!(
-                    "git commit -q --allow-empty -m x >/dev/null; {workspace}"
-                )),
-                "feat/tidy"
-            );
             home.ok("branchrule uninstall --global; branchrule uninstall; ! grep -rl branchrule .git/hooks* .git/config || exit");
             assert_its_hooks_run_once(&home, "Free_Again");
         }
@@ -102,9 +91,16 @@ fn husky() {
 #[ignore = "needs husky"]
 fn husky_adopted_later_is_noticed_and_then_survived() {
     let home = Home::after("branchrule install; husky");
-    assert_has(
-        &home.run("branchrule doctor").out,
-        &["core.hooksPath sends git to"],
+    assert_snapshot(
+        diagnosis(&home, "app"),
+        str![[r#"
+status 1
+fault reference-transaction core.hooksPath sends git to ~/app/.husky/_, which lacks branchrule's script
+fix: branchrule install
+fault pre-push core.hooksPath sends git to ~/app/.husky/_, which lacks branchrule's script
+fix: branchrule install
+
+"#]],
     );
     home.ok("branchrule install; husky; branchrule doctor");
     assert_guarded(&home, "app");
@@ -139,34 +135,10 @@ fn lefthook_can_reinstall_itself_although_it_once_set_a_hook_aside() {
 }
 
 #[test]
-#[ignore = "needs lefthook"]
-fn a_workspace_is_renamed_right_after_lefthook_has_displaced_post_checkout() {
-    let home = Tool::lefthook().home();
-    home.ok(
-        "branchrule install; lefthook install; git worktree add -q --no-track -b sam/tidy ../tree",
-    );
-    assert_eq!(home.ok("git -C ../tree branch --show-current"), "feat/tidy");
-}
-
-#[test]
 #[ignore = "needs pre-commit"]
 fn pre_commit() {
     Tool::pre_commit().works_beside("branchrule install");
     Tool::pre_commit().works_beside("branchrule install --global");
-}
-
-#[test]
-#[ignore = "needs pre-commit"]
-fn no_rename_is_promised_once_pre_commit_has_deleted_our_post_checkout() {
-    let home = Tool::pre_commit().home();
-    home.ok("branchrule install; pre-commit install -f -t post-checkout");
-    let run = home.run("git worktree add -q --no-track -b sam/tidy ../tree");
-    assert_eq!(run.code, 0);
-    assert_has(&run.err, &["'sam/tidy'", "branchrule rename"]);
-    assert_has(
-        &home.run("branchrule doctor").out,
-        &["post-checkout was replaced"],
-    );
 }
 
 #[test]
@@ -179,9 +151,6 @@ fn the_pre_commit_manifest_guards_a_push() {
          git add -A; git commit -qm config; pre-commit install -t pre-push",
         workspace().display()
     ));
-    assert_has(
-        &home.run("git push origin HEAD:Nope").out,
-        &["'Nope' is refused"],
-    );
+    home.refused("git push origin HEAD:Nope 1>&2");
     home.ok("git push origin HEAD:sam/old-way; git commit -q --allow-empty -m more; git push origin HEAD:feat/new");
 }

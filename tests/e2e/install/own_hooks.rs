@@ -1,8 +1,11 @@
 //! The user's own hooks, and their changes to ours.
 
-use branchrule_tests::{Home, assert_has};
+use branchrule_tests::{Home, assert_snapshot, str};
 
-use super::support::{LOGGING_HOOK, WAYS, assert_guarded, files, take_log};
+use super::support::{
+    LOGGING_HOOK, WAYS, assert_changes_nothing, assert_guarded, assert_logged, diagnosis, files,
+    take_log,
+};
 
 #[test]
 fn earlier_hooks_keep_their_name_neighbours_arguments_input_and_status() {
@@ -20,8 +23,8 @@ fn earlier_hooks_keep_their_name_neighbours_arguments_input_and_status() {
             "ln -s ../../tools/hook .git/hooks/pre-push; cp tools/hook .git/hooks/reference-transaction
              {way}; git branch feat/new; git push -q origin feat/new"
         ));
-        assert_has(
-            &take_log(&home),
+        assert_logged(
+            &home,
             &[
                 "reference-transaction prepared refs/heads/feat/new",
                 "reference-transaction committed refs/heads/feat/new",
@@ -52,7 +55,7 @@ fn one_script_that_serves_as_several_hooks_still_knows_which_it_is() {
     home.ok("cd .git/hooks; ln -s post-commit pre-commit; ln -s post-commit pre-push");
     let before = files(&home);
     home.ok("branchrule install");
-    assert_has(&home.ok("branchrule install"), &["nothing changed"]);
+    assert_changes_nothing(&home, "branchrule install");
     let copy = home.copy();
     copy.ok("git commit -q --allow-empty -m x; git push -q");
     assert_eq!(take_log(&copy), "pre-commit\npost-commit\npre-push origin");
@@ -83,11 +86,14 @@ fn a_hook_written_over_ours_runs_beside_it_after_one_install() {
         home.ok(&format!(
             "printf '#!/bin/sh\\necho new >> ~/log' > {folder}/pre-push"
         ));
-        let doctor = home.run("branchrule doctor");
-        assert_eq!(doctor.code, 1);
-        assert_has(
-            &doctor.out,
-            &["pre-push was replaced", "fix: branchrule install"],
+        assert_snapshot(
+            diagnosis(&home, "app"),
+            str![[r#"
+status 1
+fault pre-push ~/app/.git/[..]hooks/pre-push was replaced, removed or made non-executable
+fix: branchrule install
+
+"#]],
         );
 
         for command in ["install", "uninstall"] {
@@ -95,8 +101,9 @@ fn a_hook_written_over_ours_runs_beside_it_after_one_install() {
                 "branchrule {command}; git commit -q --allow-empty -m x; git push -q"
             ));
             assert_eq!(take_log(&home), "pre-commit\nnew", "{way}; {command}");
-            let push = home.run(&format!("git push origin main:Nope-{command}; rm -f ~/log"));
-            assert_eq!(push.err.contains("is refused"), command == "install");
+            let push = home.run(&format!("git push origin main:Nope-{command}"));
+            take_log(&home);
+            assert_eq!(push.code != 0, command == "install");
         }
     }
 }
@@ -106,27 +113,18 @@ fn lines_added_to_any_hook_of_ours_run_with_its_input_and_are_kept() {
     for way in &WAYS[..2] {
         let home = Home::after(&format!(
             r#"{way}; cd "$(git rev-parse --git-path hooks)"
-               for hook in reference-transaction pre-push post-checkout post-commit post-merge; do
+               for hook in reference-transaction pre-push; do
                    echo "echo $hook \$(cut -d' ' -f3) >> ~/log" >> $hook
                done"#
         ));
         for (round, command) in ["install", "uninstall"].into_iter().enumerate() {
             home.ok(&format!(
                 "branchrule {command}; git switch -qc feat/n{round}; git commit -q --allow-empty -m x
-                 git push -q origin HEAD; git switch -q main; git merge -q feat/n{round}"
+                 git push -q origin HEAD"
             ));
             let transaction = format!("reference-transaction refs/heads/feat/n{round}");
             let push = format!("pre-push refs/heads/feat/n{round}");
-            assert_has(
-                &take_log(&home),
-                &[
-                    &transaction,
-                    &push,
-                    "post-checkout",
-                    "post-commit",
-                    "post-merge",
-                ],
-            );
+            assert_logged(&home, &[&transaction, &push]);
         }
     }
 }
@@ -153,8 +151,16 @@ fn an_earlier_hook_and_added_lines_both_outlive_the_uninstall() {
 #[test]
 fn an_edit_to_our_own_lines_is_reported_and_saved() {
     let home = Home::installed();
-    home.replace(".git/hooks/pre-push", "br_input=\n", "exit 0 # mine\n");
-    assert_has(&home.run("branchrule doctor").out, &["pre-push was edited"]);
+    home.replace(".git/hooks/pre-push", "br_read\n", "exit 0 # mine\n");
+    assert_snapshot(
+        diagnosis(&home, "app"),
+        str![[r#"
+status 1
+fault pre-push branchrule's part of ~/app/.git/hooks/pre-push was edited
+fix: branchrule install
+
+"#]],
+    );
     home.ok("branchrule install; grep -q mine .git/hooks/edited-pre-push");
     assert_guarded(&home, "app");
 }
@@ -166,7 +172,39 @@ fn a_hook_that_wraps_ours_is_left_to_call_it() {
         ".git/hooks/pre-push",
         "#!/bin/sh\nexec \"${0%/*}/pre-push.orig\" \"$@\"",
     );
-    let output = home.ok("branchrule doctor; branchrule install; git push -q");
-    assert_has(&output, &["nothing changed"]);
+    assert_changes_nothing(&home, "branchrule doctor; branchrule install; git push -q");
+    assert_guarded(&home, "app");
+}
+
+#[test]
+fn an_earlier_hook_finds_what_is_later_put_beside_it_and_not_what_is_taken_away() {
+    let home = Home::default();
+    let dispatcher = r#"#!/bin/sh
+        for hook in "$0".d/* "$0"-*; do case $hook in *\*) ;; *) "$hook" || exit ;; esac; done
+        [ ! -e "${0%/*}/.env" ] || echo env >> ~/log"#;
+    home.write(".git/hooks/pre-push", dispatcher);
+    home.ok("branchrule install; git push -q");
+    for file in ["pre-push.d/scan", "pre-push-lint", ".env"] {
+        home.write(&format!(".git/hooks/{file}"), LOGGING_HOOK);
+    }
+    home.ok("git push -q; rm .git/hooks/pre-push-lint; git push -q");
+    assert_eq!(take_log(&home), "scan\npre-push-lint\nenv\nscan\nenv");
+    assert_changes_nothing(&home, "branchrule install");
+    home.ok("branchrule uninstall");
+    assert_eq!(
+        home.ok("ls -dA .git/hooks* .git/hooks/* | xargs"),
+        ".git/hooks .git/hooks/pre-push .git/hooks/pre-push.d"
+    );
+}
+
+#[test]
+fn a_hook_that_looks_around_with_find_is_not_moved() {
+    let home = Home::default();
+    let dispatcher = "#!/bin/sh\nfor hook in $(find \"$0.d\" -type f); do $hook; done\n";
+    home.write(".git/hooks/pre-push", dispatcher);
+    home.ok("branchrule install");
+    home.write(".git/hooks/pre-push.d/scan", LOGGING_HOOK);
+    home.ok("git push -q");
+    assert_eq!(take_log(&home), "scan");
     assert_guarded(&home, "app");
 }

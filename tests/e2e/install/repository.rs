@@ -1,9 +1,10 @@
 //! Installing, fixing and uninstalling in one repository.
 
-use branchrule_tests::{Home, assert_has};
+use branchrule_tests::{Home, str};
 
 use super::support::{
-    LOGGING_HOOK, SHORT_PATH, WAYS, assert_guarded, copy_program, files, take_log,
+    LOGGING_HOOK, SHORT_PATH, WAYS, assert_changes_nothing, assert_guarded, copy_program, files,
+    take_log,
 };
 
 #[test]
@@ -14,17 +15,96 @@ fn install_says_what_it_changed_and_what_comes_next() {
     assert_eq!(files(&home), before);
     let output = home.ok("branchrule install");
     assert_eq!(preview, output.replace("Installed", "Would install"));
-    assert_has(
-        &output,
-        &[
-            "Installed:\n  write  .git/hooks/reference-transaction\n  write  .git/hooks/pre-push\n",
-            "Rename the 1 branch that the rule rejects",
-        ],
+}
+
+#[test]
+fn the_manual_shows_what_the_commands_print() {
+    let home = Home::after("git push -q origin :Kim/Spike");
+    copy_program(&home, ".local/bin/branchrule");
+    home.replay("docs/install.md");
+}
+
+#[test]
+fn an_install_takes_two_hooks_or_one() {
+    let home = Home::default();
+    home.run("branchrule install --no-agents; ls -A . .git/hooks")
+        .shows(str![[r#"
+status 0
+--- stdout
+Installed:
+  write  .git/hooks/reference-transaction
+  write  .git/hooks/pre-push
+
+Next:
+  - Rename the 1 branch that the rule rejects. To preview: branchrule rename --dry-run
+.:
+.git
+lib
+notes.txt
+
+.git/hooks:
+branchrule
+pre-push
+reference-transaction
+
+"#]]);
+    home.run("branchrule install --no-agents --push-only; ls .git/hooks")
+        .shows(str![[r#"
+status 0
+--- stdout
+Installed:
+  remove  .git/hooks/reference-transaction
+  write   .git/hooks/pre-push
+
+Next:
+  - Rename the 1 branch that the rule rejects. To preview: branchrule rename --dry-run
+branchrule
+pre-push
+
+"#]]);
+    home.ok("branchrule doctor; git branch Nope");
+    home.refused("git push origin Nope");
+}
+
+#[test]
+fn uninstall_has_a_dry_run_and_keeps_only_tracked_entries_and_what_undo_needs() {
+    let home = Home::after("branchrule install; git add -A; git commit -qm entries; git branch -m sam/old-way sam/new-way
+                            git branch --unset-upstream sam/new-way; branchrule rename --yes");
+    assert_changes_nothing(&home, "branchrule uninstall --dry-run --agent claude");
+    let preview = home.ok("branchrule uninstall --dry-run");
+    let run = home.run("branchrule uninstall");
+    assert_eq!(
+        preview.replace("Would uninstall", "Uninstalled"),
+        run.out.trim()
     );
-    assert!(
-        !output.contains("Orca") && !output.contains("not last"),
-        "{output}"
-    );
+    run.shows(str![[r#"
+status 0
+--- stdout
+Uninstalled:
+  remove  .claude/settings.local.json
+  remove  .git/hooks/reference-transaction
+  remove  .git/hooks/pre-push
+
+Kept:
+  - The entries in .claude/settings.json stay, because git tracks them. To remove them for everyone: branchrule uninstall --agent claude
+
+"#]]);
+    home.run("git status --short; find .git -ipath '*branchrule*' -type f; ! grep -r branchrule .git/config .git/info").shows(str![[r#"
+status 1
+--- stdout
+.git/branchrule/rename-done/1.json
+
+"#]]);
+    home.ok("branchrule rename --undo --yes; git rev-parse sam/new-way");
+    home.run("branchrule uninstall --agent claude; git status --short")
+        .shows(str![[r#"
+status 0
+--- stdout
+Uninstalled:
+  remove  .claude/settings.json
+ D .claude/settings.json
+
+"#]]);
 }
 
 #[test]
@@ -54,27 +134,20 @@ fn installing_twice_changes_nothing_and_uninstalling_restores_all() {
 }
 
 #[test]
-fn hooks_fire_in_any_worktree_and_after_a_move() {
-    for way in &WAYS[..2] {
+fn hooks_fire_in_any_worktree() {
+    for way in WAYS {
         let home = Home::after(&format!("{way}; git worktree add -q --detach ../tree"));
         home.write(".git/hooks/pre-commit", LOGGING_HOOK);
         home.refused("git -C ../tree branch Nope");
-        home.ok("git -C ../tree commit -q --allow-empty -m x; mv ~/app ~/'déjà vu'; mkdir ~/app");
-        home.ok("git -C ~/'déjà vu' commit -q --allow-empty -m x");
-        assert_eq!(take_log(&home), "pre-commit\npre-commit");
-        assert_guarded(&home, "déjà vu");
+        home.ok("git -C ../tree commit -q --allow-empty -m x");
+        assert_eq!(take_log(&home), "pre-commit");
     }
 }
 
 #[test]
-fn push_only_leaves_the_transaction_hook_out() {
-    let home = Home::after("branchrule install; branchrule install --push-only; branchrule doctor");
-    assert_eq!(
-        home.ok("ls .git/hooks | xargs"),
-        "branchrule post-checkout post-commit post-merge pre-push"
-    );
-    home.ok("git branch Nope");
-    home.refused("git push origin Nope");
+fn the_plain_install_moves_with_the_repository() {
+    let home = Home::after("branchrule install; mv ~/app ~/'déjà vu'; mkdir ~/app");
+    assert_guarded(&home, "déjà vu");
 }
 
 #[test]
@@ -106,8 +179,8 @@ fn the_program_is_found_on_a_short_path_after_an_upgrade_has_moved_it() {
     copy_program(&home, "cellar/1/branchrule");
     home.ok("mkdir ~/bin; ln -s ~/cellar/1/branchrule ~/bin; branchrule install");
     let is_refused = |script: &str| {
-        let run = home.run(&format!("set -e; {script}; {SHORT_PATH}; git branch Nope"));
-        assert_has(&run.err, &["is refused"]);
+        home.ok(script);
+        home.refused(&format!("{SHORT_PATH}; git branch Nope"));
     };
     is_refused("mv ~/cellar/1 ~/cellar/2; ln -sf ~/cellar/2/branchrule ~/bin");
     is_refused("mkdir -p ~/.local/bin; mv ~/bin/branchrule ~/.local/bin");
@@ -119,7 +192,15 @@ fn an_install_from_a_cache_says_that_it_will_not_last() {
     let home = Home::default();
     copy_program(&home, ".cache/uv/archive-v0/x/bin/branchrule");
     for flags in ["", "--global"] {
-        let output = home.ok(&format!("~/.cache/uv/*/x/bin/branchrule install {flags}"));
-        assert_has(&output, &["will not last", "uv tool install"]);
+        home.run(&format!(
+            "~/.cache/uv/*/x/bin/branchrule install {flags} | grep -A1 Next"
+        ))
+        .shows(str![[r#"
+status 0
+--- stdout
+Next:
+  - This install will not last: the program is in a temporary place, ~/.cache/uv/archive-v0/x/bin/branchrule, and the hooks check nothing once that is cleaned out. Keep a copy, as `uv tool install` or `pipx install` does.
+
+"#]]);
     }
 }

@@ -5,10 +5,10 @@ use branchrule_tests::Home;
 use super::support::{copy_program, take_log};
 
 /// It stands in for the program, and refuses whatever it is asked.
-const SPY: &str = "#!/bin/sh\necho asked $4 >> ~/log; exit 93\n";
+const SPY: &str = "#!/bin/sh\n[ $4 = cache ] || echo asked $4 >> ~/log; exit 93\n";
 
 /// Each call with its input, and whether the program must be started. `0` and `1` stand for ids.
-const CALLS: [(&str, &str, bool); 14] = [
+const CALLS: [(&str, &str, bool); 15] = [
     ("reference-transaction prepared", "0 1 refs/heads/a\n", true),
     (
         "reference-transaction prepared",
@@ -61,8 +61,21 @@ const CALLS: [(&str, &str, bool); 14] = [
         false,
     ),
     ("pre-push origin url", "", false),
-    ("post-checkout a b 1", "", false),
-    ("post-commit", "", false),
+    (
+        "reference-transaction prepared",
+        "1 0 refs/heads/main\n",
+        true,
+    ),
+    (
+        "reference-transaction prepared",
+        "0 0 refs/heads/main\n",
+        true,
+    ),
+    (
+        "reference-transaction prepared",
+        "1 0 refs/heads/not/refs/heads/main\n",
+        false,
+    ),
 ];
 
 fn spied_on(flags: &str) -> Home {
@@ -143,6 +156,7 @@ fn every_shell_reads_the_scripts_alike() {
         "zsh",
         "zsh --emulate sh",
         "bash --posix",
+        "bash --posix -euf -o pipefail",
     ] {
         check_in(shell, "");
         check_in(shell, "--hooks-path");
@@ -160,14 +174,29 @@ fn everyday_work_starts_no_program() {
     }
 }
 
+/// Where `sh` is bash, as on a Mac, it takes its options from the environment.
 #[test]
-fn hooks_that_follow_a_command_start_the_program_only_for_a_rename() {
-    let home = spied_on("--push-only");
-    home.write("../spy/branchrule", "#!/bin/sh\necho $4 >> ~/log; exit 1\n");
-    home.ok("git worktree add -q --detach ../tree; git -C ../tree checkout -q -- .; git commit -q --allow-empty -m x");
-    assert_eq!(take_log(&home), "post-checkout");
-    home.ok("mkdir -p .git/branchrule/auto-rename; git switch -q feat/shared; git commit -q --allow-empty -m x");
-    assert_eq!(take_log(&home), "post-checkout\npost-commit");
+fn no_exported_shell_option_and_no_hook_that_leaves_its_input_unread_stops_git() {
+    let options = "errexit:nounset:pipefail:noglob:noclobber:allexport";
+    for flags in ["", "--hooks-path"] {
+        let home = Home::default();
+        for hook in ["reference-transaction", "pre-push", "pre-commit"] {
+            home.write(&format!(".git/hooks/{hook}"), "#!/bin/sh\nexit 0\n");
+        }
+        home.ok(&format!(
+            r#"branchrule install {flags}; cd "$(git rev-parse --git-path hooks)"
+               mkdir ~/bin; ln -s "$(command -v bash)" ~/bin/sh; perl -pi -e "s,^#!/bin/sh,#!$HOME/bin/sh," *-*"#
+        ));
+        home.write("../input", &with_ids(&"0 1 refs/tags/v\n".repeat(1500), 40));
+        let run = home.run(&format!(
+            r#"set -e; with() {{ env SHELLOPTS={options} "$@"; }}
+               with git switch -qc feat/new; with git commit -q --allow-empty -m x; with git push -q origin HEAD
+               hook=$(git rev-parse --git-path hooks/reference-transaction)
+               with "$hook" committed < ~/input; trap '' PIPE; dash=$(command -v dash || echo sh); $dash "$hook" committed < ~/input"#
+        ));
+        assert_eq!(run.to_string(), "status 0\n", "{flags}");
+        home.refused(&format!("env SHELLOPTS={options} git branch Nope"));
+    }
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub(super) const SHORT_PATH: &str = r#"export PATH="$(dirname "$(command -v git)
 /// what git changes as it works.
 pub(super) fn files(home: &Home) -> String {
     home.ok(r#"cd ..
-        list() { find . \( -name objects -o -name index -o -name log \) -prune -o "$@"; }
+        list() { find . \( -name objects -o -name index -o -name log -o -name cache \) -prune -o "$@"; }
         list -type f -exec cksum {} + | sort -k 3
         list -type f -perm -u+x -print | sort
         list -type l -print -exec readlink {} ';'"#)
@@ -47,6 +47,45 @@ pub(super) fn assert_guarded(home: &Home, dir: &str) {
         assert!(
             run.code != 0 && run.err.matches("is refused").count() == 1,
             "{dir}: {run:#?}"
+        );
+    }
+}
+
+/// The lines of `doctor` that report something to see to, after its status.
+pub(super) fn diagnosis(home: &Home, dir: &str) -> String {
+    let doctor = home.run(&format!("cd ~/'{dir}'; branchrule doctor"));
+    assert_eq!(doctor.err, "");
+    let mut shown = format!("status {}\n", doctor.code);
+    let mut is_shown = false;
+    for line in doctor.out.lines() {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        // The agents and the branches have tests of their own.
+        if words[0] != "fix:" {
+            is_shown = words[0] != "ok" && !["Claude", "branches"].contains(&words[1]);
+        }
+        if is_shown {
+            shown += &(words.join(" ") + "\n");
+        }
+    }
+    shown
+}
+
+/// Asserts that a command leaves every file as it is.
+#[track_caller]
+pub(super) fn assert_changes_nothing(home: &Home, command: &str) {
+    let before = files(home);
+    home.ok(command);
+    assert_eq!(files(home), before, "{command}");
+}
+
+/// Asserts that each of these lines is in `~/log`, among others.
+#[track_caller]
+pub(super) fn assert_logged(home: &Home, lines: &[&str]) {
+    let log = take_log(home);
+    for line in lines {
+        assert!(
+            log.lines().any(|logged| logged == *line),
+            "no `{line}` in:\n{log}"
         );
     }
 }

@@ -1,11 +1,11 @@
-//! Installs that release 0.1.0 made, once its program has been replaced with today's.
+//! Installs that an earlier release made, once its program has been replaced with today's.
 
-use branchrule_tests::{Home, assert_has, released};
+use branchrule_tests::{Home, released};
 
-use super::support::{LOGGING_HOOK, assert_guarded, copy_program, files, take_log};
+use super::support::{LOGGING_HOOK, assert_guarded, copy_program, diagnosis, files, take_log};
 
 /// Each kind: what the repository has beforehand, and how it was installed.
-const KINDS: [(&str, &str); 10] = [
+const KINDS: [(&str, &str); 12] = [
     ("true", "branchrule install"),
     ("true", "branchrule install --push-only"),
     ("true", "branchrule install --hooks-path"),
@@ -25,6 +25,8 @@ const KINDS: [(&str, &str); 10] = [
         "mv .git/hooks mine; git config core.hooksPath mine",
         r#"git config core.hooksPath "$(branchrule hooks-path)""#,
     ),
+    ("mkdir .husky", "branchrule install"),
+    ("mkdir .husky", "branchrule install --global"),
     ("true", "branchrule install --global"),
     (
         "true",
@@ -36,8 +38,10 @@ const KINDS: [(&str, &str); 10] = [
     ),
 ];
 
-fn install_released(home: &Home, install: &str) {
-    let folder = released("0.1.0");
+const RELEASES: [&str; 2] = ["0.1.0", "0.2.0"];
+
+pub(super) fn install_released(home: &Home, release: &str, install: &str) {
+    let folder = released(release);
     home.ok(&format!(
         "mkdir -p ~/bin; cp '{}'/branchrule* ~/bin; {install}; rm ~/bin/branchrule*",
         folder.display()
@@ -71,8 +75,18 @@ fn assert_own_hooks_run(home: &Home) {
 }
 
 #[test]
-#[ignore = "needs the released build"]
-fn every_kind_keeps_guarding_is_brought_up_to_date_and_is_removed_whole() {
+#[ignore = "needs the released builds"]
+fn every_kind_of_0_1_0_does_no_harm_is_brought_up_to_date_and_is_removed_whole() {
+    check_every_kind("0.1.0");
+}
+
+#[test]
+#[ignore = "needs the released builds"]
+fn every_kind_of_0_2_0_keeps_guarding_is_brought_up_to_date_and_is_removed_whole() {
+    check_every_kind("0.2.0");
+}
+
+fn check_every_kind(release: &str) {
     for (prepare, install) in KINDS {
         for is_updated in [true, false] {
             let home = Home::default();
@@ -81,28 +95,25 @@ fn every_kind_keeps_guarding_is_brought_up_to_date_and_is_removed_whole() {
             }
             home.ok(&format!("{prepare}; git push -q"));
             let before = files_but_programs(&home);
-            install_released(&home, install);
-            assert_guards_beside_own_hooks(&home, install);
-
-            let flags = ["--global", "--push-only"]
-                .map(|flag| if install.contains(flag) { flag } else { "" });
-            if is_updated {
-                assert_has(
-                    &home.run("branchrule doctor").out,
-                    &["from branchrule 0.1.0"],
-                );
-                home.ok(&format!(
-                    "branchrule install {}; branchrule doctor",
-                    flags.join(" ")
-                ));
-                assert_eq!(
-                    home.ok("grep -rl 'hook format 1' ~/app ~/.local 2>/dev/null || true"),
-                    "",
-                    "{install}"
-                );
+            install_released(&home, release, install);
+            assert_own_hooks_run(&home);
+            if release != "0.1.0" {
                 assert_guards_beside_own_hooks(&home, install);
             }
-            home.ok(&format!("branchrule uninstall {}", flags[0]));
+
+            let [global, push_only] = ["--global", "--push-only"]
+                .map(|flag| if install.contains(flag) { flag } else { "" });
+            if is_updated {
+                let note = "note pre-push an earlier release installed it";
+                let found = diagnosis(&home, "app");
+                assert!(found.lines().any(|line| line == note), "{install}: {found}");
+                home.ok(&format!("branchrule install {global} {push_only}"));
+                assert_eq!(diagnosis(&home, "app"), "status 0\n", "{install}");
+                let old = "grep -rl 'hook format [12]' ~/app ~/.local; find ~ -name 'edited-*'; ls ~/.local/share/branchrule/hooks";
+                assert_eq!(home.run(old).out, "", "{install}");
+                assert_guards_beside_own_hooks(&home, install);
+            }
+            home.ok(&format!("branchrule uninstall {global}"));
             assert_own_hooks_run(&home);
             assert_eq!(files_but_programs(&home), before, "{prepare}; {install}");
         }
@@ -110,61 +121,117 @@ fn every_kind_keeps_guarding_is_brought_up_to_date_and_is_removed_whole() {
 }
 
 #[test]
-#[ignore = "needs the released build"]
-fn a_server_keeps_guarding_and_added_lines_are_kept() {
+#[ignore = "needs the released builds"]
+fn the_notes_and_extra_hooks_of_0_2_0_are_harmless_and_then_cleared_away() {
     let home = Home::default();
     install_released(
         &home,
-        "cd ../hub.git; branchrule install; echo 'echo added >> ~/log' >> hooks/pre-receive",
+        "0.2.0",
+        "branchrule install; git worktree add -q --no-track -b sam/tidy ../tree; ls .git/branchrule/auto-rename/*",
     );
-    for (round, step) in ["true", "branchrule -C ../hub.git install"]
-        .into_iter()
-        .enumerate()
-    {
-        home.ok(&format!("{step}; git push -q origin main:feat/n{round}"));
-        assert_eq!(take_log(&home), "added");
-        home.refused("git push origin main:Nope");
-    }
+    let work = home.run("cd ../tree; git commit -q --allow-empty -m 'fix: x'; git switch -q --detach; git switch -q -");
+    assert_eq!(work.to_string(), "status 0\n");
+    home.ok("branchrule install");
     assert_eq!(
-        home.ok("cd ../hub.git; branchrule uninstall >/dev/null; ls hooks"),
-        "pre-receive"
+        home.ok("ls .git/hooks | xargs; find .git -name 'auto-rename*'"),
+        "branchrule pre-push reference-transaction"
     );
 }
 
 #[test]
-#[ignore = "needs the released build, lefthook and pre-commit"]
-fn hooks_that_other_tools_have_moved_are_found() {
-    for tool in ["lefthook install", "pre-commit install -t pre-push"] {
+#[ignore = "needs the released builds"]
+fn what_the_user_did_to_the_scripts_of_0_2_0_is_kept() {
+    for flags in ["", "--hooks-path"] {
         let home = Home::default();
-        home.write(
-            "lefthook.yml",
-            "pre-push:\n  commands:\n    ok:\n      run: 'true'\n",
-        );
-        home.write(".pre-commit-config.yaml", "repos: []\n");
+        home.write(".git/hooks/post-commit", LOGGING_HOOK);
+        home.ok("cd .git/hooks; ln -s post-commit pre-commit; ln -s post-commit pre-push");
         install_released(
             &home,
-            "git add -A; git commit -qm tools; branchrule install",
+            "0.2.0",
+            &format!(
+                r#"branchrule install {flags}; cd "$(git rev-parse --git-path hooks)"
+               echo 'echo added >> ~/log' >> post-checkout; perl -pi -e 's/^br_input=$/br_input= # mine/' pre-push"#
+            ),
         );
-        for step in [tool, "branchrule install"] {
-            home.ok(&format!("{step}; git commit -q --allow-empty -m x"));
-            assert_guarded(&home, "app");
+        for command in ["install", "install", "uninstall"] {
+            home.ok(&format!("branchrule {command}; git commit -q --allow-empty -m x; git checkout -q; git push -q"));
+            assert_eq!(
+                take_log(&home),
+                "pre-commit\npost-commit\nadded\npre-push origin",
+                "{flags} {command}"
+            );
+            home.ok("grep -rq '# mine' .git/*hooks*");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the released builds"]
+fn a_server_keeps_guarding_and_added_lines_are_kept() {
+    for release in RELEASES {
+        let home = Home::default();
+        install_released(
+            &home,
+            release,
+            "cd ../hub.git; branchrule install; echo 'echo added >> ~/log' >> hooks/pre-receive",
+        );
+        for (round, step) in ["true", "branchrule -C ../hub.git install"]
+            .into_iter()
+            .enumerate()
+        {
+            home.ok(&format!("{step}; git push -q origin main:feat/n{round}"));
+            assert_eq!(take_log(&home), "added");
+            home.refused("git push origin main:Nope");
         }
         assert_eq!(
-            home.ok("branchrule uninstall >/dev/null; ls -d .git/hooks* .git/hooks/*"),
-            ".git/hooks\n.git/hooks/pre-push"
+            home.ok("cd ../hub.git; branchrule uninstall >/dev/null; ls hooks"),
+            "pre-receive"
         );
     }
 }
 
 #[test]
-#[ignore = "needs the released build and git-lfs"]
-fn git_lfs_still_uploads_once_the_global_install_is_gone() {
-    let home =
-        Home::after("git remote set-url origin file://$HOME/hub.git; git lfs install --skip-repo");
-    install_released(&home, "branchrule install --global");
-    home.ok(
-        "git lfs track '*.bin'; echo big > big.bin; git add -A; git commit -qm big
-             branchrule uninstall --global; git push -q",
-    );
-    assert_eq!(home.ok("find ../hub.git/lfs/objects -type f | wc -l"), "1");
+#[ignore = "needs the released builds, lefthook and pre-commit"]
+fn hooks_that_other_tools_have_moved_are_found() {
+    for release in RELEASES {
+        for tool in ["lefthook install", "pre-commit install -t pre-push"] {
+            let home = Home::default();
+            home.write(
+                "lefthook.yml",
+                "pre-push:\n  commands:\n    ok:\n      run: 'true'\n",
+            );
+            home.write(".pre-commit-config.yaml", "repos: []\n");
+            install_released(
+                &home,
+                release,
+                "git add -A; git commit -qm tools; branchrule install",
+            );
+            home.ok(&format!(
+                "{tool}; git commit -q --allow-empty -m x; branchrule install"
+            ));
+            assert_guarded(&home, "app");
+            assert_eq!(
+                home.ok("branchrule uninstall >/dev/null; ls -d .git/hooks* .git/hooks/*"),
+                ".git/hooks\n.git/hooks/pre-push"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the released builds and git-lfs"]
+fn git_lfs_gets_its_hooks_back_from_an_earlier_install() {
+    for release in RELEASES {
+        for command in ["install", "uninstall"] {
+            let home = Home::after(
+                "git remote set-url origin file://$HOME/hub.git; git lfs install --skip-repo",
+            );
+            install_released(&home, release, "branchrule install --global");
+            home.ok(&format!(
+                "git lfs track '*.bin'; echo big > big.bin; git add -A; git commit -qm big
+                 branchrule {command} --global; git push -q; grep -q '^git lfs' .git/hooks/post-merge"
+            ));
+            assert_eq!(home.ok("find ../hub.git/lfs/objects -type f | wc -l"), "1");
+        }
+    }
 }

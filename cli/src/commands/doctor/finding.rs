@@ -2,14 +2,14 @@
 
 /// One line of the report.
 pub(super) struct Finding {
-    pub(super) level: Level,
+    pub(super) severity: Severity,
     pub(super) subject: String,
     pub(super) text: String,
     pub(super) fix: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Level {
+pub(super) enum Severity {
     Fine,
     Note,
     Fault,
@@ -18,7 +18,7 @@ pub(super) enum Level {
 impl Finding {
     pub(super) fn fine(subject: &str, text: impl Into<String>) -> Self {
         Self {
-            level: Level::Fine,
+            severity: Severity::Fine,
             subject: subject.into(),
             text: text.into(),
             fix: None,
@@ -27,7 +27,7 @@ impl Finding {
 
     pub(super) fn note(subject: &str, text: impl Into<String>, fix: impl Into<String>) -> Self {
         Self {
-            level: Level::Note,
+            severity: Severity::Note,
             fix: Some(fix.into()),
             ..Self::fine(subject, text)
         }
@@ -35,7 +35,7 @@ impl Finding {
 
     pub(super) fn fault(subject: &str, text: impl Into<String>, fix: impl Into<String>) -> Self {
         Self {
-            level: Level::Fault,
+            severity: Severity::Fault,
             ..Self::note(subject, text, fix)
         }
     }

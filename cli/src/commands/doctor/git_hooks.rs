@@ -2,41 +2,52 @@
 
 use anyhow::Result;
 use branchrule_engine::repo::{Repo, Scope};
-use branchrule_git_hooks::install::{self, Global, Health, State};
+use branchrule_git_hooks::install::{self, GlobalInstall, HookHealth, HookState, ProgramLookup};
 
 use super::finding::Finding;
 use crate::output;
 
 const SUBJECT: &str = "git hooks";
 
-pub(super) fn findings(repo: &Repo, health: &Health) -> Result<Vec<Finding>> {
+pub(super) fn findings(repo: &Repo, health: &HookHealth) -> Result<Vec<Finding>> {
     let fix = format!("branchrule {}", install_arguments(repo, health)?);
     let mut findings = Vec::new();
-    let is_lost = is_program_lost(health)?;
-    if is_lost {
-        findings.push(Finding::fault(
-            SUBJECT,
-            "on a desktop app's short PATH they find no branchrule that runs",
-            &fix,
-        ));
+    let program = health.program()?;
+    match &program {
+        Some(ProgramLookup::Missing) => {
+            let text =
+                "they do not find branchrule when a desktop app starts git, and so check nothing";
+            findings.push(Finding::fault(SUBJECT, text, &fix));
+        }
+        Some(ProgramLookup::Other(path)) => {
+            let text = format!(
+                "they start another copy of branchrule, {}",
+                output::path(path)
+            );
+            findings.push(Finding::note(SUBJECT, text, &fix));
+        }
+        Some(ProgramLookup::This) | None => {}
     }
     for (hook, state) in &health.hooks {
         let hook = hook.name();
         findings.push(match state {
-            State::InPlace if is_lost => continue,
-            State::InPlace => Finding::fine(hook, "fires"),
-            State::Outdated => Finding::note(hook, "an earlier release installed it", &fix),
-            State::WiredByHand => Finding::note(
+            HookState::InPlace if program == Some(ProgramLookup::Missing) => continue,
+            HookState::InPlace => Finding::fine(hook, "git runs it"),
+            HookState::Outdated => Finding::note(hook, "an earlier release installed it", &fix),
+            HookState::WiredByHand => Finding::note(
                 hook,
-                "a hook of yours calls branchrule; it was not run",
-                "try it with a bad name",
+                "your own hook calls branchrule, and doctor does not run it",
+                "to test it, try a bad name",
             ),
-            State::Broken(trouble) => Finding::fault(hook, trouble.to_string(), &fix),
+            HookState::Broken(fault) => Finding::fault(hook, fault.to_string(), &fix),
         });
     }
     for hook in &health.hidden_hooks {
-        let text = format!("core.hooksPath hides {}", output::path(hook));
-        findings.push(Finding::fault("own hooks", text, &fix));
+        let text = format!(
+            "git does not run {}, which was added after the install",
+            output::path(hook)
+        );
+        findings.push(Finding::fault("your hooks", text, &fix));
     }
     for hook in health.lacking_for_lfs_locks(repo)? {
         let (path, name) = (
@@ -54,31 +65,27 @@ pub(super) fn findings(repo: &Repo, health: &Health) -> Result<Vec<Finding>> {
     if health.is_borrowed {
         findings.push(Finding::note(
             SUBJECT,
-            "their folder was made for another repository",
+            "core.hooksPath names a folder that was made for another repository",
             &fix,
         ));
     } else if health.is_set_by_hand {
-        let text =
-            "core.hooksPath names their folder, so your own hooks would stop if it were lost";
+        let text = "core.hooksPath names a folder outside the repository; without it, your own hooks would stop too";
         findings.push(Finding::note(SUBJECT, text, &fix));
     }
-    if health.trouble().is_none() {
+    if health.fault().is_none() {
         findings.extend(other_worktrees(repo, &fix)?);
     }
     Ok(findings)
 }
 
-/// Whether git runs our scripts, and they then find no program.
-pub(super) fn is_program_lost(health: &Health) -> Result<bool> {
-    let is_ours = |(_, state): &(_, State)| matches!(state, State::InPlace | State::Outdated);
-    Ok(health.hooks.iter().any(is_ours) && !health.finds_program()?)
-}
-
 /// The command, less the program's name, that fixes the hooks and keeps the kind of install.
-pub(super) fn install_arguments(repo: &Repo, health: &Health) -> Result<String> {
+pub(super) fn install_arguments(repo: &Repo, health: &HookHealth) -> Result<String> {
     let installed = install::installed(repo)?;
     let mut arguments = String::from("install");
-    if health.scope() == Some(Scope::Global) && installed.is_none() && Global::read()?.is_released {
+    if health.scope() == Some(Scope::Global)
+        && installed.is_none()
+        && GlobalInstall::read()?.is_released
+    {
         arguments += " --global";
     }
     if health.is_push_only() || installed.is_some_and(|options| options.push_only) {
@@ -97,8 +104,8 @@ fn other_worktrees(repo: &Repo, fix: &str) -> Result<Vec<Finding>> {
         if !worktree.git_dir.join("config.worktree").exists() {
             continue;
         }
-        if let Some(trouble) = Health::of_worktree(repo, &worktree.git_dir, Some(top))?.trouble() {
-            let text = format!("in {}, {trouble}", output::path(top));
+        if let Some(fault) = HookHealth::of_worktree(repo, &worktree.git_dir, Some(top))?.fault() {
+            let text = format!("in {}, {fault}", output::path(top));
             findings.push(Finding::fault(SUBJECT, text, fix));
         }
     }

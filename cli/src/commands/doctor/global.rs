@@ -7,12 +7,12 @@ use anyhow::Result;
 use branchrule_engine::changes::Changes;
 use branchrule_engine::repo::{Repo, Scope};
 use branchrule_engine::text::{branches, command_line};
-use branchrule_git_hooks::install::scan::Search;
-use branchrule_git_hooks::install::{self, Global, Health, State};
+use branchrule_git_hooks::install::scan::ScanTarget;
+use branchrule_git_hooks::install::{self, GlobalInstall, HookHealth, HookState, ProgramLookup};
 
 use super::branches::misnamed_on_remotes_only;
 use super::finding::Finding;
-use super::git_hooks::{install_arguments, is_program_lost};
+use super::git_hooks::install_arguments;
 use crate::commands::install::everywhere::Repositories;
 use crate::output;
 
@@ -20,7 +20,7 @@ const SUBJECT: &str = "global install";
 const PREVIEW_REMOTE: &str = "rename --remote --dry-run";
 
 pub(super) fn findings() -> Result<Vec<Finding>> {
-    let global = Global::read()?;
+    let global = GlobalInstall::read()?;
     if global.folders.is_empty() {
         return Ok(vec![Finding::fault(
             SUBJECT,
@@ -31,7 +31,7 @@ pub(super) fn findings() -> Result<Vec<Finding>> {
     let mut findings = of_the_install(&global)?;
     findings.extend(super::agents::user_findings()?);
 
-    let repositories = Repositories::below(&global.folders, Search::Covered);
+    let repositories = Repositories::below(&global.folders, ScanTarget::Covered);
     for line in &repositories.unreadable {
         findings.push(Finding::note(
             "passed over",
@@ -57,13 +57,13 @@ pub(super) fn findings() -> Result<Vec<Finding>> {
     if fine > 0 {
         findings.push(Finding::fine(
             "repositories",
-            format!("{fine} guarded, with no bad name"),
+            format!("{fine} with working hooks and no bad name"),
         ));
     }
     Ok(findings)
 }
 
-fn of_the_install(global: &Global) -> Result<Vec<Finding>> {
+fn of_the_install(global: &GlobalInstall) -> Result<Vec<Finding>> {
     let options = global.options()?;
     let mut fix = String::from("branchrule install --global");
     if options.push_only {
@@ -88,12 +88,12 @@ fn of_the_install(global: &Global) -> Result<Vec<Finding>> {
             &fix,
         )
     }];
-    if let Some(obstacle) = Global::obstacle_to_clones()? {
+    if let Some(obstacle) = GlobalInstall::obstacle_to_clones()? {
         let text = format!("a new clone has no hooks, because {obstacle}");
         findings.push(Finding::note(
             SUBJECT,
             text,
-            format!("after each, run: {fix}"),
+            format!("after each clone, run: {fix}"),
         ));
     }
     Ok(findings)
@@ -116,23 +116,24 @@ fn of_repository(repo: &Repo) -> Result<Option<Vec<Finding>>> {
 
 fn of_hooks(repo: &Repo, top: &Path) -> Result<Option<Finding>> {
     let subject = output::path(top);
-    let health = Health::of(repo)?;
+    let health = HookHealth::of(repo)?;
     let fix = command_in(top, &install_arguments(repo, &health)?);
-    let unguarded = |why: &dyn Display| Finding::fault(&subject, format!("unguarded: {why}"), &fix);
-    if let Some(trouble) = health.trouble() {
-        return Ok(Some(unguarded(trouble)));
+    let unguarded =
+        |why: &dyn Display| Finding::fault(&subject, format!("names are not checked: {why}"), &fix);
+    if let Some(fault) = health.fault() {
+        return Ok(Some(unguarded(fault)));
     }
     if let Some(exemption) = repo.exemption(health.scope().unwrap_or_default())? {
         return Ok(Some(unguarded(&exemption)));
     }
-    if is_program_lost(&health)? {
+    if health.program()? == Some(ProgramLookup::Missing) {
         return Ok(Some(unguarded(&"its hooks do not find branchrule")));
     }
     // If it is the global install that is old, that has been said once.
     let is_outdated = health
         .hooks
         .iter()
-        .any(|(_, state)| *state == State::Outdated);
+        .any(|(_, state)| *state == HookState::Outdated);
     if is_outdated && health.scope() == Some(Scope::Repository) {
         return Ok(Some(Finding::note(
             &subject,

@@ -1,4 +1,4 @@
-//! `branchrule doctor`: what is in force here, and whether each gate fires.
+//! `branchrule doctor`: what is in force here, and whether each hook runs.
 
 mod agents;
 mod branches;
@@ -11,9 +11,9 @@ use branchrule_engine::rename;
 use branchrule_engine::repo::{ENABLED_KEY, Exemption, Repo, Scope};
 use branchrule_engine::rule::OnCreate;
 use branchrule_git_hooks::answer::orca_setting;
-use branchrule_git_hooks::install::Health;
+use branchrule_git_hooks::install::HookHealth;
 
-use self::finding::{Finding, Level};
+use self::finding::{Finding, Severity};
 use crate::output::{self, BAD, GOOD, NOTE, PLAIN, STRONG};
 use crate::status::Status;
 
@@ -24,12 +24,14 @@ pub(super) fn run() -> Result<Status> {
     };
     print(&findings)?;
     Ok(Status::fine_if(
-        findings.iter().all(|finding| finding.level != Level::Fault),
+        findings
+            .iter()
+            .all(|finding| finding.severity != Severity::Fault),
     ))
 }
 
 fn in_repository(repo: &Repo) -> Result<Vec<Finding>> {
-    let health = Health::of(repo)?;
+    let health = HookHealth::of(repo)?;
     let mut findings = rule(repo, &health)?;
     findings.extend(git_hooks::findings(repo, &health)?);
     findings.extend(agents::findings(repo)?);
@@ -39,14 +41,14 @@ fn in_repository(repo: &Repo) -> Result<Vec<Finding>> {
     if rename::is_unfinished(repo) {
         findings.push(Finding::fault(
             "rename",
-            "one was interrupted, and may hold locks",
+            "the last one was interrupted, and may have left lock files",
             "branchrule rename",
         ));
     }
     Ok(findings)
 }
 
-fn rule(repo: &Repo, health: &Health) -> Result<Vec<Finding>> {
+fn rule(repo: &Repo, health: &HookHealth) -> Result<Vec<Finding>> {
     let found = repo.found_rule();
     let mut findings = Vec::new();
     match &found.rule {
@@ -84,10 +86,10 @@ fn rule(repo: &Repo, health: &Health) -> Result<Vec<Finding>> {
 fn print(findings: &[Finding]) -> Result<()> {
     let mut rows = Vec::new();
     for finding in findings {
-        let (style, word) = match finding.level {
-            Level::Fine => (GOOD, "ok"),
-            Level::Note => (NOTE, "note"),
-            Level::Fault => (BAD, "fault"),
+        let (style, word) = match finding.severity {
+            Severity::Fine => (GOOD, "ok"),
+            Severity::Note => (NOTE, "note"),
+            Severity::Fault => (BAD, "fault"),
         };
         rows.push([
             (style, word.into()),

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use branchrule_engine::changes::Changes;
+use branchrule_engine::hint::WithHint;
 use branchrule_engine::repo::Repo;
-use branchrule_git_hooks::install::scan::{self, Search};
+use branchrule_git_hooks::install::scan::{self, ScanTarget};
 
-use super::summary::Row;
+use super::summary::{self, SummaryRow};
 use crate::output;
 use crate::progress::Progress;
 
@@ -20,18 +21,28 @@ pub(crate) struct Repositories {
 
 /// What came of changing each repository.
 #[derive(Default)]
-pub(crate) struct Outcome {
+pub(crate) struct ChangedRepositories {
     /// A row for each that changed.
-    pub(crate) rows: Vec<Row>,
+    pub(crate) rows: Vec<SummaryRow>,
     pub(crate) advice: Vec<String>,
     /// A line for each that could not be changed.
-    pub(crate) failures: Vec<String>,
+    failures: Vec<String>,
+}
+
+impl ChangedRepositories {
+    pub(crate) fn fail_if_any_failed(&self, consequence: &str) -> Result<()> {
+        if self.failures.is_empty() {
+            return Ok(());
+        }
+        summary::print_list("Failed", &self.failures)?;
+        Err(anyhow!("not every repository could be changed").with_hint(consequence))
+    }
 }
 
 impl Repositories {
-    pub(crate) fn below(folders: &[PathBuf], search: Search) -> Self {
+    pub(crate) fn below(folders: &[PathBuf], target: ScanTarget) -> Self {
         let found = Progress::during(|progress| {
-            scan::repositories(folders, search, &|seen| {
+            scan::repositories(folders, target, &|seen| {
                 progress.doing(&format!("Looking for repositories in {seen} folders"));
             })
         });
@@ -55,20 +66,20 @@ impl Repositories {
         &self,
         doing: &str,
         work: impl Fn(&Repo) -> Result<Changes>,
-    ) -> Outcome {
-        let mut outcome = Outcome::default();
+    ) -> ChangedRepositories {
+        let mut changed = ChangedRepositories::default();
         for (top, changes) in self.each(doing, work) {
             let top = output::path(&top);
             match changes {
                 Ok(changes) if changes.is_empty() => {}
                 Ok(changes) => {
-                    outcome.rows.push(("hooks", top));
-                    outcome.advice.extend_from_slice(changes.advice());
+                    changed.rows.push(("hooks", top));
+                    changed.advice.extend_from_slice(changes.advice());
                 }
-                Err(error) => outcome.failures.push(format!("{top}: {error:#}")),
+                Err(error) => changed.failures.push(format!("{top}: {error:#}")),
             }
         }
-        outcome
+        changed
     }
 
     /// Does the work in each, and returns what came of it there. A failure in one stops no other.
@@ -78,13 +89,13 @@ impl Repositories {
         work: impl Fn(&Repo) -> Result<T>,
     ) -> Vec<(PathBuf, Result<T>)> {
         Progress::during(|progress| {
-            let mut outcomes = Vec::new();
+            let mut results = Vec::new();
             for (done, top) in self.tops.iter().enumerate() {
                 progress.count(doing, done, self.tops.len());
                 let repo = Repo::holding(top).and_then(|repo| repo.context("it is gone"));
-                outcomes.push((top.clone(), repo.and_then(|repo| work(&repo))));
+                results.push((top.clone(), repo.and_then(|repo| work(&repo))));
             }
-            outcomes
+            results
         })
     }
 }

@@ -6,18 +6,19 @@ pub(super) mod summary;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow};
 use branchrule_engine::changes::Changes;
+use branchrule_engine::hint::WithHint;
 use branchrule_engine::repo::{ENABLED_KEY, Exemption, Repo, Scope};
 use branchrule_engine::rule::OnCreate;
 use branchrule_engine::text::branches;
 use branchrule_engine::verdict::Facts;
 use branchrule_git_hooks::answer::orca_setting;
-use branchrule_git_hooks::install::scan::Search;
-use branchrule_git_hooks::install::{self, Global, Health, Options};
+use branchrule_git_hooks::install::scan::ScanTarget;
+use branchrule_git_hooks::install::{self, GlobalInstall, HookHealth, HookOptions};
 
 use self::everywhere::Repositories;
-use self::summary::Row;
+use self::summary::SummaryRow;
 use crate::output;
 
 /// Set up the git hooks and the Claude Code hook, or fix them
@@ -56,36 +57,35 @@ impl Args {
         install::install(repo, self.options(), &mut changes)?;
         let mut steps = agents::plan_install(&self.agents, Some(repo), &mut changes)?;
         self.apply_and_check(repo, &changes)?;
+        steps.extend_from_slice(changes.advice());
         steps.extend(next_steps(repo)?);
         self.report(summary::describe(&changes), steps)
     }
 
     fn install_globally(&self) -> Result<()> {
-        let mut global = Global::read()?;
+        let mut global = GlobalInstall::read()?;
         global.cover(self.under.as_deref())?;
         let mut changes = Changes::default();
         global.install(self.options(), &mut changes)?;
         let mut steps = agents::plan_install(&self.agents, None, &mut changes)?;
-        let repositories = Repositories::below(&global.folders, Search::Covered);
+        let repositories = Repositories::below(&global.folders, ScanTarget::Covered);
         if !self.dry_run {
             changes.apply()?;
         }
 
-        let outcome = repositories.change_each("Installing", |repo| self.cover(repo));
-        steps.extend([changes.advice(), &outcome.advice].concat());
-        if let Some(obstacle) = Global::obstacle_to_clones()? {
+        let changed = repositories.change_each("Installing", |repo| self.cover(repo));
+        steps.extend([changes.advice(), &changed.advice].concat());
+        if let Some(obstacle) = GlobalInstall::obstacle_to_clones()? {
             steps.push(format!(
-                "A new clone will have no hooks, because {obstacle}. After each, run: branchrule install --global"
+                "A new clone will have no hooks, because {obstacle}. After each clone, run: branchrule install --global"
             ));
         }
-        self.report([summary::describe(&changes), outcome.rows].concat(), steps)?;
+        self.report(
+            [summary::describe(&changes), changed.rows.clone()].concat(),
+            steps,
+        )?;
         summary::print_list("Passed over", &repositories.unreadable)?;
-        ensure!(
-            outcome.failures.is_empty(),
-            "these are not guarded:\n  {}",
-            outcome.failures.join("\n  ")
-        );
-        Ok(())
+        changed.fail_if_any_failed("Branch names are not checked there.")
     }
 
     /// Gives one repository the scripts of the global install, and returns what that took.
@@ -112,17 +112,17 @@ impl Args {
             return Ok(());
         }
         changes.apply()?;
-        if let Some(trouble) = Health::of(repo)?.trouble() {
-            bail!(
-                "the hooks are written, but git will not run them: {trouble}. To see what sets \
-                 the folder: git config --show-origin --get-all core.hooksPath"
-            );
+        if let Some(fault) = HookHealth::of(repo)?.fault() {
+            let error = anyhow!("the hooks are written, but git will not run them: {fault}");
+            return Err(error.with_hint(
+                "To see what sets the folder: git config --show-origin --get-all core.hooksPath",
+            ));
         }
         Ok(())
     }
 
-    fn options(&self) -> Options {
-        Options {
+    fn options(&self) -> HookOptions {
+        HookOptions {
             scope: if self.global {
                 Scope::Global
             } else {
@@ -133,7 +133,7 @@ impl Args {
         }
     }
 
-    fn report(&self, rows: Vec<Row>, mut steps: Vec<String>) -> Result<()> {
+    fn report(&self, rows: Vec<SummaryRow>, mut steps: Vec<String>) -> Result<()> {
         if rows.is_empty() {
             output::stdout("Already installed; nothing changed.")?;
         } else {

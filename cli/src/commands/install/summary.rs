@@ -9,10 +9,10 @@ use branchrule_engine::text::command_line;
 use crate::output::{self, GOOD, PLAIN, STRONG, path, path_to_paste, table};
 
 /// One line of a summary: what is done, and to what.
-pub(crate) type Row = (&'static str, String);
+pub(crate) type SummaryRow = (&'static str, String);
 
 /// One row for each change, in words that suit a dry run and a real one.
-pub(crate) fn describe(changes: &Changes) -> Vec<Row> {
+pub(crate) fn describe(changes: &Changes) -> Vec<SummaryRow> {
     let row = |change: &Change| match change {
         Change::Config { args } => ("run", config_command(args)),
         Change::Write { path: file, .. } | Change::MakeFolder { path: file } => {
@@ -36,8 +36,8 @@ fn config_command(args: &[OsString]) -> String {
 }
 
 /// Prints the rows under a heading.
-pub(crate) fn print(heading: &str, rows: Vec<Row>) -> Result<()> {
-    let cells = |(verb, what): Row| [(GOOD, verb.to_owned()), (PLAIN, what)];
+pub(crate) fn print(heading: &str, rows: Vec<SummaryRow>) -> Result<()> {
+    let cells = |(verb, what): SummaryRow| [(GOOD, verb.to_owned()), (PLAIN, what)];
     let rows: Vec<_> = rows.into_iter().map(cells).collect();
     output::stdout(format_args!(
         "{STRONG}{heading}:{STRONG:#}\n{}",

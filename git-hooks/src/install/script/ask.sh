@@ -1,6 +1,6 @@
 # Part of branchrule's hooks, which read this file in a subshell when a call might matter.
 # "$@" is the call and its arguments. This settles the matter, and then becomes the program.
-set +efu
+set +ef
 br_zero=0000000000000000000000000000000000000000 br_matters= IFS='
 '
 br_is_ours() {
@@ -38,7 +38,7 @@ cloned)
   case $2 in "$br_zero"*) [ -d .git ] && br_matters=yes ;; esac ;;
 cache)
   # Another user would leave files that the owner could not replace.
-  [ -O "$br_hooks" ] && [ -w "$br_hooks" ] && br_matters=yes
+  [ -O "$br_hooks" ] && [ -w "$br_hooks" ] && [ -d "$br_git" ] && br_matters=yes
   br_input=${br_cache##*/}/$br_env ;;
 link)
   # A hook that was set aside may look for files beside itself, so it gets a link to each.

@@ -4,7 +4,7 @@ br_cache=$br_hooks/@CACHE@/for-${br_git##*/}
 br_env=${HOME-}:${XDG_CONFIG_HOME-}:${GIT_EXEC_PATH-}:${GIT_CONFIG-}:${GIT_CONFIG_GLOBAL-?}:${GIT_CONFIG_SYSTEM-?}:${GIT_CONFIG_NOSYSTEM-}
 [ ! -r "$br_cache/@ANSWER@" ] || command . "$br_cache/@ANSWER@" || :
 if [ -z "$br_hidden" ]; then
-  [ "$br_cached" ] || br_ask cache 2>/dev/null
+  [ "$br_cached" ] || (br_ask cache) 2>/dev/null || :
   [ ! -f "$br_git/commondir" ] || br_git=${br_git%/worktrees/*}
   [ -d "$br_git/objects" ] || br_git=$(git rev-parse --git-common-dir 2>/dev/null) || :
   br_hidden=$br_git/hooks IFS='

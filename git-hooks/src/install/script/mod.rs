@@ -1,19 +1,17 @@
 //! A script of ours as a file: our part between two marks, and whatever others put around it.
 
-mod request;
 mod settings;
 mod text;
 
 use anyhow::Result;
 use gix::bstr::ByteSlice;
 
-pub use self::request::Request;
-pub(crate) use self::settings::Settings;
+pub(crate) use self::settings::ScriptSettings;
 pub(super) use self::settings::quote;
 pub use self::text::REFUSED;
 pub(super) use self::text::ask;
 use super::git_hook::GitHook;
-use super::layout::{Role, short_hash};
+use super::layout::{FolderRole, short_hash};
 
 pub(super) const SHEBANG: &str = "#!/bin/sh\n";
 
@@ -38,12 +36,12 @@ fn mark(format: u32) -> String {
 
 /// The lines that others have put in a script of ours.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Additions {
+pub(super) struct AddedLines {
     pub(super) above: Vec<u8>,
     pub(super) below: Vec<u8>,
 }
 
-impl Additions {
+impl AddedLines {
     /// Splits a script into others' lines and what lies between the mark of a format and our last line.
     pub(super) fn around(content: &[u8], format: u32) -> Option<(Self, Vec<u8>)> {
         let content = content.replace("\r\n", "\n");
@@ -72,16 +70,16 @@ impl Additions {
 
 /// A script of this release or the one before, as it was found on the disk.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Script {
-    pub(super) additions: Additions,
+pub(super) struct HookScript {
+    pub(super) additions: AddedLines,
     ours: Vec<u8>,
     format: u32,
 }
 
-impl Script {
+impl HookScript {
     pub(super) fn parse(content: &[u8]) -> Option<Self> {
         [FORMAT, 2].into_iter().find_map(|format| {
-            let (additions, ours) = Additions::around(content, format)?;
+            let (additions, ours) = AddedLines::around(content, format)?;
             Some(Self {
                 additions,
                 ours,
@@ -94,12 +92,12 @@ impl Script {
         self.format == FORMAT
     }
 
-    pub(super) fn settings(&self) -> Option<Settings> {
-        Settings::parse(&self.ours)
+    pub(super) fn settings(&self) -> Option<ScriptSettings> {
+        ScriptSettings::parse(&self.ours)
     }
 
     /// Whether our part is still as we wrote it.
-    pub(super) fn is_intact(&self, hook: GitHook, role: Role) -> Result<bool> {
+    pub(super) fn is_intact(&self, hook: GitHook, role: FolderRole) -> Result<bool> {
         let Some(settings) = self.settings() else {
             return Ok(false);
         };
@@ -117,9 +115,9 @@ impl Script {
 /// The file for a hook.
 pub(super) fn for_hook(
     hook: GitHook,
-    role: Role,
-    settings: &Settings,
-    additions: &Additions,
+    role: FolderRole,
+    settings: &ScriptSettings,
+    additions: &AddedLines,
 ) -> Result<Vec<u8>> {
     let text = text::for_hook(hook, role, settings);
     let ours = [
@@ -133,13 +131,8 @@ pub(super) fn for_hook(
 }
 
 /// The file that git's config runs before a push.
-pub(super) fn backstop(settings: &Settings) -> Result<Vec<u8>> {
+pub(super) fn backstop(settings: &ScriptSettings) -> Result<Vec<u8>> {
     Ok([SHEBANG.into(), settings.line()?, text::backstop().into()].concat())
-}
-
-/// A script that ends with [`REFUSED`] if a hook with these settings would find the program.
-pub(super) fn probe(settings: &Settings) -> Result<Vec<u8>> {
-    Ok([settings.line()?, text::probe().into()].concat())
 }
 
 #[cfg(test)]
@@ -148,8 +141,8 @@ mod tests {
 
     use super::*;
 
-    fn settings(program: &str) -> Settings {
-        Settings {
+    fn settings(program: &str) -> ScriptSettings {
+        ScriptSettings {
             program: program.into(),
             scope: Scope::Global,
             push_only: false,
@@ -158,19 +151,19 @@ mod tests {
 
     #[test]
     fn a_script_reads_back_as_it_was_written() {
-        let additions = Additions {
+        let additions = AddedLines {
             above: b"export A=1\n".into(),
             below: b"echo done".into(),
         };
         for program in ["/bin/branchrule", "/it's a/$(path)\n\"here\"/é"] {
             for hook in GitHook::all() {
                 let settings = settings(program);
-                let file = for_hook(hook, Role::Forwarders, &settings, &additions).unwrap();
-                let script = Script::parse(&file).unwrap();
+                let file = for_hook(hook, FolderRole::Forwarders, &settings, &additions).unwrap();
+                let script = HookScript::parse(&file).unwrap();
                 assert_eq!(script.settings(), Some(settings));
                 assert_eq!(script.additions, additions);
-                assert!(script.is_intact(hook, Role::Forwarders).unwrap());
-                assert!(!script.is_intact(hook, Role::Own).unwrap());
+                assert!(script.is_intact(hook, FolderRole::Forwarders).unwrap());
+                assert!(!script.is_intact(hook, FolderRole::Own).unwrap());
                 // lefthook deletes any hook that holds this word.
                 assert!(!file.contains_str("LEFTHOOK"));
             }
@@ -186,7 +179,7 @@ mod tests {
             format!("{SHEBANG}echo '{mark}'\n{END}"),
             format!("{SHEBANG}# Written by branchrule\n{END}"),
         ] {
-            assert_eq!(Script::parse(text.as_bytes()), None, "{text}");
+            assert_eq!(HookScript::parse(text.as_bytes()), None, "{text}");
         }
     }
 }

@@ -8,14 +8,14 @@ use branchrule_engine::repo::Scope;
 
 /// How an install was made.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Settings {
+pub(crate) struct ScriptSettings {
     /// Where to look for the program first.
     pub(crate) program: PathBuf,
     pub(crate) scope: Scope,
     pub(crate) push_only: bool,
 }
 
-impl Settings {
+impl ScriptSettings {
     /// The shell's assignments for them.
     pub(super) fn line(&self) -> Result<Vec<u8>> {
         let flag = |is_set: bool| if is_set { "yes" } else { "" };

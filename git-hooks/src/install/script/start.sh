@@ -1,5 +1,5 @@
 [ -z "${ZSH_VERSION-}" ] || emulate sh 2>/dev/null
-set +a
+set +au
 br_hooks=${0%[/\\]*} br_input=
 br_ask() {
   ([ ! -r "$br_hooks/@ASK@" ] || . "$br_hooks/@ASK@") ||

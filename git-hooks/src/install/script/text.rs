@@ -7,17 +7,18 @@
 //! - It never ends early with success, since lines may follow ours, and they get the input too.
 //! - Its variables start with `br_`, so that none of the user's exported ones is changed.
 //! - It reads a long input in one piece, since adding line after line would take quadratic time.
-//! - Where `sh` is bash, an exported `SHELLOPTS` sets its options, and turning one off would turn it
-//!   off for the user's hook too. So it works under all of them but `allexport`, which would put a
-//!   long input in the environment.
+//! - Where `sh` is bash, an exported `SHELLOPTS` sets its options, and turning one off turns it off
+//!   for the user's hook too. So it works under `errexit` and `pipefail`, and turns off only
+//!   `allexport`, which would put a long input in the environment, and `nounset`, under which an old
+//!   bash fails on `"$@"`.
 //! - On Windows, pre-commit starts a hook by a path with a backslash in it.
 
 use branchrule_engine::platform::INSTALL_FOLDERS;
 
-use super::settings::Settings;
+use super::settings::ScriptSettings;
 use crate::install::git_hook::GitHook;
 use crate::install::layout::{
-    ASK, CACHE, CACHED_ANSWER, DISPLACED, EARLIER, INCLUDE, REPLACED, Role,
+    ASK, CACHE, CACHED_ANSWER, DISPLACED, EARLIER, FolderRole, INCLUDE, REPLACED,
 };
 
 /// The status by which the program tells a script to stop git. A program that crashes or cannot
@@ -28,11 +29,11 @@ const START: &str = include_str!("start.sh");
 const INPUT: &str = include_str!("input.sh");
 
 /// The script for a hook, from below its settings to above its last line.
-pub(super) fn for_hook(hook: GitHook, role: Role, settings: &Settings) -> String {
+pub(super) fn for_hook(hook: GitHook, role: FolderRole, settings: &ScriptSettings) -> String {
     let name = hook.name();
     let mut text = format!("{START}br_earlier=$br_hooks.{EARLIER}/{name}\n");
     let mut others = String::from("\"$br_earlier\"");
-    if role == Role::Forwarders {
+    if role == FolderRole::Forwarders {
         text += include_str!("hidden.sh");
         others += &format!(" \"$br_hidden/{name}\"");
     } else if lfs(hook).is_some() {
@@ -50,7 +51,7 @@ pub(super) fn for_hook(hook: GitHook, role: Role, settings: &Settings) -> String
     text += "# The hook that git would run without ours.\n";
     text +=
         &format!("[ ! -x \"$br_earlier\" ] || {{ {link}{run}\"$br_earlier\" \"$@\"; }} || exit\n");
-    if role == Role::Forwarders {
+    if role == FolderRole::Forwarders {
         text += &format!(
             "[ ! -x \"$br_hidden/{name}\" ] || {run}\"$br_hidden/{name}\" \"$@\" || exit\n"
         );
@@ -59,7 +60,7 @@ pub(super) fn for_hook(hook: GitHook, role: Role, settings: &Settings) -> String
         text += &lfs.replace("@NAME@", name).replace("@OTHERS@", &others);
     }
     // Only the global template has this script, which a clone gives up as soon as it has run.
-    if (hook, role) == (GitHook::POST_CHECKOUT, Role::Own) {
+    if (hook, role) == (GitHook::POST_CHECKOUT, FolderRole::Own) {
         text += include_str!("annex.sh");
         text += "br_ask cloned \"$@\"\n";
     }
@@ -83,11 +84,6 @@ pub(super) fn backstop() -> String {
     with_names(&format!(
         "{START}br_hooks=$br_hooks/..\n{INPUT}br_read\nbr_ask backstop \"$@\"\n"
     ))
-}
-
-/// A script that looks for the program just as a hook's does, and ends with its status.
-pub(super) fn probe() -> String {
-    format!("br_hooks=.\nset -- probe\n{}", ask())
 }
 
 fn with_names(text: &str) -> String {
