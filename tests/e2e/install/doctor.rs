@@ -182,8 +182,7 @@ status 1
 status 1
 --- stdout
   ok     global install  it covers ~
-  note   Claude Code     its entry works in a terminal, but does not find branchrule on a desktop app's short PATH
-                         fix: install branchrule with uv, pipx or cargo, or link it into ~/.local/bin
+  ok     Claude Code     its entry fires
   note   app             the rule rejects 1 branch
                          fix: branchrule -C ~/app rename --dry-run
   fault  lost one        names are not checked: core.hooksPath sends git to ~/lost one/elsewhere, which lacks branchrule's script

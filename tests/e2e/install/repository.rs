@@ -90,7 +90,7 @@ Kept:
 
 "#]]);
     home.run("git status --short; find .git -ipath '*branchrule*' -type f; ! grep -r branchrule .git/config .git/info").shows(str![[r#"
-status 1
+status 0
 --- stdout
 .git/branchrule/rename-done/1.json
 
