@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::format::TYPE;
+use super::format::{TYPE, part_in_words};
 use crate::name::BranchName;
 
 /// The part of a name that is wrong.
@@ -65,14 +65,26 @@ impl fmt::Display for Fault {
         let shown = |text: &str| BranchName::from(text);
         match self {
             Self::Missing { part, after } if !after.is_empty() => {
-                write!(f, "it has no {part} after '{}'", shown(after))
+                write!(
+                    f,
+                    "it has no {} after '{}'",
+                    part_in_words(part),
+                    shown(after)
+                )
             }
             Self::Missing { part, .. } if part == TYPE => write!(f, "it has no type"),
-            Self::Missing { part, .. } => write!(f, "it has no {part} at its start"),
+            Self::Missing { part, .. } => {
+                write!(f, "it has no {} at its start", part_in_words(part))
+            }
             Self::Wrong { part, value } if part == TYPE => {
                 write!(f, "'{}' is not a type", shown(value))
             }
-            Self::Wrong { part, value } => write!(f, "'{}' is not a valid {part}", shown(value)),
+            Self::Wrong { part, value } => write!(
+                f,
+                "'{}' is not a valid {}",
+                shown(value),
+                part_in_words(part)
+            ),
             Self::Text { expected, after } => {
                 write!(f, "it has no '{expected}' after '{}'", shown(after))
             }

@@ -54,9 +54,9 @@ fn a_fault_names_the_part_that_is_wrong() {
         "formats = ['{user}/{type}/{slug}']",
         &[
             "Sam-B/fix/login -> ok",
-            "fix/login -> it has no user at its start",
+            "fix/login -> it has no user name at its start",
             "sam/login -> it has no type after 'sam/'",
-            "sam_b/fix/login -> 'sam_b' is not a valid user",
+            "sam_b/fix/login -> 'sam_b' is not a valid user name",
         ],
     );
     assert_faults(

@@ -49,14 +49,20 @@ impl NameDraft {
         let is_implied = !has_type && own_words.iter().any(is_of_that_type);
         draft.evidence += usize::from(is_named) + usize::from(is_implied);
 
-        if let Some(first) = first_word {
-            let its_type = type_named(rule, first);
-            let is_said =
-                (has_type && its_type.is_some()) || (is_implied && is_of_that_type(first));
-            if own_words.contains(first) || (is_said && (is_marker(first) || !draft.has_slug())) {
+        if wording
+            .words
+            .first()
+            .is_some_and(|it| own_words.contains(it))
+        {
+            draft.words.remove(0);
+        } else if let Some(first) = first_word
+            && let Some(its_type) = type_named(rule, first)
+            && (has_type || (is_implied && kind == Some(its_type)))
+        {
+            if is_marker(first) || !draft.has_slug() {
                 draft.words.remove(0);
-            } else if has_type && its_type.is_some_and(|kind| kind.eq_ignore_ascii_case(first)) {
-                draft.first_words_type = its_type.map(String::from);
+            } else if has_type && its_type.eq_ignore_ascii_case(first) {
+                draft.first_words_type = Some(its_type.into());
             }
         }
         if draft.has_slug() {

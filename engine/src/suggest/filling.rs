@@ -73,8 +73,8 @@ struct EvidenceReader<'a> {
 }
 
 impl EvidenceReader<'_> {
-    /// For each piece, the value that the text has there, if it is a name that is wrong only in its
-    /// slug. Its author has then said which part is which.
+    /// For each piece before the slug, the value that the text has there, if it is a name that is
+    /// wrong only in its slug. Its author has then said which part is which.
     fn take_values_in_place(&mut self, format: &Format) -> Vec<Option<String>> {
         let mut values = vec![None; format.pieces().len()];
         let (rule, name) = (self.rule, self.evidence.text);
@@ -88,7 +88,10 @@ impl EvidenceReader<'_> {
         {
             return values;
         }
-        let ranges = rule.locate(format, name).unwrap_or_default();
+        let mut ranges = rule.locate(format, name).unwrap_or_default();
+        // What follows the slug may as well be its last word, as in `fix/React-19`.
+        let slug = FormatPiece::Part(SLUG.into());
+        ranges.truncate(format.pieces().iter().take_while(|it| **it != slug).count());
         for (index, range) in ranges.into_iter().enumerate().rev() {
             let value = &name[range.clone()];
             if let FormatPiece::Part(part) = &format.pieces()[index]
@@ -157,10 +160,12 @@ impl EvidenceReader<'_> {
             return None;
         }
         let demanded = demanded_reference(slugs).map(|(part, _)| part);
+        let has_own_regex = rule.file().parts.contains_key(TICKET);
         // Where a ticket is optional, one in lower case is only words, and they keep their order.
         let is_ticket = |value: &str| {
             let is_in_capitals = !value.contains(|c: char| c.is_ascii_lowercase());
             is_key_and_number(value)
+                && (!has_own_regex || rule.accepts(TICKET, value))
                 && (is_in_capitals || demanded.is_some())
                 && takes_reference(slugs, value)
         };

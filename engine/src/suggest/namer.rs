@@ -174,6 +174,7 @@ impl<'a> Namer<'a> {
                 }
             }
             missing.push(lacking.into());
+            missing.dedup();
         }
         let text = draft.write(kind, slug.as_deref().unwrap_or("<slug>"));
         (!missing.is_empty()).then_some(IncompleteName { text, missing })

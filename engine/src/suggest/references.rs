@@ -9,10 +9,10 @@ use std::ops::Range;
 const MOST_RUNS: usize = 6;
 
 /// What stands before a number in the names of standards, products and steps, and is no project's key.
-const NOT_KEYS: &str = "AES AGPL AMD ANSI ARM ASCII BASE BIP BSD CAPEC CC COVID CP CRC CVE CWE DAY \
-    ECMA EIP ERC ES FIPS GB GHSA GPL GPT HMAC HTML HTTP IE IEC IEEE IPV ISO ISSUE JDK JEP JSR KOI \
-    LATIN LGPL MD MPEG MPL MR OAUTH PART PATCH PBKDF PEP PHASE PKCS PR PSR RC RFC RSA SHA \
-    SOC SSL STEP TLS TOP UCS USB UTC UTF WCAG WIN WINDOWS WS2 X86";
+const NOT_KEYS: &str = "AES AGPL ANSI ARM ASCII BASE BIP BSD CAPEC CC CIFAR COVID CP CRC CVE CWE \
+    ECMA EIP ERC ERROR ES FIPS GB GHSA GPL GPT HMAC HTML HTTP IE IEC IEEE IPV ISO ISSUE JDK JEP \
+    JSR KOI LATIN LGPL LLAMA MD MPEG MPL OAUTH PART PATCH PBKDF PEP PHASE PKCS PR PSR RC RFC RSA \
+    S3 SHA SOC SSL STEP TLS UCS USB UTC UTF UUID WCAG WIN WINDOWS X86";
 
 /// The words with which a commit closes an issue.
 const CLOSING_WORDS: &str = "close closes closed fix fixes fixed resolve resolves resolved";
@@ -39,12 +39,14 @@ pub(super) fn tickets(text: &str, accepts: Accepts<'_>) -> Vec<Mention> {
     })
 }
 
-/// The values of a team's own part in a text: words that its regex spells out, or tickets.
+/// The values of a team's own part in a text: words that its regex spells out, tickets, and long
+/// numbers such as dates. Any other word may fit its regex by chance.
 pub(super) fn own_values(text: &str, accepts: Accepts<'_>) -> Vec<Mention> {
     mentions(text, |range| {
         let value = in_an_accepted_case(&text[range.clone()], accepts)?;
         let is_a_ticket = || looks_like_a_ticket(text, range) && !accepts(key_of(&value));
-        (is_fixed(&value, accepts) || is_a_ticket()).then_some(value)
+        let is_a_long_number = || value.len() >= 6 && !value.contains(is_letter) && !accepts("a");
+        (is_fixed(&value, accepts) || is_a_ticket() || is_a_long_number()).then_some(value)
     })
 }
 
@@ -184,26 +186,40 @@ fn is_fixed(value: &str, accepts: Accepts<'_>) -> bool {
     !key.is_empty() && !is_open_at(0) && !is_open_at(key.len() - 1)
 }
 
-/// Whether a stretch is surely a ticket, although any key would do: `ABC-12`, but not `react-19`,
-/// `UTF-8`, `S3`, or the start of `OS-10.15` or `PYSEC-2026-41`.
+/// Whether a stretch is surely a ticket, although any key would do.
 fn looks_like_a_ticket(text: &str, range: &Range<usize>) -> bool {
     let written = &text[range.clone()];
-    let before_number = written.trim_end_matches(is_digit);
-    let digits = written.len() - before_number.len();
-    let is_set_apart = !before_number.ends_with(is_letter);
-    let is_a_year = digits == 4 && written[before_number.len()..].starts_with("20");
-    let is_an_advisory = is_a_year
-        && matches!(
-            text.as_bytes()[range.end..],
-            [b'-', b'0'..=b'9', b'0'..=b'9', ..]
-        );
-    (digits >= 3 || (digits > 0 && is_set_apart))
-        && written.starts_with(is_letter)
-        && before_number.trim_end_matches(['-', '_', '#']).len() >= 2
-        && !written.contains(|c: char| c.is_ascii_lowercase())
+    has_a_key_in_capitals(written)
         && !has_no_projects_key(written)
-        && !is_an_advisory
+        && !is_shouted(&text[..range.start])
         && !is_in_a_longer_number(text, range)
+        && !is_an_advisory(written, &text[range.end..])
+}
+
+/// True of `ABC-12` and `PAY123`, but not of `react-19`, `X-1` or `EC2`.
+fn has_a_key_in_capitals(written: &str) -> bool {
+    let before_number = written.trim_end_matches(is_digit);
+    let key = before_number.trim_end_matches(['-', '_', '#']);
+    let fewest_digits = if key == before_number { 3 } else { 1 };
+    key.starts_with(is_letter)
+        && key.len() >= 2
+        && written.len() - before_number.len() >= fewest_digits
+        && !written.contains(|c: char| c.is_ascii_lowercase())
+}
+
+/// Whether a text ends in two words in capitals. Then more capitals, as in `UPGRADE-TO-REACT-19`, mean nothing.
+fn is_shouted(before: &str) -> bool {
+    let words = before
+        .rsplit([' ', '-', '_'])
+        .filter(|word| !word.is_empty());
+    let is_in_capitals = |word: &&str| word.bytes().all(|byte| byte.is_ascii_uppercase());
+    words.take(2).filter(is_in_capitals).count() == 2
+}
+
+/// Whether a stretch ends in a year, and another number follows, as in `PYSEC-2026-41`.
+fn is_an_advisory(written: &str, after: &str) -> bool {
+    matches!(written.as_bytes(), [.., b'-', b'2', b'0', _, _])
+        && matches!(after.as_bytes(), [b'-', b'0'..=b'9', b'0'..=b'9', ..])
 }
 
 fn has_no_projects_key(ticket: &str) -> bool {

@@ -23,6 +23,7 @@ fn under_an_open_key_a_ticket_is_in_capitals_and_names_no_standard() {
                 "fix UTF-8 crash ABC-12 -> fix/ABC-12-utf-8-crash",
                 "fix ABC-12 and ABC-13 -> fix/ABC-12-and-abc-13",
                 "sam/upgrade-to-react-19 -> chore/<ticket>-upgrade-to-react-19",
+                "UPGRADE-TO-REACT-19 -> chore/<ticket>-upgrade-to-react-19",
                 "fix abc-12 login -> fix/<ticket>-abc-12-login",
                 "fix UTF-8 crash -> fix/<ticket>-utf-8-crash",
                 "fix/SHA-256-Sums -> fix/<ticket>-sha-256-sums",
@@ -38,7 +39,12 @@ fn under_an_open_key_a_ticket_is_in_capitals_and_names_no_standard() {
 #[test]
 fn a_fixed_key_matches_in_any_case() {
     let in_a_part = format!("{TICKETS}\nparts.ticket = '(ENG|SHA)-[0-9]+'");
-    for file in [&in_a_part, "slug = '(ENG|SHA)-[0-9]+(-[a-z0-9]+)*'"] {
+    let beside_the_slug = format!("{TICKET_IN_SLUG}\nparts.ticket = '(ENG|SHA)-[0-9]+'");
+    for file in [
+        &in_a_part,
+        &beside_the_slug,
+        "slug = '(ENG|SHA)-[0-9]+(-[a-z0-9]+)*'",
+    ] {
         assert_suggestions(
             file,
             &[
@@ -110,6 +116,18 @@ fn an_issue_is_a_marked_number() {
             ],
         );
     }
+}
+
+#[test]
+fn a_bare_number_counts_only_in_its_place_before_the_slug() {
+    assert_suggestions(
+        "formats = ['{type}/issue-{issue}-{slug}']",
+        &["fix/issue-18-Login -> fix/issue-18-login"],
+    );
+    assert_suggestions(
+        "formats = ['{type}/{slug}-{issue}']",
+        &["fix/React-19 -> fix/react-19-<issue>"],
+    );
 }
 
 #[test]
@@ -203,6 +221,10 @@ fn a_teams_own_part_is_taken_only_where_the_text_plainly_has_it() {
             "fix/api/Login -> fix/api/login",
             "fix api ABC-12 -> fix/<scope>/api-abc-12",
         ],
+    );
+    assert_suggestions(
+        "formats = ['{month}/{slug}']\nparts.month = '[0-9-]+'",
+        &["2 menus 2026-01 -> 2026-01/2-menus"],
     );
     assert_suggestions(
         "formats = ['{jira}_{slug}']\nparts.jira = '[A-Z]+-[0-9]+'",
