@@ -4,7 +4,7 @@ use super::filling::{Filling, NameSlot};
 use super::vocabulary::{is_marker, type_named};
 use super::wording::Wording;
 use super::words::words_of;
-use crate::rule::Rule;
+use crate::rule::{Rule, TYPE};
 
 /// The slug for text with no usable word.
 pub(super) const FALLBACK: &str = "work";
@@ -38,42 +38,44 @@ impl NameDraft {
             words: wording.words.clone(),
             first_words_type: None,
         };
-        let own_words = draft.own_words();
-        let has_type = draft.slots.contains(&NameSlot::Type);
-        let is_of_that_type = |word: &String| kind.is_some() && type_named(rule, word) == kind;
-
         // A format such as `hotfix/{slug}` spells out what others leave to `{type}`.
-        let first_word = wording.words.first().filter(|_| wording.declared.is_none());
-        let mut opening = wording.prefixes.iter().chain(first_word);
-        let is_named = opening.any(|word| own_words.contains(word));
-        let is_implied = !has_type && own_words.iter().any(is_of_that_type);
-        draft.evidence += usize::from(is_named) + usize::from(is_implied);
+        let own_words = draft.own_words();
+        let mut opening = wording.prefixes.iter().chain(wording.first_word());
+        let is_asked_for = opening.any(|word| own_words.contains(word));
+        let names_the_type = |word: &String| kind.is_some() && type_named(rule, word) == kind;
+        let is_implied = !rule.has_part(TYPE) && own_words.iter().any(names_the_type);
+        draft.evidence += usize::from(is_asked_for) + usize::from(is_implied);
 
-        if wording
-            .words
-            .first()
-            .is_some_and(|it| own_words.contains(it))
-        {
+        let has_type = draft.slots.contains(&NameSlot::Type);
+        if draft.words.first().is_some_and(|it| own_words.contains(it)) {
             draft.words.remove(0);
-        } else if let Some(first) = first_word
-            && let Some(its_type) = type_named(rule, first)
-            && (has_type || (is_implied && kind == Some(its_type)))
+        } else if let Some(first) = wording.first_word()
+            && (has_type || (is_implied && names_the_type(first)))
         {
-            if is_marker(first) || !draft.has_slug() {
-                draft.words.remove(0);
-            } else if has_type && its_type.eq_ignore_ascii_case(first) {
-                draft.first_words_type = Some(its_type.into());
-            }
+            draft.leave_to_the_type(rule, first);
         }
         if draft.has_slug() {
             return Some(draft);
         }
-        // `hotfix/1.2.1` is not `release/1.2.1`.
-        let says_otherwise = wording.declared.is_some() && !has_type && !own_words.is_empty();
-        let loses_a_word = draft.words.iter().any(|word| !own_words.contains(word))
-            || (says_otherwise && !is_named && !is_implied);
-        let says_something = draft.evidence > 0 || !draft.missing().is_empty() || has_type;
-        (!loses_a_word && says_something).then_some(draft)
+        // The `hotfix` of `hotfix/1.2.1` is a word that `release/{version}` would lose.
+        let loses_the_prefix = wording.declared.is_some()
+            && !own_words.is_empty()
+            && !(has_type || is_asked_for || is_implied);
+        let loses_a_word = draft.words.iter().any(|word| !own_words.contains(word));
+        let says_something = has_type || draft.evidence > 0 || !draft.missing().is_empty();
+        (says_something && !loses_a_word && !loses_the_prefix).then_some(draft)
+    }
+
+    /// Drops the first word if it only says the type, as in `fix-login` but not `feature-flags`.
+    fn leave_to_the_type(&mut self, rule: &Rule, first_word: &str) {
+        let Some(kind) = type_named(rule, first_word) else {
+            return;
+        };
+        if is_marker(first_word) || !self.has_slug() {
+            self.words.remove(0);
+        } else if kind.eq_ignore_ascii_case(first_word) {
+            self.first_words_type = Some(kind.into());
+        }
     }
 
     /// The words in the format's own text. A single letter, as in `v{version}`, is none.
@@ -104,10 +106,9 @@ impl NameDraft {
         missing
     }
 
-    /// The higher, the better: by the evidence that it uses, then by needing no fallback slug.
+    /// The higher, the better: by the evidence that it uses, then by saying that with no slug.
     pub(super) fn merit(&self) -> (usize, bool) {
-        let does_without_a_slug = !self.has_slug() && self.evidence > 0;
-        (self.evidence, does_without_a_slug || !self.words.is_empty())
+        (self.evidence, self.evidence > 0 && !self.has_slug())
     }
 
     /// The words for the slug of a name of this type; never none.

@@ -50,6 +50,11 @@ impl<'a> Wording<'a> {
         }
     }
 
+    /// The word that it opens with, if that is not a prefix that declares a type.
+    pub(super) fn first_word(&self) -> Option<&String> {
+        self.words.first().filter(|_| self.declared.is_none())
+    }
+
     /// The wording, if its prefix declares a type.
     fn declaring(rule: &'a Rule, prefix: &str, rest: &str) -> Option<Self> {
         if let Some(kind) = type_named(rule, prefix) {

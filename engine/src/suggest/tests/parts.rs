@@ -165,6 +165,10 @@ fn the_format_that_uses_the_most_evidence_wins_and_then_the_first() {
         ],
     );
     assert_suggestions(
+        "formats = ['{type}/{slug}', 'hotfix/{slug}']",
+        &["fix login -> fix/login", "hotfix/Login -> hotfix/login"],
+    );
+    assert_suggestions(
         "formats = ['feature/{slug}', 'bugfix/{slug}', 'release/{version}', 'hotfix/{version}']",
         &[
             "add a release button -> feature/add-a-release-button",
