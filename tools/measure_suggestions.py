@@ -59,7 +59,9 @@ def read_branch(git_dir: Path, name: str, commits: str) -> Branch:
     lines = git(git_dir, "log", *options, commits).splitlines()
     subjects = [line.removeprefix("//") for line in lines if line.startswith("//")]
     files = {line for line in lines if line and not line.startswith(("//", '"'))}
-    return Branch(name, subjects, sorted(files))
+    # A path may be a file in one commit and a folder in the next.
+    folders = {str(folder) for path in files for folder in Path(path).parents}
+    return Branch(name, subjects, sorted(files - folders))
 
 
 class Sandbox:
@@ -139,7 +141,8 @@ def measure_types(program: Path, git_dir: Path) -> Counter[str]:
         "plain subjects too": names_in_a_batch(program, plain),
         "whole subjects too": names_in_a_batch(program, whole),
     }.items():
-        counts[view] = sum(name.startswith(f"{kind}/") for name, kind in zip(names, kinds))
+        counts[f"{view}: not renamed"] = sum(not TYPED_NAME.match(name) for name in names)
+        counts[f"{view}: right"] = sum(name.startswith(f"{kind}/") for name, kind in zip(names, kinds))
     return counts
 
 
@@ -165,7 +168,7 @@ def measure_tickets(program: Path, git_dir: Path) -> Counter[str]:
         for branch, own, name in zip(shown, tickets, names_in_a_batch(program, shown, rule)):
             match = SUGGESTED_TICKET.match(name)
             if not match:
-                result = "asked for" if own else "no ticket, asked for"
+                result = "left alone" if own else "no ticket, left alone"
             elif match[1] not in " ".join([branch.name, *branch.subjects]).upper():
                 result = "invented"
             elif own:

@@ -16,7 +16,7 @@ use crate::rule::Rule;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Topic {
     /// The type; `None` where nothing tells it.
-    pub(crate) kind: Option<String>,
+    pub(super) kind: Option<String>,
     /// Best first.
     pub(super) drafts: Vec<NameDraft>,
 }
