@@ -207,5 +207,11 @@ fn written_commands() {
 
 #[test]
 fn generated_commands() {
-    compare((0..cases(120)).map(generate));
+    compare((0..30).map(generate));
+}
+
+#[test]
+#[ignore = "takes seconds"]
+fn more_generated_commands() {
+    compare((30..30 + cases(120)).map(generate));
 }
