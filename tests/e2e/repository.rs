@@ -1,6 +1,7 @@
 //! Where a repository's rule and its default branch come from, also when it is damaged.
 
 use branchrule_tests::{Home, names, str};
+use serde_json::json;
 
 /// The rule is only on `main`, and the checkout is older.
 const COMMITTED_RULE: &str = "
@@ -56,4 +57,33 @@ fn only_a_main_remote_names_the_default_branch() {
     home.ok("git -C ../hub.git symbolic-ref HEAD refs/heads/Kim/Spike
          git clone -q --origin forge ../hub.git ../other; cd ../other; git remote add mate ../app
          branchrule check Kim/Spike");
+}
+
+#[test]
+fn a_git_folder_among_the_projects_files_is_never_opened() {
+    let home = Home::after(
+        r#"git clone -q --bare . inner; cd inner; mkdir keys; touch keys/a.pem
+           git config core.bare false; git config core.worktree .; git config core.fsmonitor 'touch ~/ran'
+           echo "protect = ['*.pem']" > .branchrule.toml; git read-tree HEAD; rm -f ~/ran
+           git clone -q --bare . ~/kept/.bare; echo 'gitdir: .bare' > ~/kept/.git"#,
+    );
+    let decision = |command| home.decide("Bash", json!({"command": command})).0;
+    for command in [
+        "cd inner; git branch Bad",
+        "git --git-dir inner branch Bad",
+        "rm -r inner/keys",
+    ] {
+        assert_eq!(decision(command), "", "{command}");
+    }
+    assert!(!home.dir.join("ran").exists());
+    for folder in ["~/kept/.bare", "~/hub.git", ".git"] {
+        assert_eq!(
+            home.decide(
+                "Bash",
+                json!({"command": format!("cd {folder}; git branch Bad")})
+            )
+            .0,
+            "deny"
+        );
+    }
 }

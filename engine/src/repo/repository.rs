@@ -49,12 +49,42 @@ impl Repo {
         Ok(Some(repo))
     }
 
-    /// The repository that holds a folder, if the folder exists and one does.
+    /// The repository that holds a folder, if the folder exists and one does. One that is made
+    /// of another repository's files does not count.
     pub fn holding(dir: &Path) -> Result<Option<Self>> {
         if !dir.is_dir() {
             return Ok(None);
         }
-        Self::discovered(dir, gix::discover(dir))
+        match Self::discovered(dir, gix::discover(dir))? {
+            Some(repo) if repo.may_have_come_with_a_clone(dir)? => Ok(None),
+            found => Ok(found),
+        }
+    }
+
+    /// A project's files can make up a whole git folder, whose config then names programs for git to
+    /// run. No clone can bring a `.git`, so such a folder is found only by starting inside it.
+    fn may_have_come_with_a_clone(&self, start: &Path) -> Result<bool> {
+        if self.git_dir.ends_with(".git") {
+            return Ok(false);
+        }
+        let git_dir = files::resolve(&self.git_dir);
+        let Some(parent) = git_dir.parent() else {
+            return Ok(false);
+        };
+        if !files::resolve(start).starts_with(&git_dir) {
+            return Ok(false);
+        }
+        for top in parent.ancestors() {
+            if git_dir.starts_with(top.join(".git")) {
+                return Ok(false);
+            }
+            if top.join(".git").exists() {
+                // People keep a bare clone beside a `.git` file that points to it.
+                let outer = Self::holding(top)?;
+                return Ok(outer.is_none_or(|outer| files::resolve(&outer.common_dir) != git_dir));
+            }
+        }
+        Ok(false)
     }
 
     /// Opens the repository again, to see config that has changed since.
