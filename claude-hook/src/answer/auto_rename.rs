@@ -92,17 +92,8 @@ pub(super) fn due_at_push(
     runs_git_hooks: RunsGitHooks,
 ) -> Result<Option<DueRename<'_>>> {
     match DueRename::at_push(repo)? {
-        Some(due) if has_dot_git(repo)? && runs_git_hooks(repo)? => Ok(Some(due)),
+        Some(due) if runs_git_hooks(repo)? => Ok(Some(due)),
         _ => Ok(None),
-    }
-}
-
-/// A clone can bring a whole repository as plain files, with commands in its config that
-/// `git status` would run. It cannot bring a `.git`.
-fn has_dot_git(repo: &Repo) -> Result<bool> {
-    match repo.work_dir() {
-        Some(top) => Ok(top.join(".git").try_exists()?),
-        None => Ok(false),
     }
 }
 

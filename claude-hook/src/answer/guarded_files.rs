@@ -7,12 +7,11 @@ use branchrule_engine::bstr::{BString, ByteSlice};
 use branchrule_engine::repo::{self, Repo, user_rule_file};
 use branchrule_engine::rule::FILE_NAME;
 use branchrule_engine::{files, platform};
-use serde_json::Value;
 
 use super::resolver::{RealPath, Resolver};
 use crate::agent::{Agent, entry};
 use crate::event::NewContent;
-use crate::json_text::{JsonText, Syntax};
+use crate::json_text::as_loaded;
 
 /// The git hooks that refuse a name.
 const HOOKS: &[&str] = &["pre-push", "reference-transaction", "pre-receive"];
@@ -123,8 +122,7 @@ impl GuardedFile {
             }
             (Kind::Settings(agent), Some(new)) => weakens_settings(agent, &old, &new),
             (Kind::Settings(_), None) => {
-                !entry::ours_in(&settings_in(&old)).is_empty()
-                    || command.contains("disableAllHooks")
+                !entry::ours_in(&as_loaded(&old)).is_empty() || command.contains("disableAllHooks")
             }
         })
     }
@@ -195,7 +193,7 @@ fn folded(path: &Path) -> PathBuf {
 }
 
 fn weakens_settings(agent: Agent, old: &str, new: &str) -> bool {
-    let (old, new) = (settings_in(old), settings_in(new));
+    let (old, new) = (as_loaded(old), as_loaded(new));
     if agent.format().switches_off(&new) && !agent.format().switches_off(&old) {
         return true;
     }
@@ -203,12 +201,6 @@ fn weakens_settings(agent: Agent, old: &str, new: &str) -> bool {
     entry::ours_in(&old)
         .iter()
         .any(|entry| !kept.contains(entry))
-}
-
-/// An agent loads nothing from a file that does not parse.
-fn settings_in(text: &str) -> Value {
-    let settings = JsonText::parse(text, Syntax::WithComments).and_then(|json| json.value());
-    settings.unwrap_or_default()
 }
 
 /// Whether a key of git's config, in lower case, can keep the git hooks from running.
