@@ -94,7 +94,7 @@ impl Entry {
     /// The command that it runs on edited files, if it is the formatter's entry.
     pub(crate) fn formatter(&self) -> Option<String> {
         let line = self.line()?;
-        script::claude_arguments(line)
+        script::plain_arguments(line)
             .or_else(|| released::arguments(line))?
             .formatter
     }

@@ -26,14 +26,6 @@ const FORMS: &[(&str, &str)] = &[
     ),
 ];
 
-const SUBCOMMANDS: &[&str] = &[
-    "claude-hook",
-    "agent-hook codex",
-    "agent-hook cursor",
-    "agent-hook gemini",
-    "agent-hook copilot",
-];
-
 /// The arguments in a line of 0.1.0, or in one that 0.2.0 wrote for Claude Code.
 pub(super) fn arguments(line: &str) -> Option<Arguments> {
     if let Some(rest) = line.strip_prefix(script::EITHER_SHELL) {
@@ -41,7 +33,7 @@ pub(super) fn arguments(line: &str) -> Option<Arguments> {
         return Arguments::from_spelling(arguments.strip_suffix('\'')?);
     }
     for (before, after) in FORMS {
-        for subcommand in SUBCOMMANDS {
+        for subcommand in script::SUBCOMMANDS {
             let start = format!("{FIND}{before}branchrule {subcommand}");
             if let Some(text) = line
                 .strip_prefix(&start)

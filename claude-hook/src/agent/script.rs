@@ -8,6 +8,20 @@ use super::arguments::Arguments;
 /// How a line from [`HookCommand::for_either_shell`] starts.
 pub(super) const EITHER_SHELL: &str = r"set branchrule_hook -Description \''; ";
 
+const PLAIN_END: &str = "; exit 0";
+
+/// PowerShell takes no bare `exit` after `||`.
+const FAIL_CLOSED_END: &str = " || $(exit 2)";
+
+/// What a line may start the program with.
+pub(super) const SUBCOMMANDS: &[&str] = &[
+    "claude-hook",
+    "agent-hook codex",
+    "agent-hook cursor",
+    "agent-hook gemini",
+    "agent-hook copilot",
+];
+
 /// The folder in `.git` that shows that a clone has been told how to get the program.
 pub(crate) const TOLD_FOLDER: &str = "branchrule-told";
 
@@ -27,35 +41,22 @@ impl HookCommand {
     ///
     /// PowerShell can run it too: it complains of the first statement on stderr, and goes on.
     pub(super) fn plain(&self) -> String {
-        format!("{}{}; exit 0", plain_start(), self.0)
+        format!("{}{}{PLAIN_END}", plain_start(), self.0)
     }
 
     /// Like [`Self::plain`], for PowerShell alone. On Windows every app has the user's whole `PATH`.
     pub(super) fn plain_powershell(&self) -> String {
-        format!("branchrule {}; exit 0", self.0)
+        format!("branchrule {}{PLAIN_END}", self.0)
     }
 
     /// Exits with 2, which blocks the call, if the program is missing or fails.
-    ///
-    /// PowerShell takes no bare `exit` after `||`.
     pub(super) fn fail_closed(&self) -> String {
-        format!("{}{} || $(exit 2)", plain_start(), self.0)
+        format!("{}{}{FAIL_CLOSED_END}", plain_start(), self.0)
     }
 
     /// Like [`Self::plain`], but tells the user once for each clone if the program is missing.
-    ///
-    /// That part has a shell of its own, so that PowerShell need not parse it.
     pub(super) fn telling_once(&self) -> String {
-        let tell = format!(
-            "! command -v branchrule >/dev/null && dir=$(git rev-parse --git-common-dir) && \
-             mkdir \"$dir/{TOLD_FOLDER}\" && echo \"$0\""
-        );
-        let message = format!("{{\"systemMessage\": \"{HOW_TO_GET}\"}}");
-        format!(
-            "{}{}; sh -c '{tell}' '{message}'; exit 0",
-            plain_start(),
-            self.0
-        )
+        format!("{}{}{}", plain_start(), self.0, telling_end())
     }
 
     /// A part for PowerShell and a part for sh in one line, for an agent that has one key for both
@@ -109,16 +110,30 @@ pub(super) enum ShellCaller {
     Gemini,
 }
 
-/// Whether a line starts as those that [`HookCommand`] writes.
+/// Whether [`HookCommand`] wrote a line.
 pub(super) fn is_own(line: &str) -> bool {
-    line.starts_with(&plain_start()) || line.starts_with(EITHER_SHELL)
+    line.starts_with(EITHER_SHELL) || plain_arguments(line).is_some()
 }
 
-/// The arguments in a plain line for Claude Code.
-pub(super) fn claude_arguments(line: &str) -> Option<Arguments> {
-    let command = line.strip_prefix(&plain_start())?;
-    let arguments = command.strip_prefix("claude-hook")?;
-    Arguments::from_spelling(arguments.strip_suffix("; exit 0")?)
+/// The arguments in a plain line. A user's own line may start in the same way, so all of it is read.
+pub(super) fn plain_arguments(line: &str) -> Option<Arguments> {
+    let rest = line.strip_prefix(&plain_start())?;
+    let command = [&telling_end(), PLAIN_END, FAIL_CLOSED_END]
+        .into_iter()
+        .find_map(|end| rest.strip_suffix(end))?;
+    let arguments = SUBCOMMANDS.iter().find_map(|it| command.strip_prefix(it))?;
+    Arguments::from_spelling(arguments)
+}
+
+/// Tells the user once for each clone if the program is missing. It has a shell of its own, so that
+/// PowerShell need not parse it.
+fn telling_end() -> String {
+    let tell = format!(
+        "! command -v branchrule >/dev/null && dir=$(git rev-parse --git-common-dir) && \
+         mkdir \"$dir/{TOLD_FOLDER}\" && echo \"$0\""
+    );
+    let message = format!("{{\"systemMessage\": \"{HOW_TO_GET}\"}}");
+    format!("; sh -c '{tell}' '{message}'{PLAIN_END}")
 }
 
 fn plain_start() -> String {

@@ -251,6 +251,24 @@ mod tests {
     }
 
     #[test]
+    fn a_line_that_the_user_has_added_to_is_theirs() {
+        let text = installed(
+            Agent::Claude,
+            parse(Agent::Claude, ""),
+            &EntryOptions::default(),
+        )
+        .text();
+        for more in ["claude-hook; notify-me", "check", "claude-hook | tee log"] {
+            let edited = text.replace("claude-hook", more);
+            assert_eq!(
+                parse(Agent::Claude, &edited).entries().unwrap(),
+                [],
+                "{more}"
+            );
+        }
+    }
+
+    #[test]
     fn comments_are_kept() {
         for text in [
             "// mine\n{\n  \"a\": 1 // one\n  // end\n}\n",

@@ -46,7 +46,7 @@ pub(crate) fn run(mut args: &[OsString]) -> Option<ExitCode> {
     });
     // A failure of ours is one line, and the status that stops neither git nor an agent.
     Some(outcome.unwrap_or_else(|error| {
-        let cause = hint::describe(&error).replace('\n', " ");
+        let cause = hint::describe(&error).replace('\n', "; ");
         if is_git_hook {
             output::stderr(format_args!("branchrule: {cause}; git goes on"));
             ExitCode::SUCCESS

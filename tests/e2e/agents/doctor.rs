@@ -70,13 +70,11 @@ fn no_text_from_a_settings_file_is_run() {
     ] {
         settings["hooks"]["PreToolUse"][0]["hooks"][0] = hook;
         home.write(CLAUDE, &settings.to_string());
-        home.ok("branchrule doctor; test ! -e ~/ran");
+        home.ok("branchrule doctor || test $? = 1; test ! -e ~/ran");
     }
     assert_snapshot(
         diagnosis(&home, "", "Claude Code"),
-        str![
-            "note Claude Code its entries are from another release or were edited, so they were not tried"
-        ],
+        str!["ok Claude Code its entry fires"],
     );
 }
 
