@@ -130,6 +130,15 @@ fn a_forge_with_no_client_is_known_by_its_host_or_its_refs() {
 }
 
 #[test]
+fn a_fork_may_have_requests_in_its_parent_on_any_host() {
+    let home = Home::after(
+        "url=https://git.localhost/sam/app.git; git remote set-url origin $url; git config url.$HOME/hub.git.insteadOf $url
+         git remote add upstream https://git.localhost/org/app.git",
+    );
+    assert_eq!(plan(&home, "--remote")["sam/old-way"], "forge-unanswered");
+}
+
+#[test]
 fn without_the_forge_a_branch_stays_if_a_request_has_its_commits() {
     let home = Home::after(&format!(
         "{PUBLISH}; for name in head base moved-on squashed free; do publish sam/$name; done; publish develop

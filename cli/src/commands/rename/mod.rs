@@ -124,7 +124,7 @@ impl Args {
         } else if self.undo {
             Selection::Undo(patterns)
         } else if patterns.is_empty() {
-            Selection::All
+            Selection::Matching(vec![Pattern::all()])
         } else {
             Selection::Matching(patterns)
         };
@@ -257,6 +257,6 @@ fn leave_out(selection: &mut Selection, resumed: &Resumed) {
         }
         Selection::Pairs(pairs) => pairs.retain(|(old, _)| !resumed.branches.contains(old)),
         Selection::Undo(_) if resumed.was_undo => *selection = Selection::Matching(Vec::new()),
-        Selection::Undo(_) | Selection::All => {}
+        Selection::Undo(_) => {}
     }
 }

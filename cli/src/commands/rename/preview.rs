@@ -4,7 +4,9 @@
 use std::collections::HashSet;
 
 use branchrule_engine::name::{BranchName, Remote};
-use branchrule_engine::rename::{Deletion, Plan, Proof, Rename, Route, Selection, Skip, Skipped};
+use branchrule_engine::rename::{
+    Deletion, Pattern, Plan, Proof, Rename, Route, Selection, Skip, Skipped,
+};
 use branchrule_engine::suggest::Basis;
 
 use crate::output::{BAD, FAINT, GOOD, NOTE, PLAIN, STRONG, table};
@@ -29,7 +31,9 @@ pub(super) fn groups(plan: &Plan, selection: &Selection) -> String {
 
 fn staying(plan: &Plan, selection: &Selection) -> Vec<(String, String)> {
     let command = match selection {
-        Selection::All => "`branchrule rename --remote`",
+        Selection::Matching(patterns) if *patterns == [Pattern::all()] => {
+            "`branchrule rename --remote`"
+        }
         _ => "the same command with --remote",
     };
     let (mut published, mut finished) = (Vec::new(), Vec::new());

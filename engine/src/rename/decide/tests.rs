@@ -96,7 +96,7 @@ fn snapshot(candidates: Vec<Candidate>) -> Snapshot {
 /// The plan in a few words for each branch, or the error.
 fn outcome(snapshot: &Snapshot, published: Published, flags: &str) -> String {
     let request = RenameRequest {
-        selection: Selection::All,
+        selection: Selection::Matching(Vec::new()),
         published,
         prune: flags.contains("--prune"),
         without_forge: flags.contains("--without-forge"),

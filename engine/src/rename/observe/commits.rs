@@ -6,19 +6,16 @@ use anyhow::Result;
 use gix::ObjectId;
 
 use super::finished;
+use super::first_parents::on_first_parent_line;
 use super::history::{self, BranchGraph, Commit, LazyGraph, Uncommitted};
 use super::long_lived::is_long_lived;
 use super::remotes::Remotes;
-use super::snapshot::{Authors, Candidate, NewName, Publication};
+use super::snapshot::{Authors, Candidate, NewName, Publication, SelectedBy};
 use super::tips::Tips;
 use crate::rename::plan::batch::Tip;
 use crate::rename::plan::progress::Progress;
 use crate::rename::plan::proof::Proof;
-use crate::rename::plan::request::{Published, RenameRequest};
 use crate::repo::Repo;
-
-/// How much older than its parent a commit may seem, by a clock that is wrong.
-const CLOCK_SKEW_SECONDS: i64 = 24 * 60 * 60;
 
 pub(super) struct CommitReader<'a> {
     repo: &'a Repo,
@@ -31,6 +28,14 @@ pub(super) struct CommitReader<'a> {
     /// Every tip of every candidate.
     wanted: Vec<ObjectId>,
     graph: LazyGraph,
+}
+
+/// A candidate whose commits matter.
+struct Described<'a> {
+    branch: &'a mut Candidate,
+    tip: ObjectId,
+    /// Its own commits, if its reflog knows them.
+    by_reflog: Option<Vec<Commit>>,
 }
 
 impl<'a> CommitReader<'a> {
@@ -77,7 +82,6 @@ impl<'a> CommitReader<'a> {
     pub(super) fn judge_finished(
         &self,
         candidates: &mut [Candidate],
-        request: &RenameRequest,
         progress: &dyn Progress,
     ) -> Result<()> {
         let (mut local_tips, mut remote_tips) = (HashSet::new(), HashSet::new());
@@ -96,21 +100,9 @@ impl<'a> CommitReader<'a> {
             there = find(&remote_tips, &self.pushed_defaults)?;
         }
 
-        let proofs = here.proofs.iter().chain(&there.proofs);
-        let merged = proofs.filter(|(_, proof)| **proof == Proof::Ancestry);
-        let prunes_remotes = request.prune && request.published == Published::Both;
-        let mainline = self.on_first_parent_line(merged.map(|(tip, _)| *tip), prunes_remotes)?;
         let with_proof = |tip: Option<ObjectId>, findings: &finished::Findings| {
-            let (tip, &proof) = findings.proofs.get_key_value(&tip?)?;
-            let is_on_mainline = mainline.contains(tip);
-            Some((
-                Tip(*tip),
-                if is_on_mainline {
-                    Proof::NoCommits
-                } else {
-                    proof
-                },
-            ))
+            let (&tip, &proof) = findings.proofs.get_key_value(&tip?)?;
+            Some((Tip(tip), proof))
         };
         for branch in candidates {
             let (local, remote) = (
@@ -126,41 +118,65 @@ impl<'a> CommitReader<'a> {
         Ok(())
     }
 
-    /// Fills in each candidate's authors and topic, where its fate depends on them.
-    pub(super) fn describe(&self, candidates: &mut [Candidate]) -> Result<()> {
+    /// Fills in each candidate's authors and topic, and which finished ones have no commits.
+    pub(super) fn describe(
+        &self,
+        candidates: &mut [Candidate],
+        prunes_remotes: bool,
+    ) -> Result<()> {
+        let mut described = Vec::new();
+        for branch in candidates {
+            if (branch.is_named() || !branch.looks_long_lived)
+                && let Some(tip) = self.main_tip(branch)
+            {
+                let by_reflog = history::line_by_reflog(self.repo, &branch.name, tip)?;
+                described.push(Described {
+                    branch,
+                    tip,
+                    by_reflog,
+                });
+            }
+        }
+        self.find_those_without_commits(&mut described, prunes_remotes)?;
+
         let user = self
             .repo
             .email()
             .unwrap_or_default()
             .to_string()
             .to_lowercase();
-        for branch in candidates {
-            if branch.looks_long_lived && !branch.is_named() {
+        for Described {
+            branch,
+            tip,
+            by_reflog,
+        } in described
+        {
+            if branch.new_name != NewName::Suggested {
                 continue;
             }
-            let Some(tip) = self.main_tip(branch) else {
-                continue;
+            let needs_authors = branch.publication != Publication::Unpublished
+                && branch.selected_by == SelectedBy::Default;
+            if needs_authors && !branch.is_local {
+                if !self.graph()?.is_all_by(self.repo, tip, &user)? {
+                    // It is left alone, so it needs no topic.
+                    continue;
+                }
+                branch.authors = Authors::OnlyTheUser;
+            }
+            let began_here = by_reflog.is_some();
+            let line = match by_reflog {
+                Some(line) => line,
+                None => self.graph()?.line(self.repo, &branch.name, tip)?,
             };
-            let by_reflog = history::line_by_reflog(self.repo, &branch.name, tip)?;
-            // Only the reflog can tell a branch that was fast-forwarded from one that is new.
-            if let (Some(line), Some((_, proof))) = (&by_reflog, &mut branch.finished_here) {
-                if line.is_empty() {
-                    *proof = Proof::NoCommits;
-                } else if *proof == Proof::NoCommits {
-                    *proof = Proof::Ancestry;
+            let is_the_users = |commit: &Commit| !commit.is_merge() && commit.author == user;
+            if needs_authors && branch.is_local && !line.iter().any(is_the_users) {
+                let work = self.work_on_both_sides(branch, tip, began_here)?;
+                if !work.iter().all(Commit::is_merge) && !work.iter().any(is_the_users) {
+                    branch.authors = Authors::OnlyOthers;
                 }
             }
-            if branch.publication != Publication::Unpublished && !branch.is_named() {
-                branch.authors = self.authors(branch, tip, by_reflog.as_deref(), &user)?;
-            }
-            if branch.new_name == NewName::Suggested {
-                let line = match by_reflog {
-                    Some(line) => line,
-                    None => self.graph()?.line(self.repo, &branch.name, tip)?,
-                };
-                let nothing = Uncommitted::default();
-                branch.topic = Some(history::topic_of(self.repo, &branch.name, &line, &nothing)?);
-            }
+            let nothing = Uncommitted::default();
+            branch.topic = Some(history::topic_of(self.repo, &branch.name, &line, &nothing)?);
         }
         Ok(())
     }
@@ -171,69 +187,56 @@ impl<'a> CommitReader<'a> {
             .get_or_read(|| BranchGraph::read(self.repo, self.local, remotes, wanted))
     }
 
-    fn authors(
+    /// Only its reflog can tell a new branch from one that was fast-forwarded. Without that, both
+    /// count as new. The search takes time, so it is made only for tips that are shown or deleted.
+    fn find_those_without_commits(
+        &self,
+        described: &mut [Described<'_>],
+        prunes_remotes: bool,
+    ) -> Result<()> {
+        let mut merged = Vec::new();
+        for Described {
+            branch, by_reflog, ..
+        } in described
+        {
+            let is_shown = !branch.is_local && branch.selected_by != SelectedBy::Default;
+            if prunes_remotes || is_shown {
+                merged.extend(&mut branch.finished_there);
+            }
+            match (by_reflog, &mut branch.finished_here) {
+                (Some(line), Some((_, proof))) if line.is_empty() => *proof = Proof::NoCommits,
+                (None, Some(finished)) => merged.push(finished),
+                _ => {}
+            }
+        }
+        merged.retain(|(_, proof)| *proof == Proof::Ancestry);
+        let tips = merged.iter().map(|(tip, _)| tip.0).collect();
+        let found = on_first_parent_line(self.repo, &self.all_defaults, tips, prunes_remotes)?;
+        for (tip, proof) in merged {
+            if found.contains(&tip.0) {
+                *proof = Proof::NoCommits;
+            }
+        }
+        Ok(())
+    }
+
+    /// The commits that tell whose a published branch is, even those that it was made at.
+    fn work_on_both_sides(
         &self,
         branch: &Candidate,
         tip: ObjectId,
-        by_reflog: Option<&[Commit]>,
-        user: &str,
-    ) -> Result<Authors> {
-        if !branch.is_local {
-            let is_the_users = self.graph()?.is_all_by(self.repo, tip, user)?;
-            return Ok(if is_the_users {
-                Authors::OnlyTheUser
-            } else {
-                Authors::Mixed
-            });
-        }
-        let is_the_users = |commit: &Commit| !commit.is_merge() && commit.author == user;
-        if by_reflog.unwrap_or_default().iter().any(is_the_users) {
-            return Ok(Authors::Mixed);
-        }
-        let mut own = self.graph()?.line(self.repo, &branch.name, tip)?;
+        began_here: bool,
+    ) -> Result<Vec<Commit>> {
+        let mut work = self.graph()?.line(self.repo, &branch.name, tip)?;
         if let Some(there) = self.remote_tip(branch).filter(|there| *there != tip) {
-            own.extend(self.graph()?.line(self.repo, &branch.name, there)?);
+            work.extend(self.graph()?.line(self.repo, &branch.name, there)?);
         }
-        // Once `develop` or a merge has taken a branch's commits, its last one tells whose it is.
-        let is_empty = matches!(branch.finished_here, Some((_, Proof::NoCommits)));
-        if own.is_empty() && by_reflog.is_none() && !is_empty {
-            own.extend(Commit::read(self.repo, tip)?);
+        // Once `develop` or a merge has taken a branch's commits, only its last is surely its own.
+        let has_none = matches!(branch.finished_here, Some((_, Proof::NoCommits)));
+        if work.is_empty() && !began_here && !has_none {
+            work.extend(Commit::read(self.repo, tip)?);
         }
-        if own.iter().all(Commit::is_merge) || own.iter().any(is_the_users) {
-            return Ok(Authors::Mixed);
-        }
-        Ok(Authors::OnlyOthers)
-    }
-
-    /// Those of the default branch's commits that are on its line of first parents.
-    ///
-    /// Unless a deletion depends on it, the search ends at commits that are older than all of them.
-    fn on_first_parent_line(
-        &self,
-        commits: impl Iterator<Item = ObjectId>,
-        is_exact: bool,
-    ) -> Result<HashSet<ObjectId>> {
-        let objects = self.repo.objects();
-        let mut sought: HashSet<_> = commits.collect();
-        let mut oldest = i64::MAX;
-        for &id in &sought {
-            oldest = oldest.min(objects.find_commit(id)?.time()?.seconds - CLOCK_SKEW_SECONDS);
-        }
-        let (mut found, mut seen) = (HashSet::new(), HashSet::new());
-        for &tip in &self.all_defaults {
-            let mut next = Some(tip);
-            while let Some(id) = next
-                && !sought.is_empty()
-                && seen.insert(id)
-                && let Some(object) = objects.try_find_object(id)?
-            {
-                found.extend(sought.take(&id));
-                let commit = object.try_to_commit_ref()?;
-                let goes_on = is_exact || commit.time()?.seconds >= oldest;
-                next = commit.parents().next().filter(|_| goes_on);
-            }
-        }
-        Ok(found)
+        Ok(work)
     }
 
     /// The local tip, or else a remote's.

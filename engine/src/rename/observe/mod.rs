@@ -3,6 +3,7 @@
 pub(super) mod busy;
 mod commits;
 pub(super) mod finished;
+mod first_parents;
 pub(super) mod forge;
 pub mod history;
 pub(super) mod long_lived;
@@ -33,7 +34,7 @@ use crate::rename::plan::batch::{Batch, Route};
 use crate::rename::plan::progress::Progress;
 use crate::rename::plan::request::{Pattern, Published, RenameRequest, Selection};
 use crate::repo::Repo;
-use crate::verdict::fault_of;
+use crate::verdict::{Facts, fault_of, is_misnamed};
 
 struct Observer<'a> {
     repo: &'a Repo,
@@ -62,22 +63,13 @@ pub(in crate::rename) fn snapshot(
     };
     // The selection says which remotes to ask, and their answers may add to it.
     let mut candidates = observer.select(back)?;
-    let to_ask = observer.remotes_to_ask(&candidates, back);
-    if !to_ask.is_empty() {
-        for remote in &to_ask {
-            observer.remotes.ask(remote, progress)?;
-        }
-        candidates = observer.select(back)?;
+    for remote in observer.remotes_to_ask(&candidates, back) {
+        observer.remotes.ask(&remote, progress)?;
     }
+    let unmatched = observer.select_by_the_remotes(&mut candidates)?;
     observer.locate(&mut candidates)?;
     observer.read_commits(&mut candidates, progress)?;
 
-    let mut unmatched = Vec::new();
-    if let Selection::Matching(patterns) = &request.selection {
-        let mut all = observer.only_on_remotes();
-        all.extend(&observer.local_names);
-        unmatched = select::unmatched(patterns, &all);
-    }
     Ok(Snapshot {
         candidates,
         unmatched,
@@ -89,27 +81,41 @@ pub(in crate::rename) fn snapshot(
 }
 
 impl Observer<'_> {
+    /// The branches that are given by name, and the local ones that a glob takes.
     fn select(&self, back: &Batch) -> Result<Vec<Candidate>> {
-        let patterns = match &self.request.selection {
-            Selection::All => &vec![Pattern::new("*".into())],
-            Selection::Matching(patterns) => patterns,
-            Selection::Pairs(pairs) => return select::paired(self.repo, pairs, &self.local_names),
-            Selection::Undo(patterns) => return Ok(select::going_back(back, patterns)),
-        };
-        let mut candidates = select::named(self.repo, patterns, &self.local_names);
-        let named: HashSet<_> = candidates.iter().map(|it| it.name.clone()).collect();
-        let branches = self.local.keys().chain(self.only_on_remotes());
-        let others = branches.filter(|name| !named.contains(*name));
-        let has_vanished = |name: &BranchName| self.has_vanished(name);
-        candidates.extend(select::matching(self.repo, patterns, others, has_vanished)?);
-        Ok(candidates)
+        let repo = self.repo;
+        match &self.request.selection {
+            Selection::Pairs(pairs) => select::paired(repo, pairs, &self.local_names),
+            Selection::Undo(patterns) => Ok(select::going_back(back, patterns)),
+            Selection::Matching(patterns) => {
+                let mut candidates = select::named(repo, patterns, &self.local_names);
+                let is_wanted = |name: &_| is_misnamed(name, repo);
+                select::add_matching(&mut candidates, patterns, self.local.keys(), is_wanted)?;
+                Ok(candidates)
+            }
+        }
     }
 
-    fn only_on_remotes(&self) -> BTreeSet<&BranchName> {
-        let names = self.remotes.all().values().flat_map(Tips::keys);
-        names
-            .filter(|name| self.local_names.binary_search(name).is_err())
-            .collect()
+    /// Adds what else the globs take, and returns those that match no branch at all.
+    fn select_by_the_remotes(&self, candidates: &mut Vec<Candidate>) -> Result<Vec<Pattern>> {
+        let Selection::Matching(patterns) = &self.request.selection else {
+            return Ok(Vec::new());
+        };
+        let repo = self.repo;
+        let on_remotes = self.remotes.all().values().flat_map(Tips::keys);
+        let all: BTreeSet<_> = on_remotes.chain(&self.local_names).collect();
+        let is_wanted = |name: &BranchName| {
+            if self.local_names.binary_search(name).is_err() {
+                return is_misnamed(name, repo);
+            }
+            // A teammate may have renamed a good name too, as when only its type was wrong.
+            Ok(self.local.contains_key(name)
+                && self.has_vanished(name)
+                && fault_of(name, repo)?.is_none()
+                && !repo.is_default(name)?)
+        };
+        select::add_matching(candidates, patterns, all.iter().copied(), is_wanted)?;
+        Ok(select::unmatched(patterns, &all))
     }
 
     /// Whether a local branch has an upstream of its own name, which no remote has any more.
@@ -118,11 +124,9 @@ impl Observer<'_> {
     }
 
     fn remotes_to_ask(&self, candidates: &[Candidate], back: &Batch) -> BTreeSet<Remote> {
-        // A branch that only another's remote has is no reason to ask that remote.
-        let ours = candidates
+        let holders = candidates
             .iter()
-            .filter(|it| it.is_named() || self.local.contains_key(&it.name) || !back.is_empty());
-        let holders = ours.flat_map(|branch| self.remotes.holders(&branch.name));
+            .flat_map(|branch| self.remotes.holders(&branch.name));
         let mut remotes = BTreeSet::new();
         match self.request.published {
             Published::Both => {
@@ -181,9 +185,10 @@ impl Observer<'_> {
         }
         progress.doing("Reading the branches' commits");
         let reader = CommitReader::new(self.repo, &self.local, &self.remotes, candidates)?;
-        reader.judge_finished(candidates, self.request, progress)?;
+        reader.judge_finished(candidates, progress)?;
         if !is_undo {
-            reader.describe(candidates)?;
+            let prunes_remotes = self.request.prune && self.request.published == Published::Both;
+            reader.describe(candidates, prunes_remotes)?;
         }
         if needs_request_refs {
             request_refs::check(self.repo, &self.remotes, &reader, candidates)?;

@@ -10,7 +10,7 @@ use crate::rename::plan::batch::Batch;
 use crate::rename::plan::request::Pattern;
 use crate::repo::Repo;
 use crate::rule::Fault;
-use crate::verdict::{Facts, fault_of, is_misnamed};
+use crate::verdict::{Facts, fault_of};
 
 /// The branches that the user has given by name, in that order.
 pub(super) fn named(repo: &Repo, patterns: &[Pattern], local: &[BranchName]) -> Vec<Candidate> {
@@ -25,37 +25,34 @@ pub(super) fn named(repo: &Repo, patterns: &[Pattern], local: &[BranchName]) -> 
     candidates
 }
 
-/// Of these branches, those that a glob matches and that may need a new name.
-///
-/// A good name may need one if it `has_vanished` from its remote, as when only its type was wrong.
-pub(super) fn matching<'a>(
-    repo: &Repo,
+/// Adds those of some branches that a glob matches and that are wanted, unless they are there.
+pub(super) fn add_matching<'a>(
+    candidates: &mut Vec<Candidate>,
     patterns: &[Pattern],
-    branches: impl IntoIterator<Item = &'a BranchName>,
-    has_vanished: impl Fn(&BranchName) -> bool,
-) -> Result<Vec<Candidate>> {
-    let mut candidates = Vec::new();
-    for name in branches {
-        let globs = patterns
-            .iter()
-            .filter(|it| it.name().is_none() && it.matches(name));
-        let selected_by = match globs.map(Pattern::is_folder_glob).max() {
-            None => continue,
-            Some(true) => SelectedBy::FolderGlob,
-            Some(false) => SelectedBy::Default,
-        };
-        if is_misnamed(name, repo)?
-            || (has_vanished(name) && fault_of(name, repo)?.is_none() && !repo.is_default(name)?)
-        {
-            candidates.push(Candidate::new(name.clone(), selected_by));
+    branches: impl Iterator<Item = &'a BranchName>,
+    is_wanted: impl Fn(&BranchName) -> Result<bool>,
+) -> Result<()> {
+    let globs: Vec<_> = patterns.iter().filter(|it| it.name().is_none()).collect();
+    let selected: HashSet<_> = candidates.iter().map(|it| it.name.clone()).collect();
+    for name in branches.filter(|name| !selected.contains(*name)) {
+        let matching: Vec<_> = globs.iter().filter(|glob| glob.matches(name)).collect();
+        if matching.is_empty() || !is_wanted(name)? {
+            continue;
         }
+        let mut branch = Candidate::new(name.clone(), SelectedBy::Default);
+        if matching.iter().any(|glob| glob.is_folder_glob()) {
+            branch.selected_by = SelectedBy::FolderGlob;
+        }
+        candidates.push(branch);
     }
-    Ok(candidates)
+    Ok(())
 }
 
 /// The globs that match none of these branches.
 pub(super) fn unmatched(patterns: &[Pattern], branches: &BTreeSet<&BranchName>) -> Vec<Pattern> {
-    let globs = patterns.iter().filter(|it| it.name().is_none());
+    let globs = patterns
+        .iter()
+        .filter(|it| it.name().is_none() && **it != Pattern::all());
     let unmatched = globs.filter(|glob| !branches.iter().any(|name| glob.matches(name)));
     unmatched.cloned().collect()
 }

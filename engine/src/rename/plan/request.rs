@@ -21,9 +21,8 @@ pub struct RenameRequest {
 /// Which branches to rename.
 #[derive(Clone, Debug)]
 pub enum Selection {
-    /// All that break the rule, and all that a teammate has renamed on the remote.
-    All,
-    /// The branches of these names, and those of [`Self::All`] that these globs match.
+    /// The branches of these names. Of those that these globs match, all that break the rule, and
+    /// all that a teammate has renamed on the remote.
     Matching(Vec<Pattern>),
     /// These, to these names.
     Pairs(Vec<(BranchName, BranchName)>),
@@ -51,6 +50,11 @@ impl Pattern {
             return Self::Glob(text);
         }
         Self::Name(text)
+    }
+
+    /// What is meant where none is given.
+    pub fn all() -> Self {
+        Self::Glob("*".into())
     }
 
     /// The branch, unless this is a glob.

@@ -23,8 +23,7 @@ pub(in crate::rename) const REQUEST_FOLDERS: [&str; 3] =
 
 const MERGE_REQUESTS: &str = "refs/merge-requests/";
 
-/// Labels in the host names of forges that have no client here. bitbucket.org keeps no request refs,
-/// and nor does a fork on any forge.
+/// Labels in the host names of forges that have no client here. bitbucket.org keeps no request refs.
 const OTHER_FORGES: &[&str] = &[
     "bitbucket",
     "codeberg",
@@ -54,8 +53,8 @@ impl fmt::Display for NoAnswer {
 
 /// The branches at `push_url` that are the head or base of an open request, there or in its parent.
 ///
-/// `request_ref` is one of the remote's request refs. A remote that has none, on a host that is not
-/// known as a forge, has no requests.
+/// `request_ref` is one of the remote's request refs. A remote that has none, is no fork, and is on
+/// a host that is not known as a forge, has no requests.
 pub(in crate::rename) fn open_requests(
     repo: &Repo,
     push_url: &OsStr,
@@ -74,6 +73,12 @@ pub(in crate::rename) fn open_requests(
         if gitlab::serves(project) {
             return Forge::GitLab.ask(project);
         }
+    }
+    // A fork's requests have their refs in its parent.
+    if request_ref.is_none()
+        && let Some(fork) = projects.iter().find(|it| it.looks_like_a_fork(repo))
+    {
+        return Err(cannot_ask(&fork.host));
     }
     match (request_ref, projects.first()) {
         (None, _) => Ok(HashSet::new()),

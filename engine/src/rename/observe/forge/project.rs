@@ -42,6 +42,20 @@ impl ForgeProject {
         projects
     }
 
+    /// Whether another of the repository's URLs has the same host and name, but another owner.
+    pub(super) fn looks_like_a_fork(&self, repo: &Repo) -> bool {
+        let urls = repo
+            .remotes()
+            .iter()
+            .flat_map(|remote| repo.remote_config(remote, "url"));
+        urls.filter_map(|url| Self::parse(&url, |_| None))
+            .any(|other| {
+                other.host == self.host
+                    && other.path != self.path
+                    && other.path.rsplit('/').next() == self.path.rsplit('/').next()
+            })
+    }
+
     /// `None` for a local path, and for anything else that no forge serves.
     fn parse(url: &[u8], resolve_alias: impl Fn(&str) -> Option<String>) -> Option<Self> {
         let url = gix::url::parse(url.as_bstr()).ok()?;
