@@ -30,7 +30,7 @@ pub use self::plan::batch::{Deletion, Move, Route, Tip};
 pub use self::plan::file as plan_file;
 pub use self::plan::progress::Progress;
 pub use self::plan::proof::Proof;
-pub use self::plan::request::{Pattern, Published, RenameRequest, Selection};
+pub use self::plan::request::{BranchChoice, Pattern, Published, RenameRequest};
 pub use self::plan::skip::Skip;
 pub use self::plan::{Plan, Pruned, Rename, Skipped, StackedWorkspace};
 use crate::repo::Repo;
@@ -41,7 +41,9 @@ use crate::verdict::Facts;
 /// asks the remotes.
 pub fn plan(repo: &Repo, request: &RenameRequest, progress: &dyn Progress) -> Result<Plan> {
     let mut plan = match &request.selection {
-        Selection::Undo(patterns) => plan_undo(repo, request, reversal(repo, patterns)?, progress)?,
+        BranchChoice::Undo(patterns) => {
+            plan_undo(repo, request, reversal(repo, patterns)?, progress)?
+        }
         _ => {
             let rule = repo.required_rule()?;
             let snapshot = observe::snapshot(repo, request, &Batch::default(), progress)?;

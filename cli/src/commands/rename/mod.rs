@@ -12,7 +12,7 @@ use branchrule_engine::files;
 use branchrule_engine::hint::WithHint;
 use branchrule_engine::name::BranchName;
 use branchrule_engine::rename::{
-    self, Pattern, Plan, Published, RenameRequest, Renamer, Resumed, Selection, Skip, plan_file,
+    self, BranchChoice, Pattern, Plan, Published, RenameRequest, Renamer, Resumed, Skip, plan_file,
 };
 use branchrule_engine::repo::Repo;
 use branchrule_engine::text::branches;
@@ -115,18 +115,18 @@ impl Args {
     fn request(&self, repo: &Repo) -> Result<RenameRequest> {
         let patterns = self.patterns();
         let selection = if let Some(new) = &self.to {
-            Selection::Pairs(vec![(
+            BranchChoice::Pairs(vec![(
                 the_one_branch(repo, &patterns)?,
                 BranchName::parse(new),
             )])
         } else if let Some(path) = &self.plan {
-            Selection::Pairs(read_plan(path)?)
+            BranchChoice::Pairs(read_plan(path)?)
         } else if self.undo {
-            Selection::Undo(patterns)
+            BranchChoice::Undo(patterns)
         } else if patterns.is_empty() {
-            Selection::Matching(vec![Pattern::all()])
+            BranchChoice::Matching(vec![Pattern::all()])
         } else {
-            Selection::Matching(patterns)
+            BranchChoice::Matching(patterns)
         };
         let published = match (self.remote, self.local) {
             (true, _) => Published::Both,
@@ -183,7 +183,7 @@ fn make_plan(repo: &Repo, request: &RenameRequest) -> Result<Plan> {
 
 /// The plan that the user wants, or `None` if they say no.
 fn agree_on(mut plan: Plan, repo: &Repo, request: &RenameRequest) -> Result<Option<Plan>> {
-    let may_edit = !matches!(request.selection, Selection::Undo(_));
+    let may_edit = !matches!(request.selection, BranchChoice::Undo(_));
     let mut draft = plan_file::render(&plan);
     while !plan.changes_nothing() {
         stderr(preview::groups(&plan, &request.selection) + &summary::summary(&plan, Tense::Will));
@@ -209,7 +209,7 @@ fn edit_until_valid(
         *draft = question::edit(repo, draft)?;
         let plan = plan_file::parse(draft).and_then(|pairs| {
             let request = RenameRequest {
-                selection: Selection::Pairs(pairs),
+                selection: BranchChoice::Pairs(pairs),
                 ..request.clone()
             };
             make_plan(repo, &request)
@@ -247,16 +247,18 @@ fn read_plan(path: &Path) -> Result<Vec<(BranchName, BranchName)>> {
 
 /// Drops what the interrupted run has now done, so that repeating its command is no error, and
 /// undoes no second batch.
-fn leave_out(selection: &mut Selection, resumed: &Resumed) {
+fn leave_out(selection: &mut BranchChoice, resumed: &Resumed) {
     match selection {
-        Selection::Matching(patterns) => {
+        BranchChoice::Matching(patterns) => {
             patterns.retain(|it| {
                 it.name()
                     .is_none_or(|name| !resumed.branches.contains(name))
             });
         }
-        Selection::Pairs(pairs) => pairs.retain(|(old, _)| !resumed.branches.contains(old)),
-        Selection::Undo(_) if resumed.was_undo => *selection = Selection::Matching(Vec::new()),
-        Selection::Undo(_) => {}
+        BranchChoice::Pairs(pairs) => pairs.retain(|(old, _)| !resumed.branches.contains(old)),
+        BranchChoice::Undo(_) if resumed.was_undo => {
+            *selection = BranchChoice::Matching(Vec::new())
+        }
+        BranchChoice::Undo(_) => {}
     }
 }

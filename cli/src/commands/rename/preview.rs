@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use branchrule_engine::name::{BranchName, Remote};
 use branchrule_engine::rename::{
-    Deletion, Pattern, Plan, Proof, Rename, Route, Selection, Skip, Skipped,
+    BranchChoice, Deletion, Pattern, Plan, Proof, Rename, Route, Skip, Skipped,
 };
 use branchrule_engine::suggest::Basis;
 
@@ -19,7 +19,7 @@ const LONGEST_UNFOLDED: usize = 12;
 const SHOWN_WHEN_FOLDED: usize = 5;
 
 /// The plan in groups, each followed by a blank line.
-pub(super) fn groups(plan: &Plan, selection: &Selection) -> String {
+pub(super) fn groups(plan: &Plan, selection: &BranchChoice) -> String {
     let mut text = String::new();
     for (title, rows) in staying(plan, selection).into_iter().chain(changing(plan)) {
         if !rows.is_empty() {
@@ -29,9 +29,9 @@ pub(super) fn groups(plan: &Plan, selection: &Selection) -> String {
     text
 }
 
-fn staying(plan: &Plan, selection: &Selection) -> Vec<(String, String)> {
+fn staying(plan: &Plan, selection: &BranchChoice) -> Vec<(String, String)> {
     let command = match selection {
-        Selection::Matching(patterns) if *patterns == [Pattern::all()] => {
+        BranchChoice::Matching(patterns) if *patterns == [Pattern::all()] => {
             "`branchrule rename --remote`"
         }
         _ => "the same command with --remote",

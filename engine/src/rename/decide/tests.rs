@@ -11,7 +11,7 @@ use crate::rename::observe::successor::Successor;
 use crate::rename::plan::batch::{Route, Tip};
 use crate::rename::plan::proof::Proof;
 use crate::rename::plan::request::Published::{self, Both, Leave, Local};
-use crate::rename::plan::request::{RenameRequest, Selection};
+use crate::rename::plan::request::{BranchChoice, RenameRequest};
 use crate::repo::Operation;
 use crate::rule::Rule;
 use crate::suggest::Basis;
@@ -96,7 +96,7 @@ fn snapshot(candidates: Vec<Candidate>) -> Snapshot {
 /// The plan in a few words for each branch, or the error.
 fn outcome(snapshot: &Snapshot, published: Published, flags: &str) -> String {
     let request = RenameRequest {
-        selection: Selection::Matching(Vec::new()),
+        selection: BranchChoice::Matching(Vec::new()),
         published,
         prune: flags.contains("--prune"),
         without_forge: flags.contains("--without-forge"),

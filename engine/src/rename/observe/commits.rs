@@ -7,7 +7,7 @@ use gix::ObjectId;
 
 use super::finished;
 use super::first_parents::on_first_parent_line;
-use super::history::{self, BranchGraph, Commit, LazyGraph, Uncommitted};
+use super::history::{self, BranchCommit, BranchGraph, LazyGraph, Uncommitted};
 use super::long_lived::is_long_lived;
 use super::remotes::Remotes;
 use super::snapshot::{Authors, Candidate, NewName, Publication, SelectedBy};
@@ -35,7 +35,7 @@ struct Described<'a> {
     branch: &'a mut Candidate,
     tip: ObjectId,
     /// Its own commits, if its reflog knows them.
-    by_reflog: Option<Vec<Commit>>,
+    by_reflog: Option<Vec<BranchCommit>>,
 }
 
 impl<'a> CommitReader<'a> {
@@ -168,10 +168,10 @@ impl<'a> CommitReader<'a> {
                 Some(line) => line,
                 None => self.graph()?.line(self.repo, &branch.name, tip)?,
             };
-            let is_the_users = |commit: &Commit| !commit.is_merge() && commit.author == user;
+            let is_the_users = |commit: &BranchCommit| !commit.is_merge() && commit.author == user;
             if needs_authors && branch.is_local && !line.iter().any(is_the_users) {
                 let work = self.work_on_both_sides(branch, tip, began_here)?;
-                if !work.iter().all(Commit::is_merge) && !work.iter().any(is_the_users) {
+                if !work.iter().all(BranchCommit::is_merge) && !work.iter().any(is_the_users) {
                     branch.authors = Authors::OnlyOthers;
                 }
             }
@@ -226,7 +226,7 @@ impl<'a> CommitReader<'a> {
         branch: &Candidate,
         tip: ObjectId,
         began_here: bool,
-    ) -> Result<Vec<Commit>> {
+    ) -> Result<Vec<BranchCommit>> {
         let mut work = self.graph()?.line(self.repo, &branch.name, tip)?;
         if let Some(there) = self.remote_tip(branch).filter(|there| *there != tip) {
             work.extend(self.graph()?.line(self.repo, &branch.name, there)?);
@@ -234,7 +234,7 @@ impl<'a> CommitReader<'a> {
         // Once `develop` or a merge has taken a branch's commits, only its last is surely its own.
         let has_none = matches!(branch.finished_here, Some((_, Proof::NoCommits)));
         if work.is_empty() && !began_here && !has_none {
-            work.extend(Commit::read(self.repo, tip)?);
+            work.extend(BranchCommit::read(self.repo, tip)?);
         }
         Ok(work)
     }

@@ -32,7 +32,7 @@ use self::tips::{Tips, tips_of};
 use crate::name::{BranchName, Remote};
 use crate::rename::plan::batch::{Batch, Route};
 use crate::rename::plan::progress::Progress;
-use crate::rename::plan::request::{Pattern, Published, RenameRequest, Selection};
+use crate::rename::plan::request::{BranchChoice, Pattern, Published, RenameRequest};
 use crate::repo::Repo;
 use crate::verdict::{Facts, fault_of, is_misnamed};
 
@@ -85,9 +85,9 @@ impl Observer<'_> {
     fn select(&self, back: &Batch) -> Result<Vec<Candidate>> {
         let repo = self.repo;
         match &self.request.selection {
-            Selection::Pairs(pairs) => select::paired(repo, pairs, &self.local_names),
-            Selection::Undo(patterns) => Ok(select::going_back(back, patterns)),
-            Selection::Matching(patterns) => {
+            BranchChoice::Pairs(pairs) => select::paired(repo, pairs, &self.local_names),
+            BranchChoice::Undo(patterns) => Ok(select::going_back(back, patterns)),
+            BranchChoice::Matching(patterns) => {
                 let mut candidates = select::named(repo, patterns, &self.local_names);
                 let is_wanted = |name: &_| is_misnamed(name, repo);
                 select::add_matching(&mut candidates, patterns, self.local.keys(), is_wanted)?;
@@ -98,7 +98,7 @@ impl Observer<'_> {
 
     /// Adds what else the globs take, and returns those that match no branch at all.
     fn select_by_the_remotes(&self, candidates: &mut Vec<Candidate>) -> Result<Vec<Pattern>> {
-        let Selection::Matching(patterns) = &self.request.selection else {
+        let BranchChoice::Matching(patterns) = &self.request.selection else {
             return Ok(Vec::new());
         };
         let repo = self.repo;
@@ -173,7 +173,7 @@ impl Observer<'_> {
 
     /// Fills in what depends on the candidates' commits. An undo chooses no name, and needs little.
     fn read_commits(&self, candidates: &mut Vec<Candidate>, progress: &dyn Progress) -> Result<()> {
-        let is_undo = matches!(self.request.selection, Selection::Undo(_));
+        let is_undo = matches!(self.request.selection, BranchChoice::Undo(_));
         let needs_request_refs = (is_undo || self.request.without_forge)
             && candidates.iter().any(Candidate::lacks_forge_answer);
         if is_undo && !needs_request_refs {

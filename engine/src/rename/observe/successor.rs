@@ -221,9 +221,9 @@ impl<'a> Successors<'a> {
     fn is_by_the_same_people(
         &self,
         branch: &BranchName,
-        added: &[history::Commit],
+        added: &[history::BranchCommit],
     ) -> Result<bool> {
-        let Some(shared) = added.last().and_then(history::Commit::first_parent) else {
+        let Some(shared) = added.last().and_then(history::BranchCommit::first_parent) else {
             return Ok(false);
         };
         let own = self.graph()?.line(self.repo, branch, shared)?;

@@ -9,7 +9,7 @@ use crate::text::matches_glob;
 #[derive(Clone, Debug)]
 pub struct RenameRequest {
     /// Which branches.
-    pub selection: Selection,
+    pub selection: BranchChoice,
     /// What to do with those that a remote has.
     pub published: Published,
     /// Whether finished branches are deleted instead of renamed.
@@ -20,7 +20,7 @@ pub struct RenameRequest {
 
 /// Which branches to rename.
 #[derive(Clone, Debug)]
-pub enum Selection {
+pub enum BranchChoice {
     /// The branches of these names. Of those that these globs match, all that break the rule, and
     /// all that a teammate has renamed on the remote.
     Matching(Vec<Pattern>),

@@ -34,9 +34,9 @@ const OTHER_FORGES: &[&str] = &[
     "visualstudio",
 ];
 
-/// A forge that has a client.
+/// The forges that can be asked.
 #[derive(Clone, Copy)]
-enum Forge {
+enum ForgeClient {
     GitHub,
     GitLab,
 }
@@ -68,10 +68,10 @@ pub(in crate::rename) fn open_requests(
             return Err(cannot_ask(&project.host));
         }
         if !is_gitlab && github::serves(project) {
-            return Forge::GitHub.ask(project);
+            return ForgeClient::GitHub.ask(project);
         }
         if gitlab::serves(project) {
-            return Forge::GitLab.ask(project);
+            return ForgeClient::GitLab.ask(project);
         }
     }
     // A fork's requests have their refs in its parent.
@@ -82,7 +82,7 @@ pub(in crate::rename) fn open_requests(
     }
     match (request_ref, projects.first()) {
         (None, _) => Ok(HashSet::new()),
-        (Some(_), Some(project)) if is_gitlab => Forge::GitLab.ask(project),
+        (Some(_), Some(project)) if is_gitlab => ForgeClient::GitLab.ask(project),
         (Some(_), Some(project)) => Err(cannot_ask(&project.host)),
         (Some(_), None) => Err(cannot_ask("its forge")),
     }
@@ -96,7 +96,7 @@ fn cannot_ask(host: &str) -> NoAnswer {
     NoAnswer(format!("branchrule cannot ask {host}"))
 }
 
-impl Forge {
+impl ForgeClient {
     fn ask(self, project: &ForgeProject) -> Result<HashSet<BranchName>, NoAnswer> {
         let (program, answer) = match self {
             Self::GitHub => ("gh", github::open_requests(project)),

@@ -8,7 +8,7 @@ use crate::repo::Repo;
 /// The most commits that are read for one branch, which keeps a whole batch linear.
 const LONGEST_LINE: usize = 200;
 
-pub(in crate::rename) struct Commit {
+pub(in crate::rename) struct BranchCommit {
     pub(in crate::rename) id: ObjectId,
     pub(in crate::rename) parents: Vec<ObjectId>,
     /// The author's address, in lower case.
@@ -16,7 +16,7 @@ pub(in crate::rename) struct Commit {
     pub(super) message: String,
 }
 
-impl Commit {
+impl BranchCommit {
     /// `None` if the repository lacks it, as a shallow clone lacks the oldest.
     pub(in crate::rename) fn read(repo: &Repo, id: ObjectId) -> Result<Option<Self>> {
         let Some(object) = repo.objects().try_find_object(id)? else {
@@ -45,13 +45,13 @@ pub(super) fn walk(
     repo: &Repo,
     tip: ObjectId,
     is_own: impl Fn(ObjectId) -> bool,
-) -> Result<Vec<Commit>> {
+) -> Result<Vec<BranchCommit>> {
     let mut line = Vec::new();
     let mut next = Some(tip);
     while let Some(id) = next
         && is_own(id)
         && line.len() < LONGEST_LINE
-        && let Some(commit) = Commit::read(repo, id)?
+        && let Some(commit) = BranchCommit::read(repo, id)?
     {
         next = commit.first_parent();
         line.push(commit);
@@ -64,8 +64,8 @@ pub(in crate::rename) fn line_down_to(
     repo: &Repo,
     tip: ObjectId,
     ends: &[ObjectId],
-) -> Result<Option<Vec<Commit>>> {
+) -> Result<Option<Vec<BranchCommit>>> {
     let line = walk(repo, tip, |id| !ends.contains(&id))?;
-    let end = line.last().map_or(Some(tip), Commit::first_parent);
+    let end = line.last().map_or(Some(tip), BranchCommit::first_parent);
     Ok(end.is_some_and(|end| ends.contains(&end)).then_some(line))
 }

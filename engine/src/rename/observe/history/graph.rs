@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 use gix::ObjectId;
 
-use super::commit::{Commit, walk};
+use super::commit::{BranchCommit, walk};
 use crate::name::{BranchName, RefName, Remote};
 use crate::rename::observe::long_lived::is_long_lived;
 use crate::rename::observe::tips::{RemoteTips, Tips};
@@ -98,7 +98,7 @@ impl BranchGraph {
         repo: &Repo,
         branch: &BranchName,
         tip: ObjectId,
-    ) -> Result<Vec<Commit>> {
+    ) -> Result<Vec<BranchCommit>> {
         let Some(unmerged) = &self.unmerged else {
             return Ok(Vec::new());
         };
@@ -120,7 +120,7 @@ impl BranchGraph {
         while let Some(id) = waiting.pop() {
             if self.is_own(id, tip)
                 && seen.insert(id)
-                && let Some(commit) = Commit::read(repo, id)?
+                && let Some(commit) = BranchCommit::read(repo, id)?
             {
                 let is_foreign = !commit.is_merge() && commit.author != author;
                 if is_foreign || seen.len() > MOST_COMMITS_BY_ONE {

@@ -12,7 +12,7 @@ mod topic;
 
 use anyhow::Result;
 
-pub(super) use self::commit::{Commit, line_down_to};
+pub(super) use self::commit::{BranchCommit, line_down_to};
 pub(super) use self::graph::{BranchGraph, LazyGraph, is_a_base};
 pub(super) use self::reflog::{commits_made_on, former_tips, line_by_reflog};
 pub use self::topic::Uncommitted;
@@ -42,7 +42,7 @@ pub fn has_own_commits(repo: &Repo, branch: &BranchName) -> Result<bool> {
     Ok(!own_commits(repo, branch)?.is_empty())
 }
 
-fn own_commits(repo: &Repo, branch: &BranchName) -> Result<Vec<Commit>> {
+fn own_commits(repo: &Repo, branch: &BranchName) -> Result<Vec<BranchCommit>> {
     let Some(tip) = repo.tip(&RefName::local(branch))? else {
         return Ok(Vec::new());
     };

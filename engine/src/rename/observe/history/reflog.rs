@@ -4,7 +4,7 @@ use anyhow::Result;
 use gix::ObjectId;
 use gix::bstr::ByteSlice;
 
-use super::commit::{Commit, line_down_to};
+use super::commit::{BranchCommit, line_down_to};
 use crate::name::{BranchName, RefName};
 use crate::repo::{ReflogEntry, Repo};
 
@@ -18,7 +18,7 @@ pub(in crate::rename) fn line_by_reflog(
     repo: &Repo,
     branch: &BranchName,
     tip: ObjectId,
-) -> Result<Option<Vec<Commit>>> {
+) -> Result<Option<Vec<BranchCommit>>> {
     // A reftable's reflogs take a run of git each, and the graph takes one for all branches.
     if repo.uses_reftable() {
         return Ok(None);

@@ -4,7 +4,7 @@ use anyhow::Result;
 use gix::bstr::BString;
 
 use super::changed_files::{MOST_FILES, changed_files};
-use super::commit::Commit;
+use super::commit::BranchCommit;
 use crate::name::BranchName;
 use crate::repo::Repo;
 use crate::suggest::{Basis, Evidence, Topic, configured_user};
@@ -25,7 +25,7 @@ pub struct Uncommitted {
 pub(in crate::rename) fn topic_of(
     repo: &Repo,
     branch: &BranchName,
-    line: &[Commit],
+    line: &[BranchCommit],
     uncommitted: &Uncommitted,
 ) -> Result<(Topic, Basis)> {
     let (topic, basis) = weigh(repo, branch, line, &Uncommitted::default())?;
@@ -39,7 +39,7 @@ pub(in crate::rename) fn topic_of(
 fn weigh(
     repo: &Repo,
     branch: &BranchName,
-    line: &[Commit],
+    line: &[BranchCommit],
     uncommitted: &Uncommitted,
 ) -> Result<(Topic, Basis)> {
     let rule = repo.required_rule()?;
@@ -55,7 +55,7 @@ fn weigh(
     Topic::of(rule, &evidence, || {
         // What a merge brings in is not the branch's work, so each stretch between two is compared alone.
         let mut ranges = Vec::new();
-        for stretch in line.rsplit(Commit::is_merge) {
+        for stretch in line.rsplit(BranchCommit::is_merge) {
             if let (Some(newest), Some(oldest)) = (stretch.first(), stretch.last()) {
                 ranges.push((oldest.first_parent(), newest.id));
             }
