@@ -19,7 +19,7 @@ const PASSING_REMOTE: &str = "branchrule-push-url";
 
 /// One of a remote's push URLs.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::rename) struct Address {
+pub(in crate::rename) struct PushUrl {
     pub(in crate::rename) remote: Remote,
     url: OsString,
     /// Whether the remote fetches from here too.
@@ -47,7 +47,7 @@ pub(in crate::rename) struct Destination {
     pub(in crate::rename) remote: OsString,
 }
 
-impl Address {
+impl PushUrl {
     pub(in crate::rename) fn all_of(repo: &Repo, remote: &Remote) -> Result<Vec<Self>> {
         let urls = |options: &[&str]| -> Result<Vec<OsString>> {
             let git = repo.git(["remote", "get-url"]).args(options).args(["--"]);
@@ -170,7 +170,7 @@ impl Address {
     }
 }
 
-impl fmt::Display for Address {
+impl fmt::Display for PushUrl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "'{}'", self.remote)?;
         if self.is_alone && self.is_fetch_url {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use anyhow::Result;
 use gix::ObjectId;
 
-use super::push_url::{Address, Listing};
+use super::push_url::{Listing, PushUrl};
 use super::snapshot::{Protection, Publication};
 use super::tips::{RemoteTips, Tips, tracking_tips};
 use super::tracking;
@@ -23,7 +23,7 @@ pub(super) struct Remotes<'a> {
 /// What a remote's push URLs say, taken together.
 #[derive(Default)]
 struct RemoteAnswer {
-    listings: Vec<(Address, Listing)>,
+    listings: Vec<(PushUrl, Listing)>,
     /// The tracking refs, if they came from a URL that was not asked.
     only_fetched: Option<Tips>,
     /// The branches whose tip is not the same at every URL.
@@ -51,7 +51,7 @@ impl<'a> Remotes<'a> {
             only_fetched: Some(std::mem::take(branches)),
             ..RemoteAnswer::default()
         };
-        for (index, url) in Address::all_of(self.repo, remote)?.into_iter().enumerate() {
+        for (index, url) in PushUrl::all_of(self.repo, remote)?.into_iter().enumerate() {
             progress.doing(&format!("Asking {url}"));
             let listing = url.list(self.repo)?;
             for (branch, tip) in &listing.branches {
@@ -148,7 +148,7 @@ impl<'a> Remotes<'a> {
     }
 
     /// The push URLs of a remote whose forge did not say which requests are open.
-    pub(super) fn unanswered(&self, remote: &Remote) -> Vec<&(Address, Listing)> {
+    pub(super) fn unanswered(&self, remote: &Remote) -> Vec<&(PushUrl, Listing)> {
         let Some(answer) = self.answers.get(remote) else {
             return Vec::new();
         };
@@ -235,7 +235,7 @@ impl<'a> Remotes<'a> {
         self.answers.get(remote)?.only_fetched.as_ref()
     }
 
-    fn listings(&self, remote: &Remote) -> impl Iterator<Item = &(Address, Listing)> {
+    fn listings(&self, remote: &Remote) -> impl Iterator<Item = &(PushUrl, Listing)> {
         self.answers
             .get(remote)
             .into_iter()

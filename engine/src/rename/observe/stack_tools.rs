@@ -10,6 +10,7 @@ use gix::bstr::{BString, ByteSlice};
 use serde::Deserialize;
 
 use crate::name::{BranchName, RefName};
+use crate::rename::plan::command::rename_command;
 use crate::repo::Repo;
 use crate::text::command_line;
 use crate::{files, platform};
@@ -46,7 +47,7 @@ impl StackTool {
 
     /// Why a branch stays, and how to give it its new name.
     pub(in crate::rename) fn advice(self, old: &BranchName, new: &BranchName) -> String {
-        let command = self.rename_command(old, new);
+        let command = self.command(old, new);
         match self {
             Self::Unreadable { problem } => {
                 format!("{problem}; to rename it anyway, run: {command}")
@@ -56,8 +57,8 @@ impl StackTool {
         }
     }
 
-    pub(in crate::rename) fn rename_command(self, old: &BranchName, new: &BranchName) -> String {
-        let full_name = RefName::local(old).to_string();
+    fn command(self, old: &BranchName, new: &BranchName) -> String {
+        let by_name = rename_command(old, &[]);
         let (old, new) = (old.to_string(), new.to_string());
         match self {
             // These two rename only where the branch is checked out.
@@ -71,10 +72,7 @@ impl StackTool {
             ),
             Self::GitSpice { program } => command_line([program, "branch", "rename", &old, &new]),
             Self::StGit => command_line(["stg", "branch", "--rename", &old, &new]),
-            Self::GitFlow | Self::Unreadable { .. } => {
-                let name = if old.starts_with('-') { full_name } else { old };
-                command_line(["branchrule", "rename", &name])
-            }
+            Self::GitFlow | Self::Unreadable { .. } => by_name,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The graph of the commits that some branches have and the default branch lacks.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use anyhow::{Context, Result};
@@ -97,23 +97,6 @@ impl Unmerged {
             next += 1;
         }
         found
-    }
-
-    /// The merged commits on which these unmerged ones stand.
-    pub(in crate::rename) fn fork_points(&self, commits: &HashSet<ObjectId>) -> BTreeSet<ObjectId> {
-        let parents = commits.iter().flat_map(|&id| self.parents(id));
-        parents.copied().filter(|&id| !self.contains(id)).collect()
-    }
-
-    /// One of these commits that none of the others reaches.
-    pub(in crate::rename) fn newest<'a>(
-        &self,
-        commits: impl IntoIterator<Item = &'a ObjectId>,
-    ) -> Option<ObjectId> {
-        let ranked = commits
-            .into_iter()
-            .filter_map(|id| Some((self.0.get(id)?.rank, *id)));
-        ranked.min().map(|(_, id)| id)
     }
 }
 

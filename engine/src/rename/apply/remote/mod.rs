@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use self::stage::RemoteStage;
 use super::step::BranchStep;
 use crate::name::BranchName;
-use crate::rename::observe::push_url::Address;
+use crate::rename::observe::push_url::PushUrl;
 use crate::rename::observe::tips::Tips;
 use crate::rename::plan::batch::Batch;
 use crate::rename::plan::progress::Progress;
@@ -19,11 +19,11 @@ use crate::repo::Repo;
 
 /// The changes that have been pushed, or may have been, by where they went.
 #[derive(Default)]
-pub(super) struct SentSteps<'a>(Vec<(Address, Vec<BranchStep<'a>>)>);
+pub(super) struct SentSteps<'a>(Vec<(PushUrl, Vec<BranchStep<'a>>)>);
 
 /// How far a batch has come at one address.
 pub(super) struct AddressReport {
-    pub(super) address: Address,
+    pub(super) address: PushUrl,
     pub(super) changed: BTreeSet<BranchName>,
     pub(super) unchanged: BTreeSet<BranchName>,
 }
@@ -133,7 +133,7 @@ pub(super) fn overtaken(repo: &Repo, batch: &Batch) -> Result<HashSet<BranchName
             overtaken.extend(changes.iter().map(|change| change.branch().clone()));
             continue;
         }
-        for address in Address::all_of(repo, remote)? {
+        for address in PushUrl::all_of(repo, remote)? {
             let listing = address.list(repo)?;
             let requests = address.open_requests(repo, &listing);
             for &change in &changes {
@@ -157,10 +157,10 @@ pub(super) fn quoted<'a>(branches: impl IntoIterator<Item = &'a BranchName>) -> 
     quoted.collect::<Vec<_>>().join(", ")
 }
 
-fn by_address<'a>(repo: &Repo, batch: &'a Batch) -> Result<Vec<(Address, Vec<BranchStep<'a>>)>> {
+fn by_address<'a>(repo: &Repo, batch: &'a Batch) -> Result<Vec<(PushUrl, Vec<BranchStep<'a>>)>> {
     let mut all = Vec::new();
     for (remote, changes) in BranchStep::by_remote(batch) {
-        for address in Address::all_of(repo, remote)? {
+        for address in PushUrl::all_of(repo, remote)? {
             all.push((address, changes.clone()));
         }
     }
@@ -170,7 +170,7 @@ fn by_address<'a>(repo: &Repo, batch: &'a Batch) -> Result<Vec<(Address, Vec<Bra
 /// Pushes those of the changes that wait, and records all that are made in the tracking refs.
 fn push_waiting<'a>(
     repo: &Repo,
-    address: &Address,
+    address: &PushUrl,
     changes: &[BranchStep<'a>],
     tips: &Tips,
     sent: &mut dyn FnMut(&[push::WaitingStep<'a>]),

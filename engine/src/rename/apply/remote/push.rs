@@ -8,7 +8,7 @@ use gix::bstr::ByteSlice;
 
 use crate::name::{BranchName, RefName};
 use crate::rename::apply::step::BranchStep;
-use crate::rename::observe::push_url::Address;
+use crate::rename::observe::push_url::PushUrl;
 use crate::repo::{Repo, SKIP_VARIABLE};
 
 /// Keeps a command line under the 32,767 characters that Windows allows.
@@ -20,7 +20,7 @@ pub(super) type WaitingStep<'a> = (BranchStep<'a>, ObjectId);
 /// Pushes the changes. `sent` hears of each push that the remote has taken, or may have.
 pub(super) fn push_all<'a>(
     repo: &Repo,
-    address: &Address,
+    address: &PushUrl,
     mut waiting: &[WaitingStep<'a>],
     sent: &mut dyn FnMut(&[WaitingStep<'a>]),
 ) -> Result<()> {
@@ -51,7 +51,7 @@ pub(super) fn push_all<'a>(
 }
 
 /// Makes one push, and says how it failed if it did.
-fn push(repo: &Repo, address: &Address, part: &[WaitingStep<'_>]) -> Result<Option<PushFailure>> {
+fn push(repo: &Repo, address: &PushUrl, part: &[WaitingStep<'_>]) -> Result<Option<PushFailure>> {
     let (mut leases, mut refspecs) = (Vec::new(), Vec::new());
     for (change, tip) in part {
         let tip = tip.to_string();

@@ -4,7 +4,7 @@
 //! next removed. If the first commit landed and the second did not, the branch is not finished.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use anyhow::Result;
 use gix::ObjectId;
@@ -13,6 +13,7 @@ use gix::objs::tree::EntryMode;
 
 use super::lines::{Presence, RevisedLines};
 use super::objects::Objects;
+use super::work::Work;
 use crate::rename::observe::trees::{Difference, FileVersion};
 
 /// One of a branch's own commits that is no merge.
@@ -27,7 +28,9 @@ pub(super) struct OwnCommit {
 /// *revision*, which another commit has `Whole`, or is `Missing` because it has the draft there.
 pub(super) struct Draft<'a> {
     objects: &'a Objects,
-    path: BString,
+    pub(super) path: BString,
+    /// Whether all of the branch's work was done before it. That work may then land without it.
+    pub(super) is_afterthought: bool,
     draft: FileVersion,
     /// The version at the branch's tip.
     last: FileVersion,
@@ -46,14 +49,15 @@ enum Revised {
 /// tip and `other`. `None` if a tree has not been fetched.
 pub(super) fn find<'a>(
     objects: &'a Objects,
+    work: &Work<'_>,
     commits: &[OwnCommit],
     tip: ObjectId,
     other: ObjectId,
 ) -> Result<Option<Vec<Draft<'a>>>> {
     let mut drafts = Vec::new();
     let mut first_versions = HashMap::new();
-    let mut seen = HashSet::new();
-    for commit in commits {
+    let mut is_afterthought = false;
+    for commit in commits.iter().filter(|commit| commit.id != tip) {
         let Some(differences) = objects.differences(commit.parent, commit.id)? else {
             return Ok(None);
         };
@@ -65,13 +69,14 @@ pub(super) fn find<'a>(
                 base = *first_versions.get(&path).unwrap_or(&base);
                 first_versions.entry(path.clone()).or_insert(after);
             }
-            if after == last || last == version_in(other)? || !seen.insert((path.clone(), after)) {
+            if after == last || last == version_in(other)? {
                 continue;
             }
             for revised in revisions(objects, base, after, last)? {
                 drafts.push(Draft {
                     objects,
                     path: path.clone(),
+                    is_afterthought,
                     draft: after,
                     last,
                     revised,
@@ -79,6 +84,7 @@ pub(super) fn find<'a>(
                 });
             }
         }
+        is_afterthought = is_afterthought || work.presence_in(commit.id)? == Presence::Whole;
     }
     Ok(Some(drafts))
 }

@@ -5,6 +5,7 @@
 
 use anyhow::Result;
 use gix::ObjectId;
+use gix::bstr::ByteSlice;
 
 use super::drafts::Draft;
 use super::lines::Presence;
@@ -39,20 +40,30 @@ pub(super) fn lasting_landing(
 pub(super) fn lacks_revision(
     draft: &Draft<'_>,
     revision: usize,
-    commits: &[ObjectId],
+    mainline: &Mainline,
     start: usize,
-    landing: usize,
+    landing: Option<usize>,
 ) -> Result<bool> {
+    let commits = mainline.commits();
     let presence_in = |commit| draft.presence_in(commit, revision);
-    let mut next = match presence_in(commits[landing])? {
-        Presence::Whole | Presence::Missing => Some(landing),
-        Presence::Overwritten => Some(start),
-    };
+    let mut next = Some(start);
+    let mut has_landed = false;
+    if let Some(landing) = landing {
+        let presence = presence_in(commits[landing])?;
+        has_landed = presence == Presence::Whole && !draft.is_afterthought;
+        if presence != Presence::Overwritten {
+            next = Some(landing);
+        }
+    }
+    let reverts = mainline.reverts_after(start, draft.path.as_bstr());
     let mut is_lacking = false;
     while let Some(position) = next {
         let presence = presence_in(commits[position])?;
-        if presence != Presence::Overwritten {
-            is_lacking = presence == Presence::Missing;
+        match presence {
+            Presence::Whole => is_lacking = false,
+            // Once the revision has landed, whoever writes what the draft had is doing new work.
+            Presence::Missing => is_lacking |= !has_landed || reverts.contains(&position),
+            Presence::Overwritten => {}
         }
         next = end_of(commits, position, |commit| {
             Ok(presence_in(commit)? == presence)

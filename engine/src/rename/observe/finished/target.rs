@@ -142,26 +142,29 @@ impl<'a> Target<'a> {
         if fork.length == 1 {
             return Ok(true);
         }
-        let Some(drafts) = drafts::find(self.objects, &self.own_commits(tip), tip, self.tip)?
-        else {
+        let commits = self.own_commits(tip);
+        let Some(drafts) = drafts::find(self.objects, work, &commits, tip, self.tip)? else {
             return Ok(false);
         };
+        let mut in_doubt = Vec::new();
         for draft in &drafts {
             for revision in 0..draft.revision_count() {
-                match draft.presence_in(self.tip, revision)? {
-                    Presence::Whole => continue,
-                    Presence::Missing => return Ok(false),
-                    Presence::Overwritten => {}
+                if draft.presence_in(self.tip, revision)? != Presence::Whole {
+                    in_doubt.push((draft, revision));
                 }
-                let mainline = self.mainline()?;
-                let start = mainline.arrival(fork.base).unwrap_or_default();
-                if landing.is_none() {
-                    landing = landing::lasting_landing(work, mainline, start, fork.length)?;
-                }
-                let landing = *landing.get_or_insert(start);
-                if landing::lacks_revision(draft, revision, mainline.commits(), start, landing)? {
-                    return Ok(false);
-                }
+            }
+        }
+        if in_doubt.is_empty() {
+            return Ok(true);
+        }
+        let mainline = self.mainline()?;
+        let start = mainline.arrival(fork.base).unwrap_or_default();
+        if landing.is_none() {
+            landing = landing::lasting_landing(work, mainline, start, fork.length)?;
+        }
+        for (draft, revision) in in_doubt {
+            if landing::lacks_revision(draft, revision, mainline, start, landing)? {
+                return Ok(false);
             }
         }
         Ok(true)
