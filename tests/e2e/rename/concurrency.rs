@@ -101,7 +101,12 @@ fn a_second_rename_is_refused_while_the_first_runs() {
     let home = Home::after("git branch A; mkdir .git/branchrule");
     let turn = File::create(home.dir.join("app/.git/branchrule/rename-turn")).unwrap();
     turn.lock().unwrap();
-    home.unchanged_by("branchrule rename --yes").shows(str![]);
+    home.unchanged_by("branchrule rename --yes").shows(str![[r#"
+status 2
+--- stderr
+branchrule: another `branchrule rename` is running in this repository
+
+"#]]);
 }
 
 #[test]

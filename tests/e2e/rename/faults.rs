@@ -101,7 +101,13 @@ fn a_lock_that_cannot_be_removed_is_reported_and_cleared_by_the_next_run() {
         "strace -o /dev/null -P ~/app/.git/HEAD.lock -e trace=/^unlink -e inject=/^unlink:error=EIO \
          branchrule rename --yes > /dev/null",
     )
-    .shows(str![]);
+    .shows(str![[r#"
+status 2
+--- stderr
+branchrule: the rename stopped halfway and lost nothing: cannot remove ~/app/.git/HEAD.lock: Input/output error (os error 5)
+To finish it, run: branchrule rename
+
+"#]]);
     assert_eq!(home.ok(LEFTOVERS), ".git/HEAD.lock");
     home.ok("branchrule rename --yes");
     assert_attached_moved(&home);
