@@ -129,11 +129,14 @@ fn empty_records_track_nothing_and_unreadable_ones_all_that_is_not_named() {
         reasons += &left_by_a_rename(&home);
         home.ok(&format!("branchrule rename me/a; branchrule rename --undo --yes; branchrule rename me/a; rm .git/{file}"));
     }
-    assert_snapshot(reasons, str![[r#"
+    assert_snapshot(
+        reasons,
+        str![[r#"
 me/a: Graphite may track it: `sqlite3` is missing, or cannot read Graphite's database; to rename it anyway, run: branchrule rename me/a
 me/a: gh stack may track it: its file `gh-stack` in the git folder cannot be read; to rename it anyway, run: branchrule rename me/a
 
-"#]]);
+"#]],
+    );
 }
 
 #[test]
@@ -146,8 +149,11 @@ fn graphites_database_says_which_branches_it_tracks() {
         sqlite3 .git/.graphite_metadata.db "
             CREATE TABLE branch_metadata (branch_name TEXT PRIMARY KEY, parent_branch_name TEXT);
             INSERT INTO branch_metadata VALUES ('me/tracked', 'main'), ('me/seen', NULL)""#);
-    assert_snapshot(left_by_a_rename(&home), str![[r#"
+    assert_snapshot(
+        left_by_a_rename(&home),
+        str![[r#"
 me/tracked: Graphite tracks it; run: gt checkout me/tracked && gt rename feat/tracked
 
-"#]]);
+"#]],
+    );
 }

@@ -2,6 +2,7 @@
 
 use branchrule_tests::{Home, names, released, str};
 
+use super::manual_example;
 use super::prune::with_a_squashed_branch;
 use super::support::{PUBLISH, names_and_config, plan};
 
@@ -101,4 +102,9 @@ fn what_release_0_2_0_pruned_comes_back_from_its_refs() {
     home.ok("branchrule rename --undo sam/old-way; branchrule rename --undo --yes; git fsck");
     assert_eq!(names_and_config(&home), before);
     assert_eq!(home.ok("git reflog sam/done | grep -c 'commit: feat'"), "1");
+}
+
+#[test]
+fn the_reference_shows_what_the_program_does() {
+    manual_example().replay("docs/rename-reference.md");
 }

@@ -175,7 +175,7 @@ fn a_killed_undo_of_a_pruning_is_finished() {
 #[ignore = "needs strace"]
 fn following_a_teammate_is_finished() {
     let template = after_the_leads_rename("sam/login");
-    template.ok("git fetch -q");
+    template.ok("git fetch -qp");
     for fault in [KILL, FULL_DISK] {
         at_every_step(
             &template,

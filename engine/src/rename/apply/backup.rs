@@ -17,7 +17,7 @@ use super::transaction::RefTransaction;
 use crate::files;
 use crate::name::{BranchName, RefName};
 use crate::rename::plan::batch::Deletion;
-use crate::rename::plan::record::{Bytes, Part, Record};
+use crate::rename::plan::record::{Record, RecordPart, StoredBytes};
 use crate::repo::Repo;
 
 /// The folder of the refs in which release 0.2.0 kept pruned branches.
@@ -30,9 +30,9 @@ pub(super) fn record_reflog(repo: &Repo, deletion: &mut Deletion) -> Result<()> 
         && let Some(log) = read_reflog(repo, &RefName::local(&deletion.branch))?
     {
         deletion.records.push(Record {
-            file: Bytes("logs".into()),
-            part: Part::Reflog {
-                text: Bytes(log.into()),
+            file: StoredBytes("logs".into()),
+            part: RecordPart::Reflog {
+                text: StoredBytes(log.into()),
             },
         });
     }
@@ -184,7 +184,7 @@ fn recorded_reflog(deletion: &Deletion) -> Option<&[u8]> {
         .records
         .iter()
         .find_map(|record| match &record.part {
-            Part::Reflog { text } => Some(text.0.as_slice()),
+            RecordPart::Reflog { text } => Some(text.0.as_slice()),
             _ => None,
         })
 }

@@ -31,7 +31,7 @@ const RELEASED_BATCH: &str = "rename-last.json";
 /// What a run means for `--undo`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(in crate::rename) enum Kind {
+pub(super) enum Kind {
     /// It becomes the last batch.
     Batch,
     /// It takes its branches out of an earlier batch.
@@ -41,17 +41,17 @@ pub(in crate::rename) enum Kind {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(in crate::rename) struct Journal {
-    pub(in crate::rename) kind: Kind,
+pub(super) struct Journal {
+    pub(super) kind: Kind,
     /// The content of this run's lock files, which tells them from anyone else's.
-    pub(in crate::rename) token: String,
+    pub(super) token: String,
     #[serde(flatten)]
-    pub(in crate::rename) batch: Batch,
+    pub(super) batch: Batch,
     #[serde(default)]
-    pub(in crate::rename) undoing: Undoing,
+    pub(super) undoing: Undoing,
     /// Whether the remotes have taken their part, so that finishing needs no network.
     #[serde(default)]
-    pub(in crate::rename) is_pushed: bool,
+    pub(super) is_pushed: bool,
 }
 
 impl Versioned for Journal {
@@ -65,7 +65,7 @@ pub fn is_unfinished(repo: &Repo) -> bool {
 }
 
 /// The numbers of the batches that were done, the latest first.
-pub(in crate::rename) fn batch_numbers(repo: &Repo) -> Result<Vec<u64>> {
+pub(super) fn batch_numbers(repo: &Repo) -> Result<Vec<u64>> {
     let mut numbers = vec![0];
     for entry in files::entries(&repo.state_dir().join(DONE))? {
         let file = entry?.file_name();
@@ -80,7 +80,7 @@ pub(in crate::rename) fn batch_numbers(repo: &Repo) -> Result<Vec<u64>> {
 }
 
 /// What is left to undo of one batch.
-pub(in crate::rename) fn done_batch(repo: &Repo, number: u64) -> Result<Batch> {
+pub(super) fn done_batch(repo: &Repo, number: u64) -> Result<Batch> {
     let journal = Journal::load_checked(&done_path(repo, number))?;
     Ok(journal.map(|journal| journal.batch).unwrap_or_default())
 }
@@ -103,7 +103,7 @@ fn done_path(repo: &Repo, number: u64) -> PathBuf {
 }
 
 impl Journal {
-    pub(in crate::rename) fn new(kind: Kind, batch: Batch) -> Self {
+    pub(super) fn new(kind: Kind, batch: Batch) -> Self {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let process = std::process::id();
         Self {
@@ -116,22 +116,22 @@ impl Journal {
     }
 
     /// The journal of a `branchrule rename` that was cut short.
-    pub(in crate::rename) fn pending(repo: &Repo) -> Result<Option<Self>> {
+    pub(super) fn pending(repo: &Repo) -> Result<Option<Self>> {
         Self::load_checked(&repo.state_dir().join(PENDING))
     }
 
     /// The journal of a hook that was cut short.
-    pub(in crate::rename) fn pending_in_a_hook(repo: &Repo) -> Result<Option<Self>> {
+    pub(super) fn pending_in_a_hook(repo: &Repo) -> Result<Option<Self>> {
         Self::load_checked(&repo.state_dir().join(PENDING_IN_A_HOOK))
     }
 
     /// Writes the journal. That comes before anything moves.
-    pub(in crate::rename) fn write(&self, repo: &Repo) -> Result<()> {
+    pub(super) fn write(&self, repo: &Repo) -> Result<()> {
         self.save_shared(repo, &self.pending_path(repo))
     }
 
     /// Ends a run that has left nothing changed.
-    pub(in crate::rename) fn abandon(&self, repo: &Repo) -> Result<()> {
+    pub(super) fn abandon(&self, repo: &Repo) -> Result<()> {
         if self.kind == Kind::Batch {
             backup::remove_commits(&backup_folder(repo, next_number(repo)?))?;
         }
@@ -139,7 +139,7 @@ impl Journal {
     }
 
     /// Ends a run that has made all its changes.
-    pub(in crate::rename) fn complete(&self, repo: &Repo) -> Result<()> {
+    pub(super) fn complete(&self, repo: &Repo) -> Result<()> {
         if self.kind == Kind::Batch && !self.batch.is_empty() {
             state::make_folder(repo, &repo.state_dir().join(DONE))?;
             let path = done_path(repo, next_number(repo)?);

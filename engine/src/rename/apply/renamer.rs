@@ -206,8 +206,8 @@ impl<'a> Renamer<'a> {
         for report in remote::reports(self.repo, &journal.batch)? {
             for (verb, branches) in [("has", &report.changed), ("has not", &report.unchanged)] {
                 if !branches.is_empty() {
-                    let (address, branches) = (&report.address, remote::quoted(branches));
-                    hints.push(format!("{address} {verb} changed {branches}."));
+                    let (url, branches) = (&report.url, remote::quoted(branches));
+                    hints.push(format!("{url} {verb} changed {branches}."));
                 }
             }
             changed.extend(report.changed);

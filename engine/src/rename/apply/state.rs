@@ -14,13 +14,13 @@ use crate::repo::Repo;
 use crate::text::is_true;
 
 /// The right to rename in one repository. The system releases it however the process ends.
-pub(in crate::rename) struct Turn {
+pub(super) struct Turn {
     _lock: FileLock,
 }
 
 impl Turn {
     /// Waits for any other rename to end, but no longer than `patience`.
-    pub(in crate::rename) fn take(repo: &Repo, patience: Duration) -> Result<Self> {
+    pub(super) fn take(repo: &Repo, patience: Duration) -> Result<Self> {
         let path = repo.state_dir().join("rename-turn");
         make_folder(repo, &repo.state_dir())?;
         let is_new = !path.exists();
@@ -34,7 +34,7 @@ impl Turn {
 }
 
 /// Whether `core.sharedRepository` has git give its files another mode than the umask would.
-pub(in crate::rename) fn is_shared(repo: &Repo) -> bool {
+pub(super) fn is_shared(repo: &Repo) -> bool {
     match repo.config("core.sharedRepository") {
         Some(value) if value == "umask" => false,
         Some(value) => is_true(&value) || repo.config_flag("core.sharedRepository") != Some(false),
@@ -43,7 +43,7 @@ pub(in crate::rename) fn is_shared(repo: &Repo) -> bool {
 }
 
 /// Makes a folder of ours, unless it is there.
-pub(in crate::rename) fn make_folder(repo: &Repo, folder: &Path) -> Result<()> {
+pub(super) fn make_folder(repo: &Repo, folder: &Path) -> Result<()> {
     if folder.is_dir() {
         return Ok(());
     }
@@ -55,7 +55,7 @@ pub(in crate::rename) fn make_folder(repo: &Repo, folder: &Path) -> Result<()> {
 }
 
 /// In a shared repository, gives a new file or folder of ours the mode that git gives to its own.
-pub(in crate::rename) fn share(repo: &Repo, path: &Path) -> Result<()> {
+pub(super) fn share(repo: &Repo, path: &Path) -> Result<()> {
     if !is_shared(repo) {
         return Ok(());
     }

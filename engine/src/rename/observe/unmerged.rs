@@ -9,14 +9,14 @@ use gix::ObjectId;
 
 use crate::repo::Repo;
 
-struct Commit {
+struct UnmergedCommit {
     /// Lower for a commit than for its parents.
     rank: usize,
     parents: Vec<ObjectId>,
     children: Vec<ObjectId>,
 }
 
-pub(in crate::rename) struct Unmerged(HashMap<ObjectId, Commit>);
+pub(in crate::rename) struct Unmerged(HashMap<ObjectId, UnmergedCommit>);
 
 impl Unmerged {
     /// The commits that `tips` reach and `bases` do not. Ids that name nothing here are passed over.
@@ -46,7 +46,7 @@ impl Unmerged {
             for &parent in &parents {
                 children.entry(parent).or_default().push(id);
             }
-            let commit = Commit {
+            let commit = UnmergedCommit {
                 rank,
                 parents,
                 children: children.remove(&id).unwrap_or_default(),

@@ -8,44 +8,44 @@ use crate::name::BranchName;
 /// One part of a file that was taken out with a branch.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(in crate::rename) struct Record {
-    pub(in crate::rename) file: Bytes,
-    pub(in crate::rename) part: Part,
+    pub(in crate::rename) file: StoredBytes,
+    pub(in crate::rename) part: RecordPart,
 }
 
 /// The parts that were taken out of one file, each with the deleted branch that was the reason.
-pub(in crate::rename) type TakenOut = Vec<(BranchName, Part)>;
+pub(in crate::rename) type TakenOut = Vec<(BranchName, RecordPart)>;
 
 /// `position` is where a part stood among the file's sections, the section's lines or the file's lines.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
-pub(in crate::rename) enum Part {
+pub(in crate::rename) enum RecordPart {
     /// A whole section of a config file.
-    Section { position: usize, text: Bytes },
+    Section { position: usize, text: StoredBytes },
     /// One line of a config file, after its section's header.
     Entry {
         position: usize,
-        text: Bytes,
+        text: StoredBytes,
         /// The value that the key was given instead.
         replacement: Option<BranchName>,
     },
     /// A branch in git-machete's layout.
     Machete(MacheteBranch),
     /// The branch's whole reflog.
-    Reflog { text: Bytes },
+    Reflog { text: StoredBytes },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(in crate::rename) struct MacheteBranch {
     pub(in crate::rename) position: usize,
     /// The name and its annotation.
-    pub(in crate::rename) text: Bytes,
+    pub(in crate::rename) text: StoredBytes,
     /// One level of indentation, which the file may no longer show.
-    pub(in crate::rename) indent: Bytes,
+    pub(in crate::rename) indent: StoredBytes,
     pub(in crate::rename) parent: Option<BranchName>,
     pub(in crate::rename) children: Vec<BranchName>,
 }
 
-impl Part {
+impl RecordPart {
     pub(in crate::rename) fn position(&self) -> usize {
         match self {
             Self::Section { position, .. } | Self::Entry { position, .. } => *position,
@@ -57,15 +57,15 @@ impl Part {
 
 /// Text from a file, which need not be UTF-8 as JSON must.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::rename) struct Bytes(pub(in crate::rename) BString);
+pub(in crate::rename) struct StoredBytes(pub(in crate::rename) BString);
 
-impl Serialize for Bytes {
+impl Serialize for StoredBytes {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(&self.0.escape_bytes())
     }
 }
 
-impl<'de> Deserialize<'de> for Bytes {
+impl<'de> Deserialize<'de> for StoredBytes {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = String::deserialize(deserializer)?;
         Ok(Self(Vec::unescape_bytes(text).into()))

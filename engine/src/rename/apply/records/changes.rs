@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::name::{BranchName, Remote};
-use crate::rename::plan::record::{Bytes, Part, Record};
+use crate::rename::plan::record::{Record, RecordPart, StoredBytes};
 
 /// What happens to a branch.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ impl BranchChanges {
 
 /// The changes that the records are to follow. A branch that changes here and on a remote is told twice.
 #[derive(Debug, Default)]
-pub(in crate::rename) struct NameChanges {
+pub(in crate::rename::apply) struct NameChanges {
     local: BranchChanges,
     remotes: BTreeMap<Remote, BranchChanges>,
     new_upstreams: BTreeMap<BranchName, Remote>,
@@ -49,14 +49,14 @@ pub(in crate::rename) struct NameChanges {
 
 impl NameChanges {
     /// A local branch gets a new name.
-    pub(in crate::rename) fn rename_local(&mut self, from: &BranchName, to: &BranchName) {
+    pub(in crate::rename::apply) fn rename_local(&mut self, from: &BranchName, to: &BranchName) {
         self.local
             .0
             .insert(from.clone(), BranchChange::Renamed(to.clone()));
     }
 
     /// A remote's branch gets a new name, or has got one from a teammate.
-    pub(in crate::rename) fn rename_on(
+    pub(in crate::rename::apply) fn rename_on(
         &mut self,
         remote: &Remote,
         from: &BranchName,
@@ -68,23 +68,23 @@ impl NameChanges {
     }
 
     /// A local branch that has no upstream gets the remote's branch of its own name, the new one.
-    pub(in crate::rename) fn set_upstream(&mut self, branch: &BranchName, remote: &Remote) {
+    pub(in crate::rename::apply) fn set_upstream(&mut self, branch: &BranchName, remote: &Remote) {
         self.new_upstreams.insert(branch.clone(), remote.clone());
     }
 
     /// A local branch is deleted.
-    pub(in crate::rename) fn delete_local(&mut self, branch: &BranchName) {
+    pub(in crate::rename::apply) fn delete_local(&mut self, branch: &BranchName) {
         self.local.0.insert(branch.clone(), BranchChange::Deleted);
     }
 
     /// A remote's branch is deleted.
-    pub(in crate::rename) fn delete_on(&mut self, remote: &Remote, branch: &BranchName) {
+    pub(in crate::rename::apply) fn delete_on(&mut self, remote: &Remote, branch: &BranchName) {
         let side = self.remotes.entry(remote.clone()).or_default();
         side.0.insert(branch.clone(), BranchChange::Deleted);
     }
 
     /// A deleted branch comes back, and so do its records.
-    pub(in crate::rename) fn put_back(&mut self, records: &[Record]) {
+    pub(in crate::rename::apply) fn put_back(&mut self, records: &[Record]) {
         self.returning.extend_from_slice(records);
     }
 
@@ -108,7 +108,7 @@ impl NameChanges {
     }
 
     /// The parts that go back into a file, from its top to its bottom.
-    pub(super) fn returning_to(&self, file: &Bytes) -> Vec<&Part> {
+    pub(super) fn returning_to(&self, file: &StoredBytes) -> Vec<&RecordPart> {
         let mut parts = Vec::new();
         for record in &self.returning {
             if record.file == *file {

@@ -9,7 +9,7 @@ use super::changes::{BranchChanges, NameChanges};
 use super::config_file::{ConfigLine, ConfigSection, ConfigText};
 use super::refspecs;
 use crate::name::{BranchName, HEADS, REMOTES, RefName, Remote};
-use crate::rename::plan::record::{Bytes, Part, TakenOut};
+use crate::rename::plan::record::{RecordPart, StoredBytes, TakenOut};
 
 /// Sections that belong to one local branch, and what stands before its name in the subsection.
 const OWN_SECTIONS: &[(&str, &str)] = &[
@@ -104,8 +104,8 @@ pub(super) fn take_out(file: &mut ConfigText, changes: &NameChanges) -> TakenOut
         if let Some(owner) = owner(&section)
             && changes.local().is_deleted(&owner)
         {
-            let text = Bytes(section.to_bytes().into());
-            parts.push((owner, Part::Section { position, text }));
+            let text = StoredBytes(section.to_bytes().into());
+            parts.push((owner, RecordPart::Section { position, text }));
             continue;
         }
         for position in (0..section.lines.len()).rev() {
@@ -117,7 +117,7 @@ pub(super) fn take_out(file: &mut ConfigText, changes: &NameChanges) -> TakenOut
             let Some(deleted) = deleted else {
                 continue;
             };
-            let text = Bytes(section.header_with(std::slice::from_ref(line)).into());
+            let text = StoredBytes(section.header_with(std::slice::from_ref(line)).into());
             let mut replacement = None;
             if line.key == "parent" {
                 replacement = surviving_ancestor(&deleted, &git_town_parents, changes.local());
@@ -126,7 +126,7 @@ pub(super) fn take_out(file: &mut ConfigText, changes: &NameChanges) -> TakenOut
                 Some(ancestor) => section.lines[position].set_value(ancestor.as_ref()),
                 None => section.remove(position),
             }
-            let entry = Part::Entry {
+            let entry = RecordPart::Entry {
                 position,
                 text,
                 replacement,
@@ -139,18 +139,18 @@ pub(super) fn take_out(file: &mut ConfigText, changes: &NameChanges) -> TakenOut
 }
 
 /// Takes back [`take_out`], but overrides nothing that has been set since.
-pub(super) fn put_back(file: &mut ConfigText, parts: &[&Part]) -> Result<()> {
+pub(super) fn put_back(file: &mut ConfigText, parts: &[&RecordPart]) -> Result<()> {
     let name_of = |section: &ConfigSection| (section.name.clone(), section.subsection.clone());
     let present: HashSet<_> = file.sections.iter().map(name_of).collect();
     for part in parts {
         match part {
-            Part::Section { position, text } => {
+            RecordPart::Section { position, text } => {
                 let section = parse_section(text)?;
                 if !present.contains(&name_of(&section)) {
                     file.insert(*position, section);
                 }
             }
-            Part::Entry {
+            RecordPart::Entry {
                 position,
                 text,
                 replacement,
@@ -164,7 +164,7 @@ pub(super) fn put_back(file: &mut ConfigText, parts: &[&Part]) -> Result<()> {
                     put_back_line(section, *position, line, replacement.as_ref());
                 }
             }
-            Part::Machete(_) | Part::Reflog { .. } => {}
+            RecordPart::Machete(_) | RecordPart::Reflog { .. } => {}
         }
     }
     Ok(())
@@ -191,7 +191,7 @@ fn put_back_line(
     }
 }
 
-fn parse_section(text: &Bytes) -> Result<ConfigSection> {
+fn parse_section(text: &StoredBytes) -> Result<ConfigSection> {
     let section = ConfigText::parse(&text.0)?.sections.pop();
     section.context("the journal holds an empty piece of config")
 }

@@ -6,7 +6,7 @@ use gix::bstr::{BString, ByteSlice};
 
 use super::changes::NameChanges;
 use crate::name::BranchName;
-use crate::rename::plan::record::{Bytes, MacheteBranch, Part, TakenOut};
+use crate::rename::plan::record::{MacheteBranch, RecordPart, StoredBytes, TakenOut};
 
 pub(super) struct MacheteLayout {
     lines: Vec<LayoutLine>,
@@ -90,15 +90,15 @@ impl MacheteLayout {
             if let Some(branch) = self.lines[position].branch()
                 && changes.local().is_deleted(&branch)
             {
-                parts.push((branch, Part::Machete(self.slide_out(position))));
+                parts.push((branch, RecordPart::Machete(self.slide_out(position))));
             }
         }
         parts
     }
 
-    pub(super) fn put_back(&mut self, parts: &[&Part]) {
+    pub(super) fn put_back(&mut self, parts: &[&RecordPart]) {
         for part in parts {
-            if let Part::Machete(saved) = part {
+            if let RecordPart::Machete(saved) = part {
                 self.slide_in(saved);
             }
         }
@@ -122,8 +122,8 @@ impl MacheteLayout {
             .find_map(LayoutLine::branch);
         MacheteBranch {
             position,
-            text: Bytes(self.lines.remove(position).text),
-            indent: Bytes(self.indent.clone()),
+            text: StoredBytes(self.lines.remove(position).text),
+            indent: StoredBytes(self.indent.clone()),
             parent,
             children,
         }

@@ -16,21 +16,21 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-pub(in crate::rename) use self::changes::NameChanges;
+pub(in crate::rename::apply) use self::changes::NameChanges;
 use self::config_file::ConfigText;
 use self::machete::MacheteLayout;
 use crate::name::BranchName;
-use crate::rename::plan::record::{Bytes, Record, TakenOut};
+use crate::rename::plan::record::{Record, StoredBytes, TakenOut};
 use crate::repo::Repo;
 use crate::{files, platform};
 
 /// A file that may name branches.
 #[derive(Debug)]
-pub(in crate::rename) struct RecordFile {
+pub(in crate::rename::apply) struct RecordFile {
     /// Where it is, with links resolved.
     pub path: PathBuf,
     /// Its path from the git folder, by which a [`Record`] finds it even if the repository moves.
-    name: Bytes,
+    name: StoredBytes,
     format: RecordFormat,
 }
 
@@ -44,7 +44,7 @@ enum RecordFormat {
 ///
 /// An included config file counts only if it is in the git folder. Any other is tracked, or serves
 /// other repositories too.
-pub(in crate::rename) fn files(repo: &Repo) -> Result<Vec<RecordFile>> {
+pub(in crate::rename::apply) fn files(repo: &Repo) -> Result<Vec<RecordFile>> {
     let mut waiting = vec![(repo.common_dir().join("config"), RecordFormat::GitConfig)];
     for worktree in repo.worktrees()? {
         waiting.push((
@@ -74,7 +74,7 @@ pub(in crate::rename) fn files(repo: &Repo) -> Result<Vec<RecordFile>> {
 }
 
 /// What `changes` will take out of the files, for each branch that it deletes.
-pub(in crate::rename) fn to_be_deleted(
+pub(in crate::rename::apply) fn to_be_deleted(
     repo: &Repo,
     changes: &NameChanges,
 ) -> Result<HashMap<BranchName, Vec<Record>>> {
@@ -98,13 +98,13 @@ impl RecordFile {
         let inside = path.strip_prefix(repo.common_dir()).unwrap_or(path);
         Self {
             path: files::resolve(path),
-            name: Bytes(inside.as_os_str().as_encoded_bytes().into()),
+            name: StoredBytes(inside.as_os_str().as_encoded_bytes().into()),
             format,
         }
     }
 
     /// The file's new content, if anything in it changes. A second rewrite changes nothing more.
-    pub(in crate::rename) fn rewrite(
+    pub(in crate::rename::apply) fn rewrite(
         &self,
         content: &[u8],
         changes: &NameChanges,

@@ -16,7 +16,7 @@ use Side::{Both, Local, Origin};
 fn file(format: RecordFormat) -> RecordFile {
     RecordFile {
         path: "file".into(),
-        name: Bytes("config".into()),
+        name: StoredBytes("config".into()),
         format,
     }
 }

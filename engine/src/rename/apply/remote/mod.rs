@@ -17,13 +17,13 @@ use crate::rename::plan::batch::Batch;
 use crate::rename::plan::progress::Progress;
 use crate::repo::Repo;
 
-/// The changes that have been pushed, or may have been, by where they went.
+/// The steps that have been pushed, or may have been, by where they went.
 #[derive(Default)]
 pub(super) struct SentSteps<'a>(Vec<(PushUrl, Vec<BranchStep<'a>>)>);
 
-/// How far a batch has come at one address.
-pub(super) struct AddressReport {
-    pub(super) address: PushUrl,
+/// How far a batch has come at one push URL.
+pub(super) struct PushUrlReport {
+    pub(super) url: PushUrl,
     pub(super) changed: BTreeSet<BranchName>,
     pub(super) unchanged: BTreeSet<BranchName>,
 }
@@ -33,34 +33,34 @@ pub(super) fn is_needed(batch: &Batch) -> bool {
     !BranchStep::by_remote(batch).is_empty()
 }
 
-/// Pushes the changes that have not been made yet, and notes them in `sent`.
+/// Pushes the steps that have not been made yet, and notes them in `sent`.
 pub(super) fn apply<'a>(
     repo: &Repo,
     batch: &'a Batch,
     sent: &mut SentSteps<'a>,
     progress: &dyn Progress,
 ) -> Result<()> {
-    // Every address is asked before any is changed.
+    // Every push URL is asked before any is changed.
     let mut work = Vec::new();
-    for (address, changes) in by_address(repo, batch)? {
-        progress.doing(&format!("Asking {address}"));
-        let tips = address.list(repo)?.branches;
-        for &change in &changes {
-            if let RemoteStage::Blocked(how) = RemoteStage::of(change, &tips) {
-                bail!("{address} {how}");
+    for (url, steps) in by_push_url(repo, batch)? {
+        progress.doing(&format!("Asking {url}"));
+        let tips = url.list(repo)?.branches;
+        for &step in &steps {
+            if let RemoteStage::Blocked(how) = RemoteStage::of(step, &tips) {
+                bail!("{url} {how}");
             }
         }
-        work.push((address, changes, tips));
+        work.push((url, steps, tips));
     }
-    for (address, changes, tips) in work {
+    for (url, steps, tips) in work {
         let mut pushed = Vec::new();
-        let activity = format!("Pushing to {address}");
-        progress.count(&activity, 0, changes.len());
-        let outcome = push_waiting(repo, &address, &changes, &tips, &mut |part| {
-            pushed.extend(part.iter().map(|&(change, _)| change));
-            progress.count(&activity, pushed.len(), changes.len());
+        let activity = format!("Pushing to {url}");
+        progress.count(&activity, 0, steps.len());
+        let outcome = push_waiting(repo, &url, &steps, &tips, &mut |part| {
+            pushed.extend(part.iter().map(|&(step, _)| step));
+            progress.count(&activity, pushed.len(), steps.len());
         });
-        sent.0.push((address, pushed));
+        sent.0.push((url, pushed));
         outcome?;
     }
     Ok(())
@@ -69,32 +69,30 @@ pub(super) fn apply<'a>(
 impl<'a> SentSteps<'a> {
     /// All of a batch, of which a killed run may have pushed any part.
     pub(super) fn perhaps_all_of(repo: &Repo, batch: &'a Batch) -> Result<Self> {
-        by_address(repo, batch).map(Self)
+        by_push_url(repo, batch).map(Self)
     }
 
-    /// Takes back those of the changes that have been made.
+    /// Takes back those of the steps that have been made.
     pub(super) fn take_back(&self, repo: &Repo) -> Result<()> {
-        for (address, changes) in self.0.iter().rev() {
-            if changes.is_empty() {
+        for (url, steps) in self.0.iter().rev() {
+            if steps.is_empty() {
                 continue;
             }
-            let tips = address.list(repo)?.branches;
-            let mut back: Vec<_> = changes.iter().rev().map(|step| step.reversed()).collect();
-            back.retain(|&change| {
-                matches!(RemoteStage::of(change, &tips), RemoteStage::Waiting(_))
-            });
-            push_waiting(repo, address, &back, &tips, &mut |_| ())?;
+            let tips = url.list(repo)?.branches;
+            let mut back: Vec<_> = steps.iter().rev().map(|step| step.reversed()).collect();
+            back.retain(|&step| matches!(RemoteStage::of(step, &tips), RemoteStage::Waiting(_)));
+            push_waiting(repo, url, &back, &tips, &mut |_| ())?;
         }
         Ok(())
     }
 
-    /// One line for each address that was sent something.
+    /// One line for each push URL that was sent something.
     pub(super) fn describe(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        for (address, changes) in self.0.iter().filter(|(_, changes)| !changes.is_empty()) {
-            let branches = changes.iter().map(|change| change.branch());
+        for (url, steps) in self.0.iter().filter(|(_, steps)| !steps.is_empty()) {
+            let branches = steps.iter().map(|step| step.branch());
             lines.push(format!(
-                "{address} was sent the change to {}.",
+                "{url} was sent the change to {}.",
                 quoted(branches)
             ));
         }
@@ -102,21 +100,21 @@ impl<'a> SentSteps<'a> {
     }
 }
 
-/// Asks each address how far the batch has come there.
-pub(super) fn reports(repo: &Repo, batch: &Batch) -> Result<Vec<AddressReport>> {
+/// Asks each push URL how far the batch has come there.
+pub(super) fn reports(repo: &Repo, batch: &Batch) -> Result<Vec<PushUrlReport>> {
     let mut reports = Vec::new();
-    for (address, changes) in by_address(repo, batch)? {
-        let tips = address.list(repo)?.branches;
+    for (url, steps) in by_push_url(repo, batch)? {
+        let tips = url.list(repo)?.branches;
         let (mut changed, mut unchanged) = (BTreeSet::new(), BTreeSet::new());
-        for change in changes {
-            if RemoteStage::of(change, &tips) == RemoteStage::Done {
-                changed.insert(change.branch().clone());
+        for step in steps {
+            if RemoteStage::of(step, &tips) == RemoteStage::Done {
+                changed.insert(step.branch().clone());
             } else {
-                unchanged.insert(change.branch().clone());
+                unchanged.insert(step.branch().clone());
             }
         }
-        reports.push(AddressReport {
-            address,
+        reports.push(PushUrlReport {
+            url,
             changed,
             unchanged,
         });
@@ -128,19 +126,19 @@ pub(super) fn reports(repo: &Repo, batch: &Batch) -> Result<Vec<AddressReport>> 
 /// a request may have been opened since, or their remote has been removed.
 pub(super) fn overtaken(repo: &Repo, batch: &Batch) -> Result<HashSet<BranchName>> {
     let (mut overtaken, mut begun) = (HashSet::new(), HashSet::new());
-    for (remote, changes) in BranchStep::by_remote(batch) {
+    for (remote, steps) in BranchStep::by_remote(batch) {
         if !repo.remotes().contains(remote) {
-            overtaken.extend(changes.iter().map(|change| change.branch().clone()));
+            overtaken.extend(steps.iter().map(|step| step.branch().clone()));
             continue;
         }
-        for address in PushUrl::all_of(repo, remote)? {
-            let listing = address.list(repo)?;
-            let requests = address.open_requests(repo, &listing);
-            for &change in &changes {
-                let Some(old) = change.old_name() else {
+        for url in PushUrl::all_of(repo, remote)? {
+            let listing = url.list(repo)?;
+            let requests = url.open_requests(repo, &listing);
+            for &step in &steps {
+                let Some(old) = step.old_name() else {
                     continue;
                 };
-                if RemoteStage::of(change, &listing.branches) == RemoteStage::Done {
+                if RemoteStage::of(step, &listing.branches) == RemoteStage::Done {
                     begun.insert(old.clone());
                 } else if !requests.as_ref().is_ok_and(|open| !open.contains(old)) {
                     overtaken.insert(old.clone());
@@ -157,37 +155,37 @@ pub(super) fn quoted<'a>(branches: impl IntoIterator<Item = &'a BranchName>) -> 
     quoted.collect::<Vec<_>>().join(", ")
 }
 
-fn by_address<'a>(repo: &Repo, batch: &'a Batch) -> Result<Vec<(PushUrl, Vec<BranchStep<'a>>)>> {
+fn by_push_url<'a>(repo: &Repo, batch: &'a Batch) -> Result<Vec<(PushUrl, Vec<BranchStep<'a>>)>> {
     let mut all = Vec::new();
-    for (remote, changes) in BranchStep::by_remote(batch) {
-        for address in PushUrl::all_of(repo, remote)? {
-            all.push((address, changes.clone()));
+    for (remote, steps) in BranchStep::by_remote(batch) {
+        for url in PushUrl::all_of(repo, remote)? {
+            all.push((url, steps.clone()));
         }
     }
     Ok(all)
 }
 
-/// Pushes those of the changes that wait, and records all that are made in the tracking refs.
+/// Pushes those of the steps that wait, and records all that are made in the tracking refs.
 fn push_waiting<'a>(
     repo: &Repo,
-    address: &PushUrl,
-    changes: &[BranchStep<'a>],
+    url: &PushUrl,
+    steps: &[BranchStep<'a>],
     tips: &Tips,
     sent: &mut dyn FnMut(&[push::WaitingStep<'a>]),
 ) -> Result<()> {
     let (mut waiting, mut made) = (Vec::new(), Vec::new());
-    for &change in changes {
-        if let RemoteStage::Waiting(tip) = RemoteStage::of(change, tips) {
-            waiting.push((change, tip));
-            made.push((change, Some(tip)));
+    for &step in steps {
+        if let RemoteStage::Waiting(tip) = RemoteStage::of(step, tips) {
+            waiting.push((step, tip));
+            made.push((step, Some(tip)));
         } else {
-            let tip = change.new_name().and_then(|new| tips.get(new));
-            made.push((change, tip.copied()));
+            let tip = step.new_name().and_then(|new| tips.get(new));
+            made.push((step, tip.copied()));
         }
     }
     // git can push a teammate's newer tip only once it has that commit.
-    let old_names = waiting.iter().filter_map(|(change, _)| change.old_name());
-    address.download(repo, old_names.filter_map(|old| tips.get_key_value(old)))?;
-    push::push_all(repo, address, &waiting, sent)?;
-    tracking::record(repo, &address.remote, &made)
+    let old_names = waiting.iter().filter_map(|(step, _)| step.old_name());
+    url.download(repo, old_names.filter_map(|old| tips.get_key_value(old)))?;
+    push::push_all(repo, url, &waiting, sent)?;
+    tracking::record(repo, &url.remote, &made)
 }

@@ -1,4 +1,4 @@
-//! Pushing changes to one address: atomically, under leases, and in pushes as small as it wants.
+//! Pushing steps to one push URL: atomically, under leases, and in pushes as small as it wants.
 
 use std::collections::HashSet;
 
@@ -14,20 +14,20 @@ use crate::repo::{Repo, SKIP_VARIABLE};
 /// Keeps a command line under the 32,767 characters that Windows allows.
 const MOST_BRANCHES_PER_PUSH: usize = 64;
 
-/// A change, and the commit that its branch is at.
+/// A step, and the commit that its branch is at.
 pub(super) type WaitingStep<'a> = (BranchStep<'a>, ObjectId);
 
-/// Pushes the changes. `sent` hears of each push that the remote has taken, or may have.
+/// Pushes the steps. `sent` hears of each push that the remote has taken, or may have.
 pub(super) fn push_all<'a>(
     repo: &Repo,
-    address: &PushUrl,
+    url: &PushUrl,
     mut waiting: &[WaitingStep<'a>],
     sent: &mut dyn FnMut(&[WaitingStep<'a>]),
 ) -> Result<()> {
     let mut size = MOST_BRANCHES_PER_PUSH;
     while !waiting.is_empty() {
         let (part, rest) = waiting.split_at(size.min(waiting.len()));
-        let outcome = push(repo, address, part);
+        let outcome = push(repo, url, part);
         // Unless the remote has said no, the push may have arrived even though git failed.
         if !matches!(&outcome, Ok(Some(failure)) if !failure.rejections.is_empty()) {
             sent(part);
@@ -42,7 +42,7 @@ pub(super) fn push_all<'a>(
             continue;
         }
         bail!(
-            "{address} did not {}:\n{}",
+            "{url} did not {}:\n{}",
             failure.what_failed(part),
             failure.message
         );
@@ -51,20 +51,20 @@ pub(super) fn push_all<'a>(
 }
 
 /// Makes one push, and says how it failed if it did.
-fn push(repo: &Repo, address: &PushUrl, part: &[WaitingStep<'_>]) -> Result<Option<PushFailure>> {
+fn push(repo: &Repo, url: &PushUrl, part: &[WaitingStep<'_>]) -> Result<Option<PushFailure>> {
     let (mut leases, mut refspecs) = (Vec::new(), Vec::new());
-    for (change, tip) in part {
+    for (step, tip) in part {
         let tip = tip.to_string();
-        if let Some(new) = change.new_name().map(RefName::local) {
+        if let Some(new) = step.new_name().map(RefName::local) {
             leases.push([b"--force-with-lease=", new.as_ref(), b":"].concat());
             refspecs.push([tip.as_bytes(), b":", new.as_ref()].concat());
         }
-        if let Some(old) = change.old_name().map(RefName::local) {
+        if let Some(old) = step.old_name().map(RefName::local) {
             leases.push([b"--force-with-lease=", old.as_ref(), b":", tip.as_bytes()].concat());
             refspecs.push([b":", old.as_ref()].concat());
         }
     }
-    let destination = address.to_push();
+    let destination = url.to_push();
     let git = repo.git(["-c".into(), destination.setting]).args([
         "push",
         "--atomic",
@@ -118,21 +118,21 @@ impl PushFailure {
             && self.rejections.iter().all(|(_, why)| why == first)
     }
 
-    /// The changes at fault. The others of an atomic push were rejected only for their sake.
+    /// The steps at fault. The others of an atomic push were rejected only for their sake.
     fn what_failed(&self, part: &[WaitingStep<'_>]) -> String {
         let at_fault = self.rejections.iter();
         let at_fault = at_fault.filter(|(_, why)| !why.contains("atomic"));
         let at_fault: HashSet<&BranchName> = at_fault.map(|(branch, _)| branch).collect();
         let mut failed = Vec::new();
-        for (change, _) in part {
-            let mut names = change.old_name().into_iter().chain(change.new_name());
+        for (step, _) in part {
+            let mut names = step.old_name().into_iter().chain(step.new_name());
             if at_fault.is_empty() || names.any(|name| at_fault.contains(name)) {
-                let verb = match change {
+                let verb = match step {
                     BranchStep::Rename { .. } => "rename",
                     BranchStep::Delete(..) => "delete",
                     BranchStep::Create(..) => "restore",
                 };
-                failed.push(format!("{verb} '{}'", change.branch()));
+                failed.push(format!("{verb} '{}'", step.branch()));
             }
         }
         failed.join(", ")

@@ -1,4 +1,4 @@
-//! How far a step has come at one of a remote's addresses.
+//! How far a step has come at one of a remote's push URLs.
 
 use gix::ObjectId;
 
@@ -9,7 +9,7 @@ use crate::rename::observe::tips::Tips;
 pub(super) enum RemoteStage {
     /// It can be pushed. The branch's commit is this.
     Waiting(ObjectId),
-    /// It has been made, or the address never had the branch.
+    /// It has been made, or the push URL never had the branch.
     Done,
     /// Someone has got in its way, as this says.
     Blocked(String),

@@ -13,23 +13,23 @@ use crate::rename::observe::tracking::is_tracked;
 use crate::rename::plan::batch::{Batch, Route};
 use crate::repo::{Repo, SKIP_VARIABLE};
 
-/// Records changes that a remote has taken, each with the tip of its new name if that is known.
+/// Records steps that a remote has taken, each with the tip of its new name if that is known.
 pub(super) fn record(
     repo: &Repo,
     remote: &Remote,
-    changes: &[(BranchStep<'_>, Option<ObjectId>)],
+    steps: &[(BranchStep<'_>, Option<ObjectId>)],
 ) -> Result<()> {
     repo.refresh()?;
-    let old_names = changes.iter().filter_map(|(change, _)| change.old_name());
+    let old_names = steps.iter().filter_map(|(step, _)| step.old_name());
     RefTransaction::delete_existing(repo, old_names.map(|name| RefName::tracking(remote, name)))?;
     // A second transaction, since a Mac may keep the old and the new name in one file.
     let mut additions = RefTransaction::default();
-    for (change, tip) in changes {
-        let (Some(new), Some(tip)) = (change.new_name(), tip) else {
+    for (step, tip) in steps {
+        let (Some(new), Some(tip)) = (step.new_name(), tip) else {
             continue;
         };
         let tracking_ref = RefName::tracking(remote, new);
-        if (is_tracked(repo, remote, new) || is_tracked(repo, remote, change.branch()))
+        if (is_tracked(repo, remote, new) || is_tracked(repo, remote, step.branch()))
             && repo.objects().has_object(tip)
             && !repo.has(&tracking_ref)?
         {

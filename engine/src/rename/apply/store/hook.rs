@@ -1,18 +1,21 @@
 //! Calling the user's `reference-transaction` hook for the refs that we write, as git would for its own.
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::Stdio;
 
 use anyhow::{Context, Result, anyhow};
 use gix::bstr::ByteSlice;
+use tempfile::NamedTempFile;
 
 use super::refs::LocalRefs;
+use crate::files::STAGED_PREFIX;
 use crate::hint::WithHint;
 use crate::name::RefName;
+use crate::platform;
 use crate::rename::apply::step::BranchStep;
 use crate::repo::{Repo, SKIP_VARIABLE, run_with_input};
 use crate::text::command_line;
-use crate::{files, platform};
 
 const HOOK: &str = "reference-transaction";
 
@@ -104,16 +107,16 @@ impl<'a> TransactionHook<'a> {
 
     fn call(&self, state: &str) -> Result<()> {
         let output = if self.git_version >= PASSES_INPUT {
-            let input = self.repo.state_dir().join("rename-hook-input");
-            std::fs::write(&input, &self.input)
-                .with_context(|| format!("cannot write {}", input.display()))?;
+            // The next run clears this away with the staged files, if this one is killed.
+            let mut input = NamedTempFile::with_prefix_in(STAGED_PREFIX, self.repo.common_dir())?;
+            input
+                .write_all(&self.input)
+                .context("cannot write the input for a git hook")?;
             let git = self
                 .repo
                 .git(["hook", "run", "--ignore-missing", "--to-stdin"]);
-            let git = git.args([&input]).args([HOOK, "--", state]);
-            let output = git.env(SKIP_VARIABLE, "1").output();
-            files::remove(&input)?;
-            output?
+            let git = git.args([input.path()]).args([HOOK, "--", state]);
+            git.env(SKIP_VARIABLE, "1").output()?
         } else if platform::is_executable(&self.file) {
             let mut command = platform::shell(&command_line([self.file.display()]));
             command.arg(state).env(SKIP_VARIABLE, "1");

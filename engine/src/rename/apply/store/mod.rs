@@ -131,7 +131,7 @@ fn check_locks(repo: &Repo, journal: &Journal, steps: &[BranchStep<'_>]) -> Resu
             record_files::lock(&resolve(&repo.common_dir().join("config")), &mut locks)?;
         }
     }
-    record_files::stage(repo, &journal.batch, &mut locks)?;
+    record_files::lock_changing(repo, &journal.batch, &mut locks)?;
     locks.release()
 }
 

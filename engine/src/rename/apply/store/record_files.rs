@@ -1,6 +1,6 @@
 //! Rewriting the files that name branches, such as git's config, under git's locks.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -11,7 +11,7 @@ use crate::rename::plan::batch::{Batch, Route};
 use crate::repo::Repo;
 
 /// What a batch means for the records.
-pub(in crate::rename) fn name_changes(repo: &Repo, batch: &Batch) -> NameChanges {
+pub(in crate::rename::apply) fn name_changes(repo: &Repo, batch: &Batch) -> NameChanges {
     let mut changes = NameChanges::default();
     for step in &batch.moves {
         if step.route.moves_here() {
@@ -44,25 +44,37 @@ pub(in crate::rename) fn name_changes(repo: &Repo, batch: &Batch) -> NameChanges
 }
 
 /// Locks the files in which something changes, and writes their new content beside them.
-///
-/// The others are left unlocked, since `git config` fails at once where it meets a lock.
 pub(super) fn stage(repo: &Repo, batch: &Batch, locks: &mut GitLocks) -> Result<Vec<Staged>> {
-    let changes = name_changes(repo, batch);
     let mut staged = Vec::new();
-    for file in records::files(repo)? {
-        let content = files::read(&file.path)?.unwrap_or_default();
-        let Some(new) = file.rewrite(&content, &changes)? else {
-            continue;
-        };
-        let locked_content = lock(&file.path, locks)?;
-        // Someone may have written to the file before it was locked.
-        if locked_content == content {
-            staged.push(Staged::file(&file.path, &new)?);
-        } else if let Some(new) = file.rewrite(&locked_content, &changes)? {
-            staged.push(Staged::file(&file.path, &new)?);
-        }
+    for (path, content) in lock_changing(repo, batch, locks)? {
+        staged.push(Staged::file(&path, &content)?);
     }
     Ok(staged)
+}
+
+/// Locks the files in which something changes, and returns each with its new content.
+///
+/// The others are left unlocked, since `git config` fails at once where it meets a lock.
+pub(super) fn lock_changing(
+    repo: &Repo,
+    batch: &Batch,
+    locks: &mut GitLocks,
+) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let changes = name_changes(repo, batch);
+    let mut changing = Vec::new();
+    for file in records::files(repo)? {
+        let content = files::read(&file.path)?.unwrap_or_default();
+        let mut new = file.rewrite(&content, &changes)?;
+        if new.is_some() {
+            let locked_content = lock(&file.path, locks)?;
+            // Someone may have written to the file before it was locked.
+            if locked_content != content {
+                new = file.rewrite(&locked_content, &changes)?;
+            }
+        }
+        changing.extend(new.map(|new| (file.path, new)));
+    }
+    Ok(changing)
 }
 
 /// Locks a file, makes sure that it can be replaced, and returns its content.
@@ -76,7 +88,7 @@ pub(super) fn lock(path: &Path, locks: &mut GitLocks) -> Result<Vec<u8>> {
 }
 
 /// Rewrites the files, and nothing else.
-pub(in crate::rename) fn rewrite(repo: &Repo, batch: &Batch, token: &str) -> Result<()> {
+pub(super) fn rewrite(repo: &Repo, batch: &Batch, token: &str) -> Result<()> {
     let mut locks = GitLocks::new(repo, token)?;
     for file in stage(repo, batch, &mut locks)? {
         file.commit()?;

@@ -12,8 +12,8 @@ use gix::bstr::{BString, ByteSlice};
 use gix::objs::tree::EntryMode;
 
 use super::lines::{Presence, RevisedLines};
-use super::objects::Objects;
-use super::work::Work;
+use super::objects::ObjectReader;
+use super::work::BranchWork;
 use crate::rename::observe::trees::{Difference, FileVersion};
 
 /// One of a branch's own commits that is no merge.
@@ -27,7 +27,7 @@ pub(super) struct OwnCommit {
 /// A version of a file that the branch has moved on from. Each place in which it did so is a
 /// *revision*, which another commit has `Whole`, or is `Missing` because it has the draft there.
 pub(super) struct Draft<'a> {
-    objects: &'a Objects,
+    objects: &'a ObjectReader,
     pub(super) path: BString,
     /// Whether all of the branch's work was done before it. That work may then land without it.
     pub(super) is_afterthought: bool,
@@ -48,8 +48,8 @@ enum Revised {
 /// The drafts in `commits`, which are oldest first, of the files that differ between the branch's
 /// tip and `other`. `None` if a tree has not been fetched.
 pub(super) fn find<'a>(
-    objects: &'a Objects,
-    work: &Work<'_>,
+    objects: &'a ObjectReader,
+    work: &BranchWork<'_>,
     commits: &[OwnCommit],
     tip: ObjectId,
     other: ObjectId,
@@ -90,7 +90,7 @@ pub(super) fn find<'a>(
 }
 
 fn revisions(
-    objects: &Objects,
+    objects: &ObjectReader,
     base: FileVersion,
     draft: FileVersion,
     last: FileVersion,

@@ -10,7 +10,7 @@ use gix::bstr::ByteSlice;
 use super::drafts::Draft;
 use super::lines::Presence;
 use super::mainline::Mainline;
-use super::work::{ChangedFile, Work};
+use super::work::{BranchWork, ChangedFile};
 
 /// How many changes by others may lie between the first sign of the work and all of it.
 const OTHER_CHANGES: usize = 2;
@@ -20,7 +20,7 @@ const MOST_CHANGES: usize = 64;
 
 /// The position of a commit from `start` on that has all of the work, with no revert of it afterwards.
 pub(super) fn lasting_landing(
-    work: &Work<'_>,
+    work: &BranchWork<'_>,
     mainline: &Mainline,
     mut start: usize,
     commit_count: usize,
@@ -74,7 +74,7 @@ pub(super) fn lacks_revision(
 
 /// The position of a commit from `start` on that has all of the work.
 fn find_landing(
-    work: &Work<'_>,
+    work: &BranchWork<'_>,
     commits: &[ObjectId],
     start: usize,
     commit_count: usize,
@@ -143,7 +143,11 @@ fn end_of(
 
 /// The first revert after a landing that took some of the work away. Edits of the same lines since
 /// would hide it from a look at the newest commit.
-fn first_revert(work: &Work<'_>, mainline: &Mainline, landing: usize) -> Result<Option<usize>> {
+fn first_revert(
+    work: &BranchWork<'_>,
+    mainline: &Mainline,
+    landing: usize,
+) -> Result<Option<usize>> {
     let commits = mainline.commits();
     let mut found = Vec::new();
     for file in work.files() {

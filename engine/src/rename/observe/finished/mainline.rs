@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use gix::ObjectId;
 use gix::bstr::{BStr, BString};
 
-use super::objects::Objects;
+use super::objects::ObjectReader;
 use crate::rename::observe::unmerged::parse_parents;
 use crate::repo::Repo;
 
@@ -21,7 +21,7 @@ pub(super) struct Mainline {
 }
 
 impl Mainline {
-    pub(super) fn read(repo: &Repo, objects: &Objects, tip: ObjectId) -> Result<Self> {
+    pub(super) fn read(repo: &Repo, objects: &ObjectReader, tip: ObjectId) -> Result<Self> {
         let git = repo.git(["--no-replace-objects", "rev-list", "--no-commit-header"]);
         let git = git.args(["--format=%H %P:%s", &tip.to_string(), "--"]);
         let mut parents = HashMap::new();

@@ -5,12 +5,12 @@
 //! came later may edit those lines, but must not have put any of them back as they were. Nor may the
 //! default branch have kept anything that the branch's later commits took back.
 
+mod default_tip;
 mod drafts;
 mod landing;
 mod lines;
 mod mainline;
 mod objects;
-mod target;
 mod work;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -19,8 +19,8 @@ use anyhow::Result;
 use gix::ObjectId;
 use gix::bstr::ByteSlice;
 
-use self::objects::Objects;
-use self::target::Target;
+use self::default_tip::DefaultTip;
+use self::objects::ObjectReader;
 use crate::rename::plan::proof::Proof;
 use crate::repo::Repo;
 
@@ -43,7 +43,7 @@ pub(in crate::rename) fn find(
     default_tips: &[ObjectId],
     progress: &dyn Fn(usize, usize),
 ) -> Result<Findings> {
-    let objects = Objects::new(repo);
+    let objects = ObjectReader::new(repo);
     let tips = objects.commits_among(tips)?;
     let mut newest = objects.commits_among(default_tips)?;
     if tips.is_empty() || newest.is_empty() {
@@ -58,16 +58,16 @@ pub(in crate::rename) fn find(
         unrelated: tips.iter().copied().collect(),
     };
     let mut lacking_in_one = BTreeSet::new();
-    for &default_tip in &newest {
-        let target = Target::read(repo, &objects, default_tip, &tips)?;
+    for &commit in &newest {
+        let default_tip = DefaultTip::read(repo, &objects, commit, &tips)?;
         for (done, &tip) in tips.iter().enumerate() {
             progress(done, tips.len());
-            if target.shares_history_with(tip) {
+            if default_tip.shares_history_with(tip) {
                 findings.unrelated.remove(&tip);
             }
-            if target.has_commit(tip) {
+            if default_tip.has_commit(tip) {
                 findings.proofs.insert(tip, Proof::Ancestry);
-            } else if target.has_changes_of(tip)? {
+            } else if default_tip.has_changes_of(tip)? {
                 findings.proofs.entry(tip).or_insert(Proof::Content);
             } else {
                 lacking_in_one.insert(tip);
@@ -79,9 +79,9 @@ pub(in crate::rename) fn find(
     lacking_in_one.retain(|tip| findings.proofs.get(tip) == Some(&Proof::Content));
     if !lacking_in_one.is_empty() {
         for parting in merge_base(repo, "--octopus", &newest)? {
-            let target = Target::read(repo, &objects, parting, &lacking_in_one)?;
+            let before = DefaultTip::read(repo, &objects, parting, &lacking_in_one)?;
             for tip in &lacking_in_one {
-                if target.has_changes_of(*tip)? {
+                if before.has_changes_of(*tip)? {
                     findings.proofs.remove(tip);
                 }
             }

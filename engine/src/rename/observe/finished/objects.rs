@@ -17,9 +17,9 @@ const CACHE_BYTES: usize = 32 << 20;
 /// A larger file is compared only as a whole.
 const LARGEST_TEXT: u64 = 4 << 20;
 
-pub(super) struct Objects(gix::Repository);
+pub(super) struct ObjectReader(gix::Repository);
 
-impl Objects {
+impl ObjectReader {
     pub(super) fn new(repo: &Repo) -> Self {
         let mut gix = repo.objects().clone();
         gix.object_cache_size(CACHE_BYTES);

@@ -8,26 +8,26 @@ use gix::ObjectId;
 use gix::bstr::{BStr, ByteSlice};
 
 use super::lines::{LineChanges, Presence};
-use super::objects::Objects;
+use super::objects::ObjectReader;
 use crate::rename::observe::trees::{Difference, FileVersion};
 
-pub(super) struct Work<'a> {
+pub(super) struct BranchWork<'a> {
     /// Never empty.
     files: Vec<ChangedFile<'a>>,
 }
 
 pub(super) struct ChangedFile<'a> {
-    objects: &'a Objects,
+    objects: &'a ObjectReader,
     difference: Difference,
     /// `None` inside if the two versions cannot be compared line by line.
     lines: OnceCell<Option<LineChanges>>,
     judged: RefCell<HashMap<FileVersion, Presence>>,
 }
 
-impl<'a> Work<'a> {
+impl<'a> BranchWork<'a> {
     /// `None` if there is nothing to look for. Any commit would hold the changes of an empty one.
     pub(super) fn between(
-        objects: &'a Objects,
+        objects: &'a ObjectReader,
         base: ObjectId,
         tip: ObjectId,
     ) -> Result<Option<Self>> {
@@ -37,7 +37,7 @@ impl<'a> Work<'a> {
 
     /// The part of [`Self::between`] that is in the files changed after `recent`.
     pub(super) fn in_files_changed_since(
-        objects: &'a Objects,
+        objects: &'a ObjectReader,
         base: ObjectId,
         tip: ObjectId,
         recent: ObjectId,
@@ -50,7 +50,7 @@ impl<'a> Work<'a> {
         Ok(Self::of(objects, differences))
     }
 
-    fn of(objects: &'a Objects, differences: Vec<Difference>) -> Option<Self> {
+    fn of(objects: &'a ObjectReader, differences: Vec<Difference>) -> Option<Self> {
         let mut files = Vec::new();
         for difference in differences {
             files.push(ChangedFile {

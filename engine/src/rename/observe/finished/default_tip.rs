@@ -10,17 +10,17 @@ use super::drafts::{self, OwnCommit};
 use super::landing;
 use super::lines::Presence;
 use super::mainline::Mainline;
-use super::objects::Objects;
-use super::work::Work;
+use super::objects::ObjectReader;
+use super::work::BranchWork;
 use crate::rename::observe::unmerged::Unmerged;
 use crate::repo::Repo;
 
 /// A longer branch is not tried in parts, since that costs a search for each of its commits.
 const MOST_COMMITS_IN_PARTS: usize = 32;
 
-pub(super) struct Target<'a> {
+pub(super) struct DefaultTip<'a> {
     repo: &'a Repo,
-    objects: &'a Objects,
+    objects: &'a ObjectReader,
     tip: ObjectId,
     unmerged: Unmerged,
     /// An unmerged commit that shares no history with the default branch has none.
@@ -38,14 +38,14 @@ struct Fork {
     length: usize,
 }
 
-impl<'a> Target<'a> {
+impl<'a> DefaultTip<'a> {
     pub(super) fn read(
         repo: &'a Repo,
-        objects: &'a Objects,
+        objects: &'a ObjectReader,
         tip: ObjectId,
         branch_tips: &BTreeSet<ObjectId>,
     ) -> Result<Self> {
-        let mut target = Self {
+        let mut default_tip = Self {
             repo,
             objects,
             tip,
@@ -53,12 +53,12 @@ impl<'a> Target<'a> {
             forks: HashMap::new(),
             mainline: OnceCell::new(),
         };
-        for commit in target.unmerged.oldest_first() {
-            if let Some(fork) = target.fork_of(commit)? {
-                target.forks.insert(commit, fork);
+        for commit in default_tip.unmerged.oldest_first() {
+            if let Some(fork) = default_tip.fork_of(commit)? {
+                default_tip.forks.insert(commit, fork);
             }
         }
-        Ok(target)
+        Ok(default_tip)
     }
 
     /// For one of the `branch_tips`.
@@ -80,12 +80,12 @@ impl<'a> Target<'a> {
         if let &[parent] = self.unmerged.parents(tip)
             && parent != fork.base
             && let Some(sample) =
-                Work::in_files_changed_since(self.objects, fork.base, tip, parent)?
+                BranchWork::in_files_changed_since(self.objects, fork.base, tip, parent)?
             && sample.presence_in(self.tip)? == Presence::Missing
         {
             return Ok(false);
         }
-        let Some(work) = Work::between(self.objects, fork.base, tip)? else {
+        let Some(work) = BranchWork::between(self.objects, fork.base, tip)? else {
             return Ok(false);
         };
         let landing = match work.presence_in(self.tip)? {
@@ -100,7 +100,12 @@ impl<'a> Target<'a> {
     }
 
     /// Where a branch's work landed, in one piece or else in parts, one after the other.
-    fn last_landing(&self, work: &Work<'_>, tip: ObjectId, fork: Fork) -> Result<Option<usize>> {
+    fn last_landing(
+        &self,
+        work: &BranchWork<'_>,
+        tip: ObjectId,
+        fork: Fork,
+    ) -> Result<Option<usize>> {
         let mainline = self.mainline()?;
         let mut position = mainline.arrival(fork.base).unwrap_or_default();
         let whole = landing::lasting_landing(work, mainline, position, fork.length)?;
@@ -116,7 +121,7 @@ impl<'a> Target<'a> {
         let mut landed = fork.base;
         'parts: while !waiting.is_empty() {
             for (index, &end) in waiting.iter().enumerate() {
-                if let Some(part) = Work::between(self.objects, landed, end)?
+                if let Some(part) = BranchWork::between(self.objects, landed, end)?
                     && part.presence_in(self.tip)? != Presence::Missing
                     && let Some(landing) =
                         landing::lasting_landing(&part, mainline, position, fork.length)?
@@ -136,7 +141,7 @@ impl<'a> Target<'a> {
         &self,
         tip: ObjectId,
         fork: Fork,
-        work: &Work<'_>,
+        work: &BranchWork<'_>,
         mut landing: Option<usize>,
     ) -> Result<bool> {
         if fork.length == 1 {
