@@ -122,3 +122,17 @@ fn the_name_that_a_refusal_offers_is_the_name_that_is_given() {
         assert!(refusal.contains("fix/top"), "{history}\n{refusal}");
     }
 }
+
+#[test]
+fn a_commit_with_a_malformed_author_is_nobodys() {
+    let home = Home::after(
+        r"odd=$(printf 'tree %s\nparent %s\nauthor Sam\ncommitter Sam\n\nfix: it\n' $(git rev-parse HEAD^{tree} HEAD) |
+              git hash-object -t commit -w --stdin --literally)
+          git update-ref refs/heads/sam/odd $odd; git update-ref refs/remotes/origin/sam/far $odd",
+    );
+    let plan = plan(&home, "");
+    assert_eq!(
+        [&plan["sam/odd"], &plan["sam/far"]],
+        ["fix/odd", "not-only-yours"]
+    );
+}

@@ -24,7 +24,7 @@ pub(super) fn on_first_parent_line(
     let mut times = Vec::new();
     if !must_be_exact {
         for &id in &sought {
-            times.push(objects.find_commit(id)?.time()?.seconds);
+            times.push(seconds(&objects.find_commit(id)?).unwrap_or(0));
         }
     }
     let too_old = times
@@ -41,12 +41,17 @@ pub(super) fn on_first_parent_line(
             && let Some(object) = objects.try_find_object(id)?
         {
             found.extend(sought.take(&id));
-            let commit = object.try_to_commit_ref()?;
-            if !must_be_exact && commit.time()?.seconds < too_old {
+            let commit = object.try_into_commit()?;
+            if seconds(&commit).is_some_and(|time| time < too_old) {
                 break;
             }
-            next = commit.parents().next();
+            next = commit.parent_ids().next().map(gix::Id::detach);
         }
     }
     Ok(found)
+}
+
+/// `None` for a malformed date, which git accepts. That only makes the search longer.
+fn seconds(commit: &gix::Commit<'_>) -> Option<i64> {
+    Some(commit.time().ok()?.seconds)
 }

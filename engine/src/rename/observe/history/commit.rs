@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use gix::ObjectId;
+use gix::bstr::ByteSlice;
 
 use crate::repo::Repo;
 
@@ -22,12 +23,17 @@ impl BranchCommit {
         let Some(object) = repo.objects().try_find_object(id)? else {
             return Ok(None);
         };
-        let commit = object.try_to_commit_ref()?;
+        // git accepts a malformed author. Such a commit is nobody's, and so never taken for the user's.
+        let commit = object.try_into_commit()?;
+        let author = commit
+            .author()
+            .map_or(id.to_string(), |it| it.email.to_string());
+        let (_, message) = commit.data.split_once_str("\n\n").unwrap_or_default();
         Ok(Some(Self {
             id,
-            parents: commit.parents().collect(),
-            author: commit.author()?.email.to_string().to_lowercase(),
-            message: commit.message.to_string(),
+            parents: commit.parent_ids().map(gix::Id::detach).collect(),
+            author: author.to_lowercase(),
+            message: message.to_str_lossy().into(),
         }))
     }
 
