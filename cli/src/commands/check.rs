@@ -138,7 +138,7 @@ impl Args {
             }
         }
         if faults > 0 {
-            lines.push(rule.to_string());
+            lines.push(rule.in_lines());
         }
         if self.all {
             let count = branches(verdicts.len());

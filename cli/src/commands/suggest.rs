@@ -54,6 +54,6 @@ pub(super) fn whole_name(suggestion: Suggestion, rule: &Rule) -> Option<BranchNa
             output::stderr(hint);
         }
     }
-    output::stderr(rule);
+    output::stderr(rule.in_lines());
     None
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::branch::BranchName;
-use crate::word::{Part, Word};
+use crate::word::{Segment, Word};
 
 /// A name with at least one part that only running the command would tell, as in `fix/$(date +%s)`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -29,8 +29,8 @@ impl PartialName {
         let mut example = Vec::new();
         for part in self.0.parts() {
             match part {
-                Part::Known(text) => example.extend_from_slice(text),
-                Part::Unknown { .. } => example.push(b'x'),
+                Segment::Known(text) => example.extend_from_slice(text),
+                Segment::Unknown { .. } => example.push(b'x'),
             }
         }
         BranchName::new(example).is_valid()

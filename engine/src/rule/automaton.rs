@@ -8,7 +8,7 @@ use regex_automata::nfa::thompson::{NFA, State, Transition};
 use regex_automata::util::primitives::StateID;
 
 use crate::name::BranchName;
-use crate::word::Part;
+use crate::word::Segment;
 
 /// The search for a name gives up at this many bytes, which is more than a path may have on a Mac.
 const LONGEST_NAME: usize = 1024;
@@ -20,12 +20,12 @@ enum Symbol {
 }
 
 /// Whether some text in place of each unknown part makes a match.
-pub(super) fn can_complete(nfa: &NFA, parts: &[Part]) -> bool {
+pub(super) fn can_complete(nfa: &NFA, parts: &[Segment]) -> bool {
     let mut symbols = Vec::new();
     for part in parts {
         match part {
-            Part::Known(text) => symbols.extend(text.iter().copied().map(Symbol::Byte)),
-            Part::Unknown { .. } => symbols.push(Symbol::AnyText),
+            Segment::Known(text) => symbols.extend(text.iter().copied().map(Symbol::Byte)),
+            Segment::Unknown { .. } => symbols.push(Symbol::AnyText),
         }
     }
     let mut seen = HashSet::new();

@@ -7,8 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::de::{DeTable, Deserializer};
 
-use super::format::{BUILT_IN_PARTS, SLUG, TYPE, TYPE_AND_SLUG};
-use super::lazy_regex::KEBAB_CASE;
+use super::format::{BUILT_IN_PARTS, KEBAB_CASE, SLUG, TYPE, TYPE_AND_SLUG};
 use crate::text::without_bom;
 
 /// The rule file's name at the top of a worktree.
@@ -158,9 +157,17 @@ impl RuleFile {
         })
     }
 
+    /// The regex that the file gives a part, in place of any that is built in.
+    pub(crate) fn own_regex(&self, part: &str) -> Option<&String> {
+        if part == SLUG {
+            return Some(&self.slug).filter(|slug| *slug != KEBAB_CASE);
+        }
+        self.parts.get(part)
+    }
+
     /// The regex of every part that a format may have.
     pub(super) fn part_regexes(&self) -> BTreeMap<String, String> {
-        let built_in = BUILT_IN_PARTS.map(|(part, regex)| (part.into(), regex.into()));
+        let built_in = BUILT_IN_PARTS.map(|(part, regex, _)| (part.into(), regex.into()));
         let mut regexes = BTreeMap::from(built_in);
         regexes.extend(self.parts.clone());
         let types = Vec::from_iter(self.types.iter().map(|kind| regex_syntax::escape(kind)));

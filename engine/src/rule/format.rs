@@ -12,12 +12,16 @@ pub(crate) const VERSION: &str = "version";
 /// The default format.
 pub(super) const TYPE_AND_SLUG: &str = "{type}/{slug}";
 
-/// The parts that need no entry in `[parts]`, and their regexes.
-pub(super) const BUILT_IN_PARTS: [(&str, &str); 4] = [
-    (TICKET, "[A-Z][A-Z0-9]+-[0-9]+"),
-    (ISSUE, "[0-9]+"),
-    (USER, "[A-Za-z0-9][A-Za-z0-9-]*"),
-    (VERSION, r"[0-9]+\.[0-9]+\.[0-9]+"),
+/// The default slug.
+pub(super) const KEBAB_CASE: &str = "[a-z0-9]+(-[a-z0-9]+)*";
+
+/// The parts that have a regex unless the rule file gives another, each with a value that it takes.
+pub(super) const BUILT_IN_PARTS: [(&str, &str, &str); 5] = [
+    (SLUG, KEBAB_CASE, "add-login"),
+    (TICKET, "[A-Z][A-Z0-9]+-[0-9]+", "ABC-123"),
+    (ISSUE, "[0-9]+", "123"),
+    (USER, "[A-Za-z0-9][A-Za-z0-9-]*", "sam"),
+    (VERSION, r"[0-9]+\.[0-9]+\.[0-9]+", "1.2.0"),
 ];
 
 /// What a sentence calls a part.

@@ -9,10 +9,8 @@ use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Hir, HirKind, Look, Repetition};
 
 use super::automaton;
-use crate::word::Part;
-
-/// The default slug.
-pub(super) const KEBAB_CASE: &str = "[a-z0-9]+(-[a-z0-9]+)*";
+use super::format::KEBAB_CASE;
+use crate::word::Segment;
 
 /// The most memory for one automaton, in bytes.
 const SIZE_LIMIT: usize = 1 << 28;
@@ -58,8 +56,8 @@ impl LazyRegex {
 
     /// Whether some text in place of each unknown part makes a match. A regex that is too large to
     /// explore gets the benefit of the doubt.
-    pub(super) fn can_complete(&self, parts: &[Part]) -> bool {
-        let is_unicode = |part: &Part| matches!(part, Part::Known(text) if !text.is_ascii());
+    pub(super) fn can_complete(&self, parts: &[Segment]) -> bool {
+        let is_unicode = |part: &Segment| matches!(part, Segment::Known(text) if !text.is_ascii());
         match self.matcher(!parts.iter().any(is_unicode)) {
             Some(matcher) if matcher.get_nfa().memory_usage() <= WALKING_LIMIT => {
                 automaton::can_complete(matcher.get_nfa(), parts)

@@ -10,7 +10,7 @@ use super::lazy_regex::LazyRegex;
 use super::split::Split;
 use super::{builtin, glob, validation};
 use crate::name::{BranchName, PartialName};
-use crate::word::Part;
+use crate::word::Segment;
 
 /// A checked rule file, ready to judge names.
 #[derive(Debug)]
@@ -37,9 +37,7 @@ impl Rule {
         let formats = validation::check(&file).map_err(broken)?;
         let rule = Self::new(file, formats);
         if rule.has_own_formats() {
-            for (format, regex) in &rule.formats {
-                validation::check_room(&rule.file, format, regex).map_err(broken)?;
-            }
+            validation::check_room(&rule).map_err(broken)?;
         }
         Ok(rule)
     }
@@ -77,15 +75,18 @@ impl Rule {
         if !self.fits_a_format(&name) {
             return Some(self.wrong_part(&name));
         }
-        if let Some(limit) = self.file.max_length
-            && name.chars().count() > limit
-        {
+        if let Some(limit) = self.limit_exceeded_by(&name) {
             return Some(Fault::Length(limit));
         }
         if !branch.is_valid() {
             return Some(Fault::Invalid);
         }
         None
+    }
+
+    pub(super) fn limit_exceeded_by(&self, name: &str) -> Option<usize> {
+        let limit = self.file.max_length;
+        limit.filter(|&limit| name.chars().count() > limit)
     }
 
     fn fits_a_format(&self, name: &str) -> bool {
@@ -235,7 +236,7 @@ impl Rule {
     }
 
     /// Whether some value of the unknown parts would fit a format.
-    pub(crate) fn can_meet(&self, parts: &[Part]) -> bool {
+    pub(crate) fn can_meet(&self, parts: &[Segment]) -> bool {
         let mut regexes = self.formats.iter().map(|(_, regex)| regex);
         regexes.any(|regex| regex.can_complete(parts))
     }

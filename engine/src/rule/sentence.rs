@@ -2,21 +2,10 @@
 
 use std::fmt;
 
-use super::format::{
-    BUILT_IN_PARTS, Format, ISSUE, SLUG, TICKET, TYPE, USER, VERSION, part_in_words,
-};
-use super::lazy_regex::LazyRegex;
+use super::format::{BUILT_IN_PARTS, Format, SLUG, TYPE, part_in_words};
 use super::names::Rule;
 use super::re2;
-
-/// The values that an example shows for a part, if its regex takes one.
-const EXAMPLES: &[(&str, &[&str])] = &[
-    (SLUG, &["add-login", "add_login", "login"]),
-    (TICKET, &["ABC-123", "abc-123"]),
-    (ISSUE, &["123"]),
-    (USER, &["sam"]),
-    (VERSION, &["1.2.0", "v1.2.0", "1.2"]),
-];
+use crate::name::BranchName;
 
 impl Rule {
     /// What to tell an agent beside the rule, if a name has a part that it might make up.
@@ -42,54 +31,87 @@ impl Rule {
         parts
     }
 
-    /// A name that fits a format.
-    fn example(&self, format: &Format, regex: &LazyRegex) -> Option<String> {
-        let plain = format.filled(|part| self.example_of(part));
-        let shortest = regex.shortest_name().map(String::from);
-        let mut names = [plain].into_iter().chain(shortest);
-        names.find(|name| regex.matches(name) && self.fault(&name.as_str().into()).is_none())
+    /// A format with an everyday value for each part, if that is a name and is not too long.
+    pub(super) fn usual_name(&self, format: &Format) -> Option<String> {
+        let name = format.filled(|part| self.example_of(part));
+        let is_whole = format.parts().all(|part| self.example_of(part).is_some());
+        let is_valid = BranchName::from(name.as_str()).is_valid();
+        (is_whole && is_valid && self.limit_exceeded_by(&name).is_none()).then_some(name)
     }
 
     fn example_of(&self, part: &str) -> Option<&str> {
         if part == TYPE {
-            return self.file().types.first().map(String::as_str);
+            return Some(&self.file().types[0]);
         }
-        let usual = EXAMPLES.iter().filter(|(name, _)| *name == part);
-        let mut values = usual.flat_map(|(_, values)| values.iter().copied());
+        let built_in = BUILT_IN_PARTS.iter().find(|(name, ..)| *name == part);
+        let usual = built_in.map(|&(.., example)| example);
+        if self.file().own_regex(part).is_none() {
+            return usual;
+        }
+        let mut values = usual.into_iter().chain((part == SLUG).then_some("login"));
         let usual = values.find(|value| self.accepts(part, value));
         usual.or_else(|| self.regex_of(part).shortest_name())
     }
 
-    /// What a part may be. An example says enough of a built-in one.
-    fn description_of(&self, part: &str) -> Option<String> {
+    /// Each format, with a good name that fits it.
+    fn examples(&self) -> Vec<(&Format, Option<String>)> {
+        let mut examples = Vec::new();
+        for (format, regex) in self.formats_with_regexes() {
+            let is_good = |name: &String| self.fault(&name.as_str().into()).is_none();
+            let shortest = || regex.shortest_name().map(String::from).filter(is_good);
+            examples.push((
+                format,
+                self.usual_name(format).filter(is_good).or_else(shortest),
+            ));
+        }
+        examples
+    }
+
+    /// What the parts may be, where an example does not say enough, and how long a name may be.
+    fn conditions(&self) -> Vec<String> {
         let file = self.file();
-        let is_built_in = BUILT_IN_PARTS.iter().any(|(name, _)| *name == part);
-        let what = match part {
-            TYPE => format!("is {}", one_of(&file.types)),
-            SLUG if self.regex_of(SLUG).is_kebab_case() => "is kebab-case".into(),
-            SLUG => format!("matches {}", on_one_line(&file.slug)),
-            _ if is_built_in && !file.parts.contains_key(part) => return None,
-            _ => format!("matches {}", on_one_line(&file.parts[part])),
-        };
-        Some(format!("{{{part}}} {what}"))
+        let mut conditions = Vec::new();
+        for part in self.distinct_parts() {
+            let condition = match (part, file.own_regex(part)) {
+                (_, Some(regex)) => format!("matches {}", on_one_line(regex)),
+                (TYPE, None) => format!("is {}", one_of(&file.types)),
+                (SLUG, None) => "is kebab-case".into(),
+                (_, None) => continue,
+            };
+            conditions.push(format!("{{{part}}} {condition}"));
+        }
+        if let Some(limit) = file.max_length {
+            conditions.push(format!("a name has at most {limit} characters"));
+        }
+        conditions
+    }
+
+    /// The rule for a person to read: as its sentence, but with a line for each of a team's formats.
+    pub fn in_lines(&self) -> String {
+        if !self.has_own_formats() {
+            return self.to_string();
+        }
+        let mut lines = vec!["Branch names are".to_owned()];
+        for (format, example) in self.examples() {
+            let example = example.map(|name| format!(", such as {name}"));
+            lines.push(format!("  {format}{}", example.unwrap_or_default()));
+        }
+        let conditions = self.conditions();
+        if !conditions.is_empty() {
+            lines.push("where".into());
+            lines.extend(conditions.iter().map(|condition| format!("  {condition}")));
+        }
+        lines.join("\n")
     }
 
     fn write_formats(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", one_of(self.formats()))?;
-        let mut examples = Vec::new();
-        for (format, regex) in self.formats_with_regexes() {
-            examples.extend(self.example(format, regex));
-        }
+        let examples = one_of(self.examples().into_iter().filter_map(|(_, name)| name));
         if !examples.is_empty() {
-            write!(f, ", such as {}", one_of(examples))?;
+            write!(f, ", such as {examples}")?;
         }
-        for part in self.distinct_parts() {
-            if let Some(description) = self.description_of(part) {
-                write!(f, "; {description}")?;
-            }
-        }
-        if let Some(limit) = self.file().max_length {
-            write!(f, "; at most {limit} characters in all")?;
+        for condition in self.conditions() {
+            write!(f, "; {condition}")?;
         }
         Ok(())
     }
@@ -98,10 +120,9 @@ impl Rule {
         let file = self.file();
         let prefixes = file.types.iter().map(|kind| format!("{kind}/"));
         write!(f, "{}", one_of(prefixes))?;
-        if self.regex_of(SLUG).is_kebab_case() {
-            write!(f, " plus a kebab-case slug")?;
-        } else {
-            write!(f, " plus a slug that matches {}", on_one_line(&file.slug))?;
+        match file.own_regex(SLUG) {
+            None => write!(f, " plus a kebab-case slug")?,
+            Some(regex) => write!(f, " plus a slug that matches {}", on_one_line(regex))?,
         }
         if let Some(limit) = file.max_length {
             write!(f, ", at most {limit} characters in all")?;
@@ -110,7 +131,7 @@ impl Rule {
     }
 }
 
-/// The rule in one sentence.
+/// The rule in one line.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Branch names are ")?;

@@ -1,7 +1,7 @@
 //! The rule's verdicts, faults and words, with no repository.
 
 use super::*;
-use crate::word::{Part, Word};
+use crate::word::{Segment, Word};
 
 const TICKETS: &str = "formats = ['{type}/{ticket}-{slug}', 'release/{version}']";
 
@@ -103,8 +103,8 @@ fn a_slug_may_have_comments_and_line_breaks() {
     let rule = rule("slug = '''(?x)\n  [A-Z]+ - [0-9]+  # ticket\n  (-[a-z]+)*  # words'''");
     assert_eq!(rule.fault(&"fix/PAY-41-refunds".into()), None);
     assert!(rule.fault(&"fix/PAY-41-".into()).is_some());
-    assert!(rule.can_meet(&[Part::Known("fix/PAY-41".into())]));
-    assert!(!rule.can_meet(&[Part::Known("fix/pay".into())]));
+    assert!(rule.can_meet(&[Segment::Known("fix/PAY-41".into())]));
+    assert!(!rule.can_meet(&[Segment::Known("fix/pay".into())]));
     let sentence = rule.to_string();
     assert!(sentence.ends_with("matches [A-Z]+-[0-9]+(-[a-z]+)*."));
 }
@@ -134,7 +134,7 @@ fn the_sentence_shows_each_format_with_an_example() {
     assert_eq!(
         rule(file).to_string(),
         "Branch names are {ticket}_{slug}, such as ENG-1_add-login; {ticket} matches \
-         (ENG|OPS)-\\d+; {slug} is kebab-case; at most 40 characters in all."
+         (ENG|OPS)-\\d+; {slug} is kebab-case; a name has at most 40 characters."
     );
 }
 

@@ -4,11 +4,12 @@ use toml::de::{DeTable, DeValue};
 
 use super::file::{BrokenRule, RuleFile, line_at, nearest};
 use super::format::{BUILT_IN_PARTS, Format, FormatPiece, SLUG, TYPE};
-use super::lazy_regex::{KEBAB_CASE, LazyRegex, is_end, is_start, without_outer_anchors};
+use super::lazy_regex::{is_end, is_start, without_outer_anchors};
+use super::names::Rule;
 use crate::name::BranchName;
 use crate::text::without_bom;
 
-/// Each format is compiled whenever the file is read.
+/// A name may be matched against each format in turn.
 const MOST_FORMATS: usize = 100;
 
 /// A value that makes no sense.
@@ -60,9 +61,7 @@ impl Mistake {
 /// Checks a file, and returns its formats.
 pub(super) fn check(file: &RuleFile) -> Result<Vec<Format>, Mistake> {
     check_types(file)?;
-    if file.slug != KEBAB_CASE
-        && let Some(cause) = syntax_error(&file.slug)
-    {
+    if let Some(cause) = file.own_regex(SLUG).and_then(|it| syntax_error(it)) {
         return mistake("slug", "", format!("`slug` is not a regex: {cause}"));
     }
     for (part, regex) in &file.parts {
@@ -89,8 +88,7 @@ pub(super) fn check(file: &RuleFile) -> Result<Vec<Format>, Mistake> {
     }
     for part in file.parts.keys() {
         // A misspelt name would otherwise leave the built-in regex in force, unnoticed.
-        let is_built_in = BUILT_IN_PARTS.iter().any(|(name, _)| name == part);
-        if !is_built_in && !formats.iter().any(|format| format.has_part(part)) {
+        if !is_built_in(part) && !formats.iter().any(|format| format.has_part(part)) {
             let cause = format!("`{part}` is in `[parts]`, but no format has {{{part}}}");
             return mistake("parts", part, cause);
         }
@@ -133,21 +131,22 @@ fn check_format(file: &RuleFile, text: &str) -> Result<Format, Mistake> {
     if format.is_type_and_slug() {
         return Ok(format);
     }
-    let regexes = file.part_regexes();
     for (index, piece) in format.pieces().iter().enumerate() {
         let FormatPiece::Part(part) = piece else {
             continue;
         };
-        let Some(regex) = regexes.get(part) else {
-            let nearest = nearest(part, regexes.keys()).unwrap_or_default();
+        if part != TYPE && !is_built_in(part) && !file.parts.contains_key(part) {
+            let nearest = nearest(part, file.part_regexes().keys()).unwrap_or_default();
             let cause = format!(
                 "the format `{text}` has an unknown part, {{{part}}}; the nearest is \
                  {{{nearest}}}, and any other needs a regex in `[parts]`"
             );
             return mistake("formats", text, cause);
-        };
+        }
         let (is_first, is_last) = (index == 0, index + 1 == format.pieces().len());
-        if has_stray_anchor(regex, is_first, is_last) {
+        if let Some(regex) = file.own_regex(part)
+            && has_stray_anchor(regex, is_first, is_last)
+        {
             let cause =
                 format!("{{{part}}} has a `^` or `$` in its middle, which `{text}` cannot use");
             return mistake("formats", text, cause);
@@ -156,9 +155,13 @@ fn check_format(file: &RuleFile, text: &str) -> Result<Format, Mistake> {
     Ok(format)
 }
 
+fn is_built_in(part: &str) -> bool {
+    BUILT_IN_PARTS.iter().any(|(name, ..)| *name == part)
+}
+
 /// Whether an anchor inside a part's regex would mean an end of the whole name, not of the part.
 fn has_stray_anchor(regex: &str, is_first: bool, is_last: bool) -> bool {
-    if !regex.contains(['^', '$', '\\']) {
+    if !["^", "$", r"\A", r"\z"].iter().any(|it| regex.contains(it)) {
         return false;
     }
     let Ok(parsed) = regex_syntax::parse(regex) else {
@@ -171,22 +174,23 @@ fn has_stray_anchor(regex: &str, is_first: bool, is_last: bool) -> bool {
     looks.any(|look| (is_start(look) && !is_first) || (is_end(look) && !is_last))
 }
 
-/// Checks that some name fits a format.
-pub(super) fn check_room(
-    file: &RuleFile,
-    format: &Format,
-    names: &LazyRegex,
-) -> Result<(), Mistake> {
-    let text = format.to_string();
-    let Some(shortest) = names.shortest_name() else {
-        let cause = format!("no name that git allows can fit the format `{text}`");
-        return mistake("formats", &text, cause);
-    };
-    if let Some(limit) = file.max_length
-        && shortest.chars().count() > limit
-    {
-        let cause = format!("no name can fit the format `{text}` within `max-length = {limit}`");
-        return mistake("formats", &text, cause);
+/// Checks that some name fits each format.
+pub(super) fn check_room(rule: &Rule) -> Result<(), Mistake> {
+    for (format, regex) in rule.formats_with_regexes() {
+        // Every hook reads the file, and this way it seldom has to compile a format.
+        if rule.usual_name(format).is_some() {
+            continue;
+        }
+        let text = format.to_string();
+        let Some(shortest) = regex.shortest_name() else {
+            let cause = format!("no name that git allows can fit the format `{text}`");
+            return mistake("formats", &text, cause);
+        };
+        if let Some(limit) = rule.limit_exceeded_by(shortest) {
+            let cause =
+                format!("no name can fit the format `{text}` within `max-length = {limit}`");
+            return mistake("formats", &text, cause);
+        }
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use super::suggestion::{IncompleteName, Suggestion};
 use super::topic::Topic;
 use crate::name::{Availability, PartialName};
 use crate::rule::Rule;
-use crate::word::{Part, Word};
+use crate::word::{Segment, Word};
 
 /// A computed part, and the word that stands in for it.
 struct StandIn<'a> {
@@ -34,7 +34,7 @@ pub fn suggestion_for_partial(
 
 fn computed_parts(suggestion: &Suggestion<Word>) -> usize {
     let parts = suggestion.name().map(Word::parts).unwrap_or_default();
-    let is_computed = |part: &&Part| matches!(part, Part::Unknown { .. });
+    let is_computed = |part: &&Segment| matches!(part, Segment::Unknown { .. });
     parts.iter().filter(is_computed).count()
 }
 
@@ -88,8 +88,8 @@ fn with_stand_ins(
     let mut stand_ins = Vec::new();
     for part in name.word().parts() {
         match part {
-            Part::Known(bytes) => text += &String::from_utf8_lossy(bytes),
-            Part::Unknown { source, .. } => {
+            Segment::Known(bytes) => text += &String::from_utf8_lossy(bytes),
+            Segment::Unknown { source, .. } => {
                 let word = unused.next().expect("numbers do not run out");
                 text += &word;
                 stand_ins.push(StandIn { word, source });

@@ -15,11 +15,11 @@ use crate::text::write_escaped;
 ///
 /// No known part is empty, and no two stand side by side.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Word(Vec<Part>);
+pub struct Word(Vec<Segment>);
 
 /// A stretch of a [`Word`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Part {
+pub enum Segment {
     /// These bytes.
     Known(BString),
     /// Any text, which only running the command would tell.
@@ -31,6 +31,8 @@ pub enum Part {
     },
 }
 
+pub use self::Segment as Part;
+
 impl Word {
     /// A word of which nothing is known.
     pub fn unknown() -> Self {
@@ -39,7 +41,7 @@ impl Word {
 
     /// A word of which only its spelling in the command is known.
     pub fn computed_by(source: &str) -> Self {
-        Self(vec![Part::Unknown {
+        Self(vec![Segment::Unknown {
             source: source.into(),
             origin: source.into(),
         }])
@@ -60,7 +62,7 @@ impl Word {
     /// The same value under another spelling, as when a variable passes it on. A word with any
     /// known text stays as it is.
     pub fn respelt(mut self, spelling: &str) -> Self {
-        if let [Part::Unknown { source, .. }] = self.0.as_mut_slice() {
+        if let [Segment::Unknown { source, .. }] = self.0.as_mut_slice() {
             *source = spelling.into();
         }
         self
@@ -70,7 +72,7 @@ impl Word {
     pub fn as_first_spelt(&self) -> Self {
         let mut word = self.clone();
         for part in &mut word.0 {
-            if let Part::Unknown { source, origin } = part {
+            if let Segment::Unknown { source, origin } = part {
                 source.clone_from(origin);
             }
         }
@@ -82,14 +84,14 @@ impl Word {
         let mut text = String::new();
         for (index, part) in self.0.iter().enumerate() {
             match (part, self.0.get(index + 1)) {
-                (Part::Known(known), _) => text.push_str(&known.to_str_lossy()),
-                (Part::Unknown { source, .. }, _) if source.is_empty() => text.push('…'),
-                (Part::Unknown { source, .. }, Some(Part::Known(next)))
+                (Segment::Known(known), _) => text.push_str(&known.to_str_lossy()),
+                (Segment::Unknown { source, .. }, _) if source.is_empty() => text.push('…'),
+                (Segment::Unknown { source, .. }, Some(Segment::Known(next)))
                     if would_run_into(source, next) =>
                 {
                     text.push_str(&format!("${{{}}}", &source[1..]));
                 }
-                (Part::Unknown { source, .. }, _) => text.push_str(source),
+                (Segment::Unknown { source, .. }, _) => text.push_str(source),
             }
         }
         text
@@ -100,15 +102,15 @@ impl Word {
         let mut size = size_of::<Self>() + size_of_val(self.0.as_slice());
         for part in &self.0 {
             size += match part {
-                Part::Known(text) => text.len(),
-                Part::Unknown { source, origin } => source.len() + origin.len(),
+                Segment::Known(text) => text.len(),
+                Segment::Unknown { source, origin } => source.len() + origin.len(),
             };
         }
         size
     }
 
     /// Its parts, in order.
-    pub fn parts(&self) -> &[Part] {
+    pub fn parts(&self) -> &[Segment] {
         &self.0
     }
 
@@ -116,7 +118,7 @@ impl Word {
     pub fn known(&self) -> Option<&BStr> {
         match self.0.as_slice() {
             [] => Some(BStr::new("")),
-            [Part::Known(text)] => Some(text.as_bstr()),
+            [Segment::Known(text)] => Some(text.as_bstr()),
             _ => None,
         }
     }
@@ -138,25 +140,25 @@ impl Word {
 
     /// Whether it is one unknown part and nothing else.
     pub fn is_wholly_unknown(&self) -> bool {
-        matches!(self.0.as_slice(), [Part::Unknown { .. }])
+        matches!(self.0.as_slice(), [Segment::Unknown { .. }])
     }
 
     /// Whether its first part is unknown.
     pub fn starts_unknown(&self) -> bool {
-        matches!(self.0.first(), Some(Part::Unknown { .. }))
+        matches!(self.0.first(), Some(Segment::Unknown { .. }))
     }
 
     /// Appends known text.
     pub fn push_known(&mut self, more: impl AsRef<[u8]>) {
         let more = more.as_ref();
-        if let Some(Part::Known(text)) = self.0.last_mut() {
+        if let Some(Segment::Known(text)) = self.0.last_mut() {
             text.extend_from_slice(more);
         } else if !more.is_empty() {
             // Most words have one part, and a vector would make room for four.
             if self.0.is_empty() {
                 self.0.reserve_exact(1);
             }
-            self.0.push(Part::Known(more.into()));
+            self.0.push(Segment::Known(more.into()));
         }
     }
 
@@ -174,13 +176,13 @@ impl Word {
     pub fn contains(&self, text: &str) -> bool {
         self.0
             .iter()
-            .any(|part| matches!(part, Part::Known(known) if known.contains_str(text)))
+            .any(|part| matches!(part, Segment::Known(known) if known.contains_str(text)))
     }
 
     /// The bytes before its first unknown part.
     pub fn known_start(&self) -> &BStr {
         match self.0.first() {
-            Some(Part::Known(text)) => text.as_bstr(),
+            Some(Segment::Known(text)) => text.as_bstr(),
             _ => BStr::new(""),
         }
     }
@@ -201,7 +203,7 @@ impl Word {
 
     /// The start of the word, if it is known to end with this text.
     pub fn strip_suffix(&self, suffix: &str) -> Option<Self> {
-        let Part::Known(last) = self.0.last()? else {
+        let Segment::Known(last) = self.0.last()? else {
             return None;
         };
         let length = last.strip_suffix(suffix.as_bytes())?.len();
@@ -212,7 +214,7 @@ impl Word {
     /// What comes before and after the first known occurrence of a separator.
     pub fn split_once(&self, separator: &str) -> Option<(Self, Self)> {
         for (index, part) in self.0.iter().enumerate() {
-            if let Part::Known(text) = part
+            if let Segment::Known(text) = part
                 && let Some(at) = text.find(separator)
             {
                 return Some(self.cut(index, at, separator.len()));
@@ -224,7 +226,7 @@ impl Word {
     /// What comes before and after the last known occurrence of a separator.
     pub fn rsplit_once(&self, separator: &str) -> Option<(Self, Self)> {
         for (index, part) in self.0.iter().enumerate().rev() {
-            if let Part::Known(text) = part
+            if let Segment::Known(text) = part
                 && let Some(at) = text.rfind(separator)
             {
                 return Some(self.cut(index, at, separator.len()));
@@ -251,7 +253,7 @@ impl Word {
     pub fn replace(&self, old: &str, new: &Self) -> Self {
         let mut replaced = Self::default();
         for part in &self.0 {
-            let Part::Known(text) = part else {
+            let Segment::Known(text) = part else {
                 replaced.0.push(part.clone());
                 continue;
             };
@@ -267,7 +269,7 @@ impl Word {
 
     /// The two words that are left when `length` bytes are cut from a known part.
     fn cut(&self, index: usize, at: usize, length: usize) -> (Self, Self) {
-        let Some(Part::Known(text)) = self.0.get(index) else {
+        let Some(Segment::Known(text)) = self.0.get(index) else {
             return (Self::default(), self.clone());
         };
         let mut before = Self(self.0[..index].to_vec());
@@ -278,11 +280,11 @@ impl Word {
         (before, after)
     }
 
-    fn push_parts(&mut self, parts: &[Part]) {
+    fn push_parts(&mut self, parts: &[Segment]) {
         for part in parts {
             match part {
-                Part::Known(text) => self.push_known(text),
-                Part::Unknown { .. } => self.0.push(part.clone()),
+                Segment::Known(text) => self.push_known(text),
+                Segment::Unknown { .. } => self.0.push(part.clone()),
             }
         }
     }
@@ -319,8 +321,8 @@ impl From<&OsStr> for Word {
     }
 }
 
-impl From<&Part> for Word {
-    fn from(part: &Part) -> Self {
+impl From<&Segment> for Word {
+    fn from(part: &Segment) -> Self {
         let mut word = Self::default();
         word.push_parts(std::slice::from_ref(part));
         word
@@ -344,8 +346,8 @@ impl fmt::Display for Word {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for part in &self.0 {
             match part {
-                Part::Known(text) => write_escaped(text, f)?,
-                Part::Unknown { .. } => f.write_str("…")?,
+                Segment::Known(text) => write_escaped(text, f)?,
+                Segment::Unknown { .. } => f.write_str("…")?,
             }
         }
         Ok(())
