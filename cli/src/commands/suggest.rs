@@ -53,6 +53,8 @@ pub(super) fn whole_name(suggestion: Suggestion, rule: &Rule) -> Option<BranchNa
         for hint in incomplete.hints() {
             output::stderr(hint);
         }
+    } else if !rule.has_part("slug") {
+        output::stderr("A format with no {slug} has no room for other words, or for a `-2`.");
     }
     output::stderr(rule.in_lines());
     None

@@ -6,9 +6,6 @@ use super::wording::Wording;
 use super::words::words_of;
 use crate::rule::{Rule, TYPE};
 
-/// The slug for text with no usable word.
-pub(super) const FALLBACK: &str = "work";
-
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct NameDraft {
     pub(super) slots: Vec<NameSlot>,
@@ -20,13 +17,17 @@ pub(super) struct NameDraft {
     first_words_type: Option<String>,
     /// How much of the evidence the format uses.
     evidence: usize,
+    /// Whether the text declares a type, and the format has a place for it.
+    keeps_the_type: bool,
+    /// Whether the name would say all that the text does. Only one with no slug may not.
+    pub(super) is_faithful: bool,
 }
 
 impl NameDraft {
-    /// `kind` is the branch's type, if it is known. `None` if the format has no slug, and so cannot
-    /// say all that the text does.
-    pub(super) fn new(rule: &Rule, filling: Filling, kind: Option<&str>) -> Option<Self> {
+    /// `kind` is the branch's type, if it is known.
+    pub(super) fn new(rule: &Rule, filling: Filling, kind: Option<&str>) -> Self {
         let wording = Wording::read(rule, &filling.rest);
+        let has_type = filling.slots.contains(&NameSlot::Type);
         let values = filling
             .slots
             .iter()
@@ -37,6 +38,8 @@ impl NameDraft {
             in_slug: filling.in_slug,
             words: wording.words.clone(),
             first_words_type: None,
+            keeps_the_type: has_type && wording.declared.is_some(),
+            is_faithful: true,
         };
         // A format such as `hotfix/{slug}` spells out what others leave to `{type}`.
         let own_words = draft.own_words();
@@ -46,7 +49,6 @@ impl NameDraft {
         let is_implied = !rule.has_part(TYPE) && own_words.iter().any(names_the_type);
         draft.evidence += usize::from(is_asked_for) + usize::from(is_implied);
 
-        let has_type = draft.slots.contains(&NameSlot::Type);
         if draft.words.first().is_some_and(|it| own_words.contains(it)) {
             draft.words.remove(0);
         } else if let Some(first) = wording.first_word()
@@ -55,7 +57,7 @@ impl NameDraft {
             draft.leave_to_the_type(rule, first);
         }
         if draft.has_slug() {
-            return Some(draft);
+            return draft;
         }
         // The `hotfix` of `hotfix/1.2.1` is a word that `release/{version}` would lose.
         let loses_the_prefix = wording.declared.is_some()
@@ -63,7 +65,8 @@ impl NameDraft {
             && !(has_type || is_asked_for || is_implied);
         let loses_a_word = draft.words.iter().any(|word| !own_words.contains(word));
         let says_something = has_type || draft.evidence > 0 || !draft.missing().is_empty();
-        (says_something && !loses_a_word && !loses_the_prefix).then_some(draft)
+        draft.is_faithful = says_something && !loses_a_word && !loses_the_prefix;
+        draft
     }
 
     /// Drops the first word if it only says the type, as in `fix-login` but not `feature-flags`.
@@ -106,21 +109,16 @@ impl NameDraft {
         missing
     }
 
-    /// The higher, the better: by the evidence that it uses, then by saying that with no slug.
-    pub(super) fn merit(&self) -> (usize, bool) {
-        (self.evidence, self.evidence > 0 && !self.has_slug())
+    /// The higher, the better: by the evidence that it uses, then by needing no filler for a slug.
+    pub(super) fn merit(&self) -> (usize, bool, bool) {
+        let needs_no_slug = self.evidence > 0 && !self.has_slug();
+        (self.evidence, self.keeps_the_type, needs_no_slug)
     }
 
-    /// The words for the slug of a name of this type; never none.
-    pub(super) fn words_under(&self, kind: &str) -> Vec<String> {
-        let mut words = self.words.clone();
-        if self.first_words_type.as_deref() == Some(kind) {
-            words.remove(0);
-        }
-        if words.is_empty() {
-            words.push(FALLBACK.into());
-        }
-        words
+    /// The words for the slug of a name of this type.
+    pub(super) fn words_under(&self, kind: &str) -> &[String] {
+        let needless = usize::from(self.first_words_type.as_deref() == Some(kind));
+        &self.words[needless..]
     }
 
     /// The name, with `<part>` for each part that is missing.

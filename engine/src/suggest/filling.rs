@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::evidence::Evidence;
 use super::references::{self, Mention, in_an_accepted_case, is_key_and_number, only_value};
 use super::slug::{demanded_reference, takes_reference};
+use super::vocabulary::type_named;
 use super::wording::is_a_tools_name;
 use crate::rule::{Format, FormatPiece, ISSUE, Rule, SLUG, TICKET, TYPE, USER, VERSION};
 
@@ -78,10 +79,9 @@ impl EvidenceReader<'_> {
     fn take_values_in_place(&mut self, format: &Format) -> Vec<Option<String>> {
         let mut values = vec![None; format.pieces().len()];
         let (rule, name) = (self.rule, self.evidence.text);
-        let is_supplied = |part: &str| part != TYPE && part != SLUG;
         // Nearly any first word would pass for a user, so something else must be in place too.
         let is_telling = |part: &str| part != USER && part != SLUG;
-        if !format.parts().any(is_supplied)
+        if format.is_type_and_slug()
             || !format.parts().any(is_telling)
             || name.contains(char::is_whitespace)
             || is_a_tools_name(name)
@@ -95,15 +95,23 @@ impl EvidenceReader<'_> {
         for (index, range) in ranges.into_iter().enumerate().rev() {
             let value = &name[range.clone()];
             if let FormatPiece::Part(part) = &format.pieces()[index]
-                && is_supplied(part)
-                && !(part == TICKET
-                    && references::is_a_false_ticket(value, &|it| rule.accepts(part, it)))
+                && self.counts_in_place(part, value)
             {
                 values[index] = Some(value.into());
                 self.cut(range);
             }
         }
         values
+    }
+
+    /// Whether a value is what its part means, and does not merely fit its regex.
+    fn counts_in_place(&self, part: &str, value: &str) -> bool {
+        match part {
+            TYPE => false,
+            TICKET => !references::is_a_false_ticket(value, &|it| self.rule.accepts(part, it)),
+            USER => self.evidence.user.is_none() && type_named(self.rule, value).is_none(),
+            _ => true,
+        }
     }
 
     fn take(&mut self, part: &str) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::draft::{FALLBACK, NameDraft};
+use super::draft::NameDraft;
 use super::slug::{self, LONGEST_SLUG, SlugContent};
 use super::suggestion::{IncompleteName, Suggestion};
 use super::topic::Topic;
@@ -108,10 +108,10 @@ impl<'a> Namer<'a> {
             name.is_some_and(|name| self.rule.is_local_only(&name))
         };
         // The built-in globs cover no name that meets the rule.
-        if self.rule.file().local_only.is_empty() || !is_local_only(&words) {
-            return Some(words);
+        if self.rule.file().local_only.is_empty() || !is_local_only(words) {
+            return Some(words.to_vec());
         }
-        let mut shorter = shortenings(&words).into_iter();
+        let mut shorter = shortenings(words).into_iter();
         // A glob may want its word beside another, as `*-wip` does. Doubling finds that word out.
         shorter.find(|words| !is_local_only(words) && !is_local_only(&[&words[..], words].concat()))
     }
@@ -151,10 +151,9 @@ impl<'a> Namer<'a> {
     /// A draft with its missing parts marked. `None` if it lacks nothing but room.
     fn incomplete(&self, draft: &NameDraft, kind: &str) -> Option<IncompleteName> {
         let slugs = self.rule.regex_of(SLUG);
-        let words = draft.words_under(kind);
         let mut missing = draft.missing();
         let mut content = SlugContent {
-            words: &words,
+            words: draft.words_under(kind),
             reference: draft.in_slug.as_deref(),
             suffix: "",
         };
@@ -213,6 +212,6 @@ fn shortenings(words: &[String]) -> Vec<Vec<String>> {
             all.push([&words[..at], &words[at + 1..]].concat());
         }
     }
-    all.push(vec![FALLBACK.into()]);
+    all.push(Vec::new());
     all
 }

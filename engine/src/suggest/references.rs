@@ -9,10 +9,11 @@ use std::ops::Range;
 const MOST_RUNS: usize = 6;
 
 /// What stands before a number in the names of standards, products and steps, and is no project's key.
-const NOT_KEYS: &str = "AES AGPL ANSI ARM ASCII BASE BIP BSD CAPEC CC CIFAR COVID CP CRC CVE CWE \
-    ECMA EIP ERC ERROR ES FIPS GB GHSA GPL GPT HMAC HTML HTTP IE IEC IEEE IPV ISO ISSUE JDK JEP \
-    JSR KOI LATIN LGPL LLAMA MD MPEG MPL OAUTH PART PATCH PBKDF PEP PHASE PKCS PR PSR RC RFC RSA \
-    S3 SHA SOC SSL STEP TLS UCS USB UTC UTF UUID WCAG WIN WINDOWS X86";
+const NOT_KEYS: &str = "AES AGPL ANSI ARM ASCII AVX BASE BIP BLAKE BSD CAPEC CC CIFAR COVID CP \
+    CRC CVE CWE DDR EAN ECMA EIP ERC ERROR ES FIPS FY GB GHSA GPL GPT HMAC HTML HTTP ICD IE IEC \
+    IEEE IPV ISO ISSUE JDK JEP JSR KOI LATIN LGPL LLAMA MD MIT MPEG MPL NIST OAUTH OWASP PART \
+    PATCH PBKDF PCI PEP PHASE PKCS PR PSR Q1 Q2 Q3 Q4 RC RFC RS RSA S3 SHA SOC SSL STEP TLS TOP \
+    UCS USB UTC UTF UUID WCAG WIN WINDOWS WPA X86";
 
 /// The words with which a commit closes an issue.
 const CLOSING_WORDS: &str = "close closes closed fix fixes fixed resolve resolves resolved";
@@ -207,13 +208,13 @@ fn has_a_key_in_capitals(written: &str) -> bool {
         && !written.contains(|c: char| c.is_ascii_lowercase())
 }
 
-/// Whether a text ends in two words in capitals. Then more capitals, as in `UPGRADE-TO-REACT-19`, mean nothing.
+/// Whether dashes join two words in capitals to what follows. Then more capitals and one more dash,
+/// as in `UPGRADE-TO-REACT-19`, mean nothing.
 fn is_shouted(before: &str) -> bool {
-    let words = before
-        .rsplit([' ', '-', '_'])
-        .filter(|word| !word.is_empty());
-    let is_in_capitals = |word: &&str| word.bytes().all(|byte| byte.is_ascii_uppercase());
-    words.take(2).filter(is_in_capitals).count() == 2
+    let is_in_capitals =
+        |word: &&str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_uppercase());
+    let words = before.rsplit(['-', '_']).skip(1).take(2);
+    before.ends_with(['-', '_']) && words.filter(is_in_capitals).count() == 2
 }
 
 /// Whether a stretch ends in a year, and another number follows, as in `PYSEC-2026-41`.

@@ -9,6 +9,9 @@ use crate::rule::{ISSUE, LazyRegex, TICKET};
 /// Slugs are cut here even with no `max-length`, since each part of a name is a file's name.
 pub(super) const LONGEST_SLUG: usize = 200;
 
+/// The slug for text with no usable word.
+const FALLBACK: &str = "work";
+
 /// Where a ticket, `T`, may stand beside the words, `W`.
 const PLACES: [&str; 5] = ["T-W", "T/W", "T_W", "W-T", "T"];
 
@@ -40,6 +43,14 @@ pub(super) struct SlugContent<'a> {
 
 /// The slug, in at most `room` characters.
 pub(super) fn spell(slugs: &LazyRegex, content: SlugContent<'_>, room: usize) -> Option<String> {
+    let alone = content.reference.filter(|reference| {
+        content.suffix.is_empty() && reference.len() <= room && slugs.matches(reference)
+    });
+    if content.words.is_empty() {
+        let words = &[FALLBACK.into()];
+        let with_fallback = || spell(slugs, SlugContent { words, ..content }, room);
+        return alone.map(String::from).or_else(with_fallback);
+    }
     let Some(reference) = content.reference else {
         if demanded_reference(slugs).is_none() {
             return spell_in_place(slugs, content, room, &|words| words);
@@ -56,8 +67,7 @@ pub(super) fn spell(slugs: &LazyRegex, content: SlugContent<'_>, room: usize) ->
     };
     PLACES.into_iter().find_map(|place| {
         let Some((before, after)) = place.split_once('W') else {
-            let fits = content.suffix.is_empty() && reference.len() <= room;
-            return (fits && slugs.matches(reference)).then(|| reference.into());
+            return alone.map(String::from);
         };
         let [before, after] = [before, after].map(|side| side.replace('T', reference));
         let room = room.checked_sub(before.len() + after.len())?;

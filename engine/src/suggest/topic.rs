@@ -59,7 +59,10 @@ impl Topic {
         let (kind, basis) = choice.unzip();
 
         let draft = |filling| NameDraft::new(rule, filling, kind);
-        let mut drafts: Vec<NameDraft> = fillings.into_iter().filter_map(draft).collect();
+        let mut drafts: Vec<NameDraft> = fillings.into_iter().map(draft).collect();
+        // A format that would lose words gives no name, but as the last resort it shows what is missing.
+        let has_faithful = drafts.iter().any(|draft| draft.is_faithful);
+        drafts.retain(|draft| draft.is_faithful || !(has_faithful || draft.missing().is_empty()));
         drafts.sort_by_key(|draft| Reverse(draft.merit()));
         let topic = Self {
             kind: kind.map(String::from),

@@ -46,7 +46,9 @@ fn with_no_free_name_nothing_is_printed_on_stdout() {
 status 1
 --- stderr
 No free name that meets the rule can be made of it.
-Branch names are release/{version}, such as release/1.2.0.
+A format with no {slug} has no room for other words, or for a `-2`.
+Branch names are
+  release/{version}, such as release/1.2.0
 
 "#]]);
 }

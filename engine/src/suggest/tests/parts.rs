@@ -24,6 +24,8 @@ fn under_an_open_key_a_ticket_is_in_capitals_and_names_no_standard() {
                 "fix ABC-12 and ABC-13 -> fix/ABC-12-and-abc-13",
                 "sam/upgrade-to-react-19 -> chore/<ticket>-upgrade-to-react-19",
                 "UPGRADE-TO-REACT-19 -> chore/<ticket>-upgrade-to-react-19",
+                "fix THE API ABC-12 -> fix/ABC-12-the-api",
+                "fix RS-232 -> fix/<ticket>-rs-232",
                 "fix abc-12 login -> fix/<ticket>-abc-12-login",
                 "fix UTF-8 crash -> fix/<ticket>-utf-8-crash",
                 "fix/SHA-256-Sums -> fix/<ticket>-sha-256-sums",
@@ -149,7 +151,10 @@ fn a_format_with_no_slug_must_leave_no_word_over() {
         "formats = ['{type}/{ticket}-{slug}', '{type}/{ticket}']",
         &["fix ABC-1 -> fix/ABC-1", "fix ABC-1 menu -> fix/ABC-1-menu"],
     );
-    assert_suggestions("formats = ['{ticket}']", &["ABC-1 menu -> none"]);
+    assert_suggestions(
+        "formats = ['{type}/{ticket}']",
+        &["fix ABC-1 menu -> none", "fix menu -> fix/<ticket>"],
+    );
     assert_suggestions("formats = ['next', '{slug}']", &["... -> work"]);
 }
 
@@ -162,6 +167,13 @@ fn the_format_that_uses_the_most_evidence_wins_and_then_the_first() {
             "fix ABC-12 login -> fix/ABC-12-login",
             "release 1.2.0 -> release/1.2.0",
             "bump serde to 1.0.2 -> chore/bump-serde-to-1-0-2",
+        ],
+    );
+    assert_suggestions(
+        "formats = ['{ticket}-{slug}', '{type}/{ticket}-{slug}']",
+        &[
+            "ABC-1 menu -> ABC-1-menu",
+            "fix/ABC-1-Menu -> fix/ABC-1-menu",
         ],
     );
     assert_suggestions(
@@ -193,7 +205,7 @@ fn a_format_with_no_type_keeps_the_word_for_it() {
 }
 
 #[test]
-fn the_user_comes_from_the_config_unless_a_name_has_one_in_place() {
+fn the_user_comes_from_the_config_or_else_from_its_place_in_a_name() {
     let file = "formats = ['{user}/{type}/{slug}']";
     assert_suggestions(
         file,
@@ -201,11 +213,17 @@ fn the_user_comes_from_the_config_unless_a_name_has_one_in_place() {
             "fix login crash -> sam/fix/login-crash",
             "kim/fix-login -> sam/fix/login",
             "sam-fix-login -> sam/fix/login",
-            "claude/fix/Login -> sam/fix/login",
-            "kim/fix/Login -> kim/fix/login",
+            "kim/fix/Login -> sam/fix/login",
         ],
     );
-    assert_eq!(name_of(file, "kim/fix-it", &[], "").0, "<user>/fix/it");
+    for (text, with_no_config) in [
+        ("kim/fix/It", "kim/fix/it"),
+        ("kim/fix-it", "<user>/fix/it"),
+        ("claude/fix/It", "<user>/fix/it"),
+        ("bugfix/fix/It", "<user>/fix/fix-it"),
+    ] {
+        assert_eq!(name_of(file, text, &[], "").0, with_no_config);
+    }
     assert_suggestions("formats = ['{user}/{slug}']", &["wip/Menu -> sam/menu"]);
 }
 
@@ -250,6 +268,7 @@ fn a_custom_slug_gets_the_first_usual_spelling_that_it_accepts() {
         ("[a-z-]+-[A-Z]+-[0-9]+", "fix a b -> fix/a-b-<ticket>"),
         ("[A-Z]+-[0-9]+", "fix PAY-4 a b -> fix/PAY-4"),
         ("[A-Z]+-[0-9]+", "fix a b -> fix/<ticket>"),
+        ("[A-Z]+-[0-9]+(-[a-z]+)*", "fix PAY-4 -> fix/PAY-4"),
         ("([A-Z]+-[0-9]+-)?[a-z-]+", "fix a PAY-4 -> fix/PAY-4-a"),
         ("([A-Z]+-[0-9]+-)?[a-z-]+", "fix a b -> fix/a-b"),
         ("[a-z]+-[0-9]+-[a-z]+", "fix a PAY-4 -> fix/pay-4-a"),
