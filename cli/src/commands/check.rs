@@ -1,5 +1,6 @@
 //! `branchrule check`.
 
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
 
 use anyhow::{Context, Result, anyhow};
@@ -10,7 +11,9 @@ use branchrule_engine::repo::{FoundRule, Repo};
 use branchrule_engine::rule::Rule;
 use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::text::branches;
-use branchrule_engine::verdict::{Facts, Gate, NoRepository, Reason, Verdict, judge};
+use branchrule_engine::verdict::{
+    Facts, Gate, NoRepository, Reason, Verdict, judge_without_suggestion,
+};
 use serde_json::json;
 
 use crate::ci::{Build, Job};
@@ -49,24 +52,15 @@ impl Args {
         let rule = facts.required_rule()?;
         let job = Job::here();
 
-        let mut verdicts = Vec::new();
-        match self.select(repo.as_ref(), &job)? {
-            Selection::Names(names) => {
-                for name in names {
-                    let verdict = self.verdict_on(&name, facts, repo.as_ref())?;
-                    verdicts.push((name, verdict));
-                }
-            }
-            Selection::DefaultBranch(name) => {
-                verdicts.push((name, Verdict::Pass(Reason::DefaultBranch)));
-            }
-            Selection::Nothing(_) if self.json => {}
+        let verdicts = match self.select(repo.as_ref(), &job)? {
+            Selection::Names(names) => verdicts_on(&names, facts, repo.as_ref())?,
+            Selection::DefaultBranch(name) => vec![(name, Verdict::Pass(Reason::DefaultBranch))],
+            Selection::Nothing(_) if self.json => Vec::new(),
             Selection::Nothing(reason) => {
                 output::stdout(format_args!("{reason}, so there is nothing to check."))?;
                 return Ok(Status::Fine);
             }
-        }
-
+        };
         if self.json {
             print_json(&verdicts)?;
         } else {
@@ -105,26 +99,6 @@ impl Args {
         })
     }
 
-    /// For a branch that is asked about by itself, the name to use follows its commits, as it does
-    /// when its push is refused.
-    fn verdict_on(
-        &self,
-        name: &BranchName,
-        facts: &dyn Facts,
-        repo: Option<&Repo>,
-    ) -> Result<Verdict> {
-        let verdict = judge(name, Gate::Checked, facts)?;
-        if !verdict.passes()
-            && !self.all
-            && let Some(repo) = repo
-            && repo.is_local(name)?
-        {
-            let suggestion = history::suggest_for(repo, name, &Uncommitted::default())?;
-            return Ok(verdict.suggesting(suggestion));
-        }
-        Ok(verdict)
-    }
-
     fn print_text(&self, verdicts: &[(BranchName, Verdict)], rule: &Rule, job: &Job) -> Result<()> {
         let mut lines = Vec::new();
         let mut faults = 0;
@@ -146,6 +120,38 @@ impl Args {
         }
         output::stdout(lines.join("\n"))
     }
+}
+
+/// The name that a local branch is offered follows its commits, as it does in `rename`.
+fn verdicts_on(
+    names: &[BranchName],
+    facts: &dyn Facts,
+    repo: Option<&Repo>,
+) -> Result<Vec<(BranchName, Verdict)>> {
+    let mut verdicts = Vec::new();
+    let mut bad_branches = BTreeSet::new();
+    for name in names {
+        let verdict = judge_without_suggestion(name, Gate::Checked, facts)?;
+        if !verdict.passes() && facts.is_local(name)? {
+            bad_branches.insert(name);
+        }
+        verdicts.push((name.clone(), verdict));
+    }
+    let mut offers = HashMap::new();
+    if let Some(repo) = repo {
+        let branches = Vec::from_iter(bad_branches);
+        let suggestions = history::suggest_for_each(repo, &branches, &Uncommitted::default())?;
+        offers.extend(branches.into_iter().zip(suggestions));
+    }
+    for (name, verdict) in &mut verdicts {
+        if let Verdict::Fail(violation) = verdict {
+            violation.suggestion = Some(match offers.get(name) {
+                Some(suggestion) => suggestion.clone(),
+                None => facts.suggestion(&name.to_str_lossy(), Some(name))?,
+            });
+        }
+    }
+    Ok(verdicts)
 }
 
 /// What to check on a detached HEAD. A job that passed without checking would look like a guard, and be none.

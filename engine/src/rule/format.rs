@@ -83,7 +83,7 @@ impl Format {
         self.parts().any(|own| own == part)
     }
 
-    pub(super) fn is_type_and_slug(&self) -> bool {
+    pub(crate) fn is_type_and_slug(&self) -> bool {
         matches!(
             self.pieces(),
             [FormatPiece::Part(first), FormatPiece::Text(between), FormatPiece::Part(last)]

@@ -19,6 +19,20 @@ pub(crate) fn others() {
         compare(&format!("`{command}`"), &ours, "`git branch`", &listing, 40);
     }
 
+    let formats = "formats = ['{type}/{ticket}-{slug}', 'release/{version}']";
+    let [plain, with_formats] = ["", formats].map(|keys| {
+        let home = Home::default();
+        home.write(".branchrule.toml", keys);
+        home
+    });
+    compare(
+        "`check` of a good name, under two formats",
+        &Subject::new(&with_formats, "branchrule check fix/ENG-1-login"),
+        "under the default rule",
+        &Subject::new(&plain, "branchrule check fix/login"),
+        200,
+    );
+
     let [small, large] = [1000, 10_000].map(|count| with_branches("sam/task-", count, "true"));
     let check = |home| Subject::new(home, "branchrule check --all").failing();
     compare(

@@ -38,6 +38,29 @@ status 1
 }
 
 #[test]
+fn all_branches_are_offered_the_names_that_rename_gives() {
+    let home = Home::after(
+        "for user in kim sam; do
+             git switch -qc $user/otter main; git commit -q --allow-empty -m \"docs: by $user\"
+         done
+         git switch -q main; git reflog expire --expire=all --all",
+    );
+    home.run("branchrule check --all; branchrule rename --dry-run | grep otter")
+        .shows(str![[r#"
+status 0
+--- stdout
+bad  kim/otter: 'kim' is not a type. Use docs/otter.
+bad  sam/old-way: 'sam' is not a type. Use feat/old-way.
+bad  sam/otter: 'sam' is not a type. Use docs/otter-2.
+Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
+Checked 5 branches: 3 at fault.
+  kim/otter  →  docs/otter    type from commits
+  sam/otter  →  docs/otter-2  type from commits
+
+"#]]);
+}
+
+#[test]
 fn a_detached_head_passes_unless_a_job_would_check_nothing() {
     let home = Home::after("git switch -q --detach");
     home.run("branchrule check; CI=false branchrule check")

@@ -48,7 +48,12 @@ status 1
 --- stdout
 bad  fix/login: it has no ticket after 'fix/'. The ticket is missing: use fix/<ticket>-login.
 bad  fix/ABC-12-Login: 'Login' is not a valid slug. Use fix/ABC-12-login.
-Branch names are {type}/{ticket}-{slug} or release/{version}, such as feat/ABC-123-add-login or release/1.2.0; {type} is feat, fix, chore or docs; {slug} is kebab-case.
+Branch names are
+  {type}/{ticket}-{slug}, such as feat/ABC-123-add-login
+  release/{version}, such as release/1.2.0
+where
+  {type} is feat, fix, chore or docs
+  {slug} is kebab-case
 
 "#]]);
     home.run("branchrule check --json fix/login")
@@ -86,7 +91,10 @@ status 1
 The user name and the issue number are missing: use <user>/<issue>-login-crash.
 To set it once, run: git config --global github.user YOUR-NAME
 Put its number among the words, as in: issue 18
-Branch names are {user}/{issue}-{slug}, such as sam/123-add-login; {slug} is kebab-case.
+Branch names are
+  {user}/{issue}-{slug}, such as sam/123-add-login
+where
+  {slug} is kebab-case
 
 "#]]);
     home.ok("git config github.user sam; branchrule new login crash issue 18");
@@ -108,6 +116,7 @@ fn every_command_takes_a_part_from_the_branchs_own_commits() {
         home.write(".branchrule.toml", file);
         for (command, pointer) in [
             ("check --json", "/names/0/suggestion"),
+            ("check --all --json", "/names/2/suggestion"),
             ("rename --dry-run --json sam/login", "/renames/0/to"),
         ] {
             let printed = home.run(&format!("branchrule {command}")).out;

@@ -10,6 +10,8 @@ mod graph;
 mod reflog;
 mod topic;
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 
 pub(super) use self::commit::{BranchCommit, line_down_to};
@@ -18,7 +20,7 @@ pub(super) use self::reflog::{commits_made_on, former_tips, line_by_reflog};
 pub use self::topic::Uncommitted;
 pub(super) use self::topic::topic_of;
 use super::tips::{tips_of, tracking_tips};
-use crate::name::{BranchName, Namespace, RefName};
+use crate::name::{Availability, BranchName, Namespace, RefName};
 use crate::repo::Repo;
 use crate::suggest::{Namer, Suggestion};
 use crate::verdict::Facts;
@@ -29,26 +31,61 @@ pub fn suggest_for(
     branch: &BranchName,
     uncommitted: &Uncommitted,
 ) -> Result<Suggestion> {
-    let (topic, _) = topic_of(repo, branch, &own_commits(repo, branch)?, uncommitted)?;
-    Namer::new(repo.required_rule()?).suggest(&topic, &mut 1, |name| {
-        let mut near = repo.branches_near(name)?;
-        near.retain(|other| other != branch);
-        Ok(Namespace::new(&near).availability(name))
-    })
+    Ok(suggest_for_each(repo, &[branch], uncommitted)?.remove(0))
+}
+
+/// The names that `rename` would give several local branches, no two the same.
+pub fn suggest_for_each(
+    repo: &Repo,
+    branches: &[&BranchName],
+    uncommitted: &Uncommitted,
+) -> Result<Vec<Suggestion>> {
+    let namer = Namer::new(repo.required_rule()?);
+    let (mut offered, mut numbers) = (Namespace::default(), HashMap::new());
+    let graph = LazyGraph::default();
+    let mut suggestions = Vec::new();
+    for &branch in branches {
+        let line = own_commits(repo, branch, &graph, branches)?;
+        let (topic, _) = topic_of(repo, branch, &line, uncommitted)?;
+        let number = numbers.entry(topic.clone()).or_insert(1);
+        let suggestion = namer.suggest(&topic, number, |name| {
+            let mut near = repo.branches_near(name)?;
+            near.retain(|other| other != branch);
+            Ok(match offered.availability(name) {
+                Availability::Free => Namespace::new(&near).availability(name),
+                taken => taken,
+            })
+        })?;
+        if let Some(name) = suggestion.name() {
+            offered.add(name);
+        }
+        suggestions.push(suggestion);
+    }
+    Ok(suggestions)
 }
 
 /// Whether a local branch has a commit that it did not get from the branch below it.
 pub fn has_own_commits(repo: &Repo, branch: &BranchName) -> Result<bool> {
-    Ok(!own_commits(repo, branch)?.is_empty())
+    Ok(!own_commits(repo, branch, &LazyGraph::default(), &[branch])?.is_empty())
 }
 
-fn own_commits(repo: &Repo, branch: &BranchName) -> Result<Vec<BranchCommit>> {
+/// If the graph is needed, it is read once for `all` the branches that will be asked about.
+fn own_commits(
+    repo: &Repo,
+    branch: &BranchName,
+    graph: &LazyGraph,
+    all: &[&BranchName],
+) -> Result<Vec<BranchCommit>> {
     let Some(tip) = repo.tip(&RefName::local(branch))? else {
         return Ok(Vec::new());
     };
     if let Some(line) = line_by_reflog(repo, branch, tip)? {
         return Ok(line);
     }
-    let (local, remotes) = (tips_of(repo.local_branches()?), tracking_tips(repo)?);
-    BranchGraph::read(repo, &local, &remotes, [tip])?.line(repo, branch, tip)
+    let graph = graph.get_or_read(|| {
+        let (local, remotes) = (tips_of(repo.local_branches()?), tracking_tips(repo)?);
+        let others = all.iter().filter_map(|name| local.get(name)).copied();
+        BranchGraph::read(repo, &local, &remotes, others.chain([tip]))
+    })?;
+    graph.line(repo, branch, tip)
 }
