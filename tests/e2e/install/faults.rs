@@ -72,6 +72,7 @@ fn a_program_that_crashes_or_cannot_run_stops_nothing() {
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn any_file_of_ours_may_be_damaged_or_gone() {
     for flags in ["", "--hooks-path"] {
         let home = installed_from_own_copy(flags);

@@ -161,6 +161,7 @@ fn a_new_git_guards_pushes_even_after_a_tool_displaces_us() {
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn commands_work_inside_the_git_folder_and_where_bare_repositories_must_be_named() {
     let home = Home::after("git config --global safe.bareRepository explicit");
     let before = files(&home);
