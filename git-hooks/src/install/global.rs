@@ -16,10 +16,11 @@ use gix::bstr::ByteSlice;
 
 use super::config::{self, ConfigScope, ConfigTarget, HOOKS_PATH};
 use super::git_hook::GitHook;
+use super::hooks_path::{by_hand, forwarders};
 use super::layout::{FolderRole, GlobalFiles, HooksFolder, INCLUDE, forwarders_root};
 use super::occupant::{Occupant, installed_settings};
 use super::repository::HookOptions;
-use super::{backstop, by_hand, forwarders, released, template};
+use super::{backstop, released, template};
 
 /// The global install, as the user's config has it.
 pub struct GlobalInstall {

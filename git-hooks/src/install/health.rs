@@ -6,15 +6,16 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use branchrule_engine::repo::{Repo, Scope};
 use branchrule_engine::{files, platform};
-use gix::bstr::ByteSlice;
 
+use super::config;
 use super::config::{ConfigTarget, HooksPath};
 use super::git_hook::GitHook;
+use super::hooks_path::{by_hand, forwarders, include};
 use super::layout::{ASK, FolderRole, HooksFolder, INCLUDE};
-use super::occupant::{Occupant, Slot, installed_settings};
+use super::neighbours::companions;
+use super::occupant::{Occupant, Slot, has_code, installed_settings};
 use super::program::{self, ProgramLookup};
 use super::script::{self, ScriptSettings};
-use super::{by_hand, companions, config, forwarders, include};
 use crate::hook::Hook;
 
 /// The git hooks of one worktree, as its files and config have them.
@@ -202,12 +203,7 @@ fn state_in(folder: &HooksFolder, hook: GitHook) -> Result<HookState> {
     let slot = Slot::find(folder, hook)?;
     let replaced = HookState::Broken(HookFault::Replaced(folder.hook(hook)));
     if !is_reached(folder, hook, &slot) {
-        let content = files::read(&folder.hook(hook))?.unwrap_or_default();
-        let mut code = content
-            .lines()
-            .filter(|line| !line.trim().starts_with(b"#"));
-        let is_wired = platform::is_executable(&folder.hook(hook))
-            && code.any(|line| line.contains_str("branchrule git-hook "));
+        let is_wired = has_code(&folder.hook(hook), b"branchrule git-hook ")?;
         return Ok(if is_wired {
             HookState::WiredByHand
         } else {

@@ -134,6 +134,12 @@ impl HooksFolder {
         self.path.with_added_extension(EARLIER)
     }
 
+    /// Whether it is a repository's `.git/hooks`, and that is no link to tracked or shared files.
+    pub(super) fn is_private_to(&self, repo: &Repo) -> bool {
+        let own = Self::inside(repo.common_dir());
+        self.is(&own) && !own.path.is_symlink()
+    }
+
     /// Whether two paths lead to the same folder.
     pub(super) fn is(&self, other: &Self) -> bool {
         files::resolve(&self.path) == files::resolve(&other.path)

@@ -7,8 +7,10 @@ use branchrule_engine::changes::Changes;
 use branchrule_engine::repo::{Exemption, Repo, Scope};
 
 use super::git_hook::GitHook;
+use super::hooks_path::cache;
 use super::layout::HooksFolder;
-use super::{cache, companions, folder, lefthook, repository};
+use super::neighbours::{companions, lefthook};
+use super::{folder, repository};
 
 /// A job that judges no name, and so never stops git.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +44,10 @@ impl Maintenance {
             Self::Restore if repo.exemption(scope)?.is_some() => Ok(()),
             Self::Restore => lefthook::restore_displaced(&repo, &hooks),
             Self::FinishClone => finish_clone(&repo),
-            Self::Cache => cache::refresh(&repo, &hooks, input),
+            Self::Cache => {
+                let hidden = cache::refresh(&repo, &hooks, input)?;
+                supply_lfs_hooks(&repo, &hidden)
+            }
         }
     }
 }
@@ -61,6 +66,16 @@ fn finish_clone(repo: &Repo) -> Result<()> {
             folder::take_out(&own, GitHook::POST_CHECKOUT, &mut changes)?;
             companions::plan(repo, &own, &mut changes)?;
         }
+    }
+    changes.apply()
+}
+
+/// git-lfs's first use changes the config, and so leads here. The forwarders stand in for its hooks,
+/// but after a move git would push pointers without their files unless it had its own.
+fn supply_lfs_hooks(repo: &Repo, hidden: &HooksFolder) -> Result<()> {
+    let mut changes = Changes::default();
+    if repo.config("filter.lfs.clean").is_some() && hidden.is_private_to(repo) {
+        companions::plan(repo, hidden, &mut changes)?;
     }
     changes.apply()
 }

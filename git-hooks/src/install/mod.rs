@@ -7,21 +7,16 @@
 //! `health` and `presence` read an install, and `maintenance` is what its scripts ask for later.
 
 mod backstop;
-mod by_hand;
-mod cache;
-mod companions;
 mod config;
 mod earlier;
 mod folder;
-mod forwarders;
 mod git_hook;
 mod global;
 mod health;
-mod husky;
-mod include;
+mod hooks_path;
 mod layout;
-mod lefthook;
 mod maintenance;
+mod neighbours;
 mod occupant;
 mod presence;
 mod program;

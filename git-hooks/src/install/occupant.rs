@@ -122,15 +122,22 @@ impl Slot {
 fn wrapped_by(wrapper: &Path, folder: &HooksFolder, hook: GitHook) -> Result<Option<Slot>> {
     for slot in Slot::renamed(folder, hook)? {
         let name = slot.path.file_name().unwrap_or_default().as_encoded_bytes();
-        let content = files::read(wrapper)?.unwrap_or_default();
-        let mut code = content
-            .lines()
-            .filter(|line| !line.trim().starts_with(b"#"));
-        if code.any(|line| line.contains_str(name)) {
+        if has_code(wrapper, name)? {
             return Ok(Some(slot));
         }
     }
     Ok(None)
+}
+
+/// Whether git can run a hook, and a line of it that is no comment has this text.
+pub(super) fn has_code(hook: &Path, text: &[u8]) -> Result<bool> {
+    if !platform::is_executable(hook) {
+        return Ok(false);
+    }
+    let content = files::read(hook)?.unwrap_or_default();
+    Ok(content
+        .lines()
+        .any(|line| !line.trim().starts_with(b"#") && line.contains_str(text)))
 }
 
 /// How the install in a folder was made, if any of its scripts is left to tell.

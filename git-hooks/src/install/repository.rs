@@ -8,13 +8,13 @@ use branchrule_engine::repo::{Repo, Scope};
 
 use super::config::{self, ConfigScope, ConfigTarget};
 use super::git_hook::GitHook;
-use super::include::{self, WorktreeConfig};
+use super::hooks_path::include::{self, WorktreeConfig};
+use super::hooks_path::{by_hand, forwarders};
 use super::layout::{FolderRole, HooksFolder};
+use super::neighbours::{companions, husky, lefthook};
 use super::occupant::installed_settings;
 use super::script::ScriptSettings;
-use super::{
-    backstop, by_hand, companions, earlier, folder, forwarders, husky, lefthook, program, released,
-};
+use super::{backstop, earlier, folder, program, released};
 
 /// How to install.
 #[derive(Clone, Copy, Debug, Default)]
@@ -99,9 +99,10 @@ fn install_forwarders(
     let folder = HooksFolder::forwarders_of(repo);
     let hidden = forwarders::hidden_by(repo, &configs[0].hooks_paths)?;
     empty_own_folder(repo, changes)?;
-    if is_own(repo, &hidden) {
+    if hidden.is_private_to(repo) {
         companions::plan(repo, &hidden, changes)?;
     }
+    forwarders::hand_over(repo, &folder, &hidden, changes)?;
     forwarders::fill(&folder, Some(&hidden), settings, changes)?;
     // What others have put among the earlier forwarders goes on running behind the new ones.
     remove_from_data_folder(repo, configs, &hidden, Some(&folder.earlier()), changes)?;
@@ -122,7 +123,9 @@ pub fn prepare_folder(repo: Option<&Repo>, changes: &mut Changes) -> Result<Path
     let mut hidden = None;
     if let Some(repo) = repo {
         let values = config::hooks_paths(repo.git_dir(), repo.work_dir())?;
-        hidden = Some(forwarders::hidden_by(repo, &values)?);
+        let found = forwarders::hidden_by(repo, &values)?;
+        forwarders::hand_over(repo, &folder, &found, changes)?;
+        hidden = Some(found);
     }
     by_hand::record(&folder, repo, changes)?;
     forwarders::fill(&folder, hidden.as_ref(), &options.settings()?, changes)?;
@@ -134,11 +137,11 @@ pub fn uninstall(repo: &Repo, changes: &mut Changes) -> Result<()> {
     let configs = WorktreeConfig::all(repo, Scope::Repository)?;
     let values = &configs[0].hooks_paths;
     let hidden = forwarders::hidden_by(repo, values)?;
-    let heir = is_own(repo, &hidden).then_some(hidden.path.as_path());
+    let heir = hidden.is_private_to(repo).then_some(hidden.path.as_path());
 
     empty_own_folder(repo, changes)?;
     let folder = HooksFolder::forwarders_of(repo);
-    forwarders::hand_over_duplicates(&folder, &hidden, changes)?;
+    forwarders::hand_over(repo, &folder, &hidden, changes)?;
     forwarders::remove(&folder, heir, changes)?;
     remove_from_data_folder(repo, &configs, &hidden, heir, changes)?;
     for config in &configs {
@@ -182,12 +185,6 @@ fn installed_in(folder: &HooksFolder) -> Result<Option<HookOptions>> {
     }))
 }
 
-/// Whether a folder is `.git/hooks`, and no link to tracked or shared files.
-fn is_own(repo: &Repo, folder: &HooksFolder) -> bool {
-    let own = HooksFolder::inside(repo.common_dir());
-    folder.is(&own) && !own.path.is_symlink()
-}
-
 fn empty_own_folder(repo: &Repo, changes: &mut Changes) -> Result<()> {
     let own = HooksFolder::inside(repo.common_dir());
     // The scripts behind a link would be another repository's.
@@ -217,7 +214,7 @@ fn remove_from_data_folder(
     if is_named_globally || !folder.path.exists() {
         return Ok(());
     }
-    forwarders::hand_over_duplicates(&folder, hidden, changes)?;
+    forwarders::hand_over(repo, &folder, hidden, changes)?;
     forwarders::remove(&folder, heir, changes)?;
     by_hand::tidy_data_folder(changes)
 }

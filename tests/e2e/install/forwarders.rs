@@ -234,7 +234,7 @@ fn a_hook_that_matters_by_existing_is_forwarded_once_it_does() {
         diagnosis(&home, "app"),
         str![[r#"
 status 1
-fault your hooks git does not run .git/hooks/push-to-checkout, which was added after the install
+fault your hooks core.hooksPath keeps git from running .git/hooks/push-to-checkout
 fix: branchrule install
 
 "#]],

@@ -122,3 +122,11 @@ fn a_later_clone_gets_its_hooks_and_a_moved_repository_keeps_them() {
              mv ~/later ~/moved; git -C ~/moved push -q");
     assert_eq!(home.ok("find ../hub.git/lfs/objects -type f | wc -l"), "2");
 }
+
+#[test]
+#[ignore = "needs git-lfs"]
+fn adopted_behind_forwarders_it_still_uploads_after_a_move() {
+    let home = with_lfs("branchrule install --hooks-path; git commit -q --allow-empty -m before");
+    home.ok("echo big > big.bin; git add -A; git commit -qm big; mv ~/app ~/moved; mkdir ~/app; git -C ~/moved push -q");
+    assert_eq!(home.ok("find ../hub.git/lfs/objects -type f | wc -l"), "1");
+}

@@ -135,6 +135,19 @@ fn lefthook_can_reinstall_itself_although_it_once_set_a_hook_aside() {
 }
 
 #[test]
+#[ignore = "needs lefthook"]
+fn lefthook_installed_among_the_forwarders_still_runs_after_a_move() {
+    let home = Home::default();
+    home.write(
+        "lefthook.yml",
+        "pre-commit:\n  commands:\n    log:\n      run: echo ran >> ~/log\n",
+    );
+    home.ok("branchrule install --hooks-path; lefthook install; git add -A; git commit -qm one
+             mv ~/app ~/moved; mkdir ~/app; cd ~/moved; echo more >> notes.txt; git commit -qam two");
+    assert_eq!(take_log(&home), "ran\nran");
+}
+
+#[test]
 #[ignore = "needs pre-commit"]
 fn pre_commit() {
     Tool::pre_commit().works_beside("branchrule install");

@@ -44,7 +44,7 @@ pub(super) fn findings(repo: &Repo, health: &HookHealth) -> Result<Vec<Finding>>
     }
     for hook in &health.hidden_hooks {
         let text = format!(
-            "git does not run {}, which was added after the install",
+            "core.hooksPath keeps git from running {}",
             output::path(hook)
         );
         findings.push(Finding::fault("your hooks", text, &fix));

@@ -108,6 +108,8 @@ fn questions(hook: GitHook, push_only: bool) -> String {
         (GitHook::TRANSACTION, false) => include_str!("transaction.sh").into(),
         (GitHook::PRE_PUSH, false) => restore(GitHook::TRANSACTION) + &ask,
         (GitHook::PRE_PUSH | GitHook::PRE_RECEIVE, _) => ask,
+        // Only a forwarder has this hook, and lefthook may have displaced any other forwarder.
+        (GitHook::POST_COMMIT, _) => include_str!("displaced.sh").into(),
         (GitHook::POST_INDEX_CHANGE, true) => restore(GitHook::PRE_PUSH),
         _ => String::new(),
     }

@@ -13,22 +13,22 @@ use branchrule_engine::changes::Visibility::Shown;
 use branchrule_engine::files;
 use branchrule_engine::repo::{Repo, Scope};
 
-use super::config::{self, ConfigScope, ConfigTarget, HooksPath};
-use super::layout::{FORWARDERS, FolderRole, HooksFolder, INCLUDE};
+use crate::install::config::{self, ConfigScope, ConfigTarget, HooksPath};
+use crate::install::layout::{FORWARDERS, FolderRole, HooksFolder, INCLUDE};
 
 /// What follows the common git folder in the conditions for the main worktree and the linked ones.
 const ENDINGS: [&str; 2] = ["", "/worktrees/"];
 
 /// A config file of a repository, with the values of `core.hooksPath` where git reads it.
-pub(super) struct WorktreeConfig {
-    pub(super) file: ConfigTarget,
+pub(in crate::install) struct WorktreeConfig {
+    pub(in crate::install) file: ConfigTarget,
     level: ConfigScope,
-    pub(super) hooks_paths: Vec<HooksPath>,
+    pub(in crate::install) hooks_paths: Vec<HooksPath>,
 }
 
 impl WorktreeConfig {
     /// The config that all worktrees share, and then that of each worktree which has its own.
-    pub(super) fn all(repo: &Repo, scope: Scope) -> Result<Vec<Self>> {
+    pub(in crate::install) fn all(repo: &Repo, scope: Scope) -> Result<Vec<Self>> {
         let mut configs = vec![Self {
             file: ConfigTarget::of(repo),
             level: ConfigScope::Repository,
@@ -58,7 +58,7 @@ impl WorktreeConfig {
     }
 
     /// Plans the includes at the end of the file, where they win, unless they win already.
-    pub(super) fn include(&self, repo: &Repo, changes: &mut Changes) -> Result<()> {
+    pub(in crate::install) fn include(&self, repo: &Repo, changes: &mut Changes) -> Result<()> {
         let folder = HooksFolder::forwarders_of(repo);
         let winner = self
             .hooks_paths
@@ -88,7 +88,7 @@ impl WorktreeConfig {
     }
 
     /// Plans to remove the includes, for whatever place they were written.
-    pub(super) fn exclude(&self, changes: &mut Changes) -> Result<()> {
+    pub(in crate::install) fn exclude(&self, changes: &mut Changes) -> Result<()> {
         for (key, file) in entries(&self.file)? {
             self.file.unset(key, file, changes);
         }
@@ -97,7 +97,7 @@ impl WorktreeConfig {
 }
 
 /// The key and the value of each such include in a config file.
-pub(super) fn entries(file: &ConfigTarget) -> Result<Vec<(OsString, OsString)>> {
+pub(in crate::install) fn entries(file: &ConfigTarget) -> Result<Vec<(OsString, OsString)>> {
     let ending = Path::new(FORWARDERS).join(INCLUDE);
     let mut entries = file.entries(r"^includeif\.gitdir.*\.path$")?;
     entries.retain(|(_, included)| Path::new(included).ends_with(&ending));

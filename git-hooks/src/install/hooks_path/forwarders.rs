@@ -10,22 +10,22 @@ use branchrule_engine::repo::Repo;
 use branchrule_engine::{files, platform};
 
 use super::by_hand::FolderRecord;
-use super::config::{self, HooksPath};
-use super::git_hook::GitHook;
-use super::layout::{ASK, CACHE, FolderRole, HooksFolder, INCLUDE, RECORD, REPLACED};
-use super::occupant::Occupant;
-use super::script::ScriptSettings;
-use super::{earlier, folder};
+use crate::install::config::{self, HooksPath};
+use crate::install::git_hook::GitHook;
+use crate::install::layout::{ASK, CACHE, FolderRole, HooksFolder, INCLUDE, RECORD, REPLACED};
+use crate::install::occupant::Occupant;
+use crate::install::script::ScriptSettings;
+use crate::install::{earlier, folder};
 
 /// The folder that git would use for hooks if none of ours were in `core.hooksPath`.
-pub(super) fn hidden_by(repo: &Repo, values: &[HooksPath]) -> Result<HooksFolder> {
+pub(in crate::install) fn hidden_by(repo: &Repo, values: &[HooksPath]) -> Result<HooksFolder> {
     let top = repo.work_dir().unwrap_or(repo.git_dir());
     Ok(HooksFolder::at(top.join(hidden_path(repo, values)?)))
 }
 
 /// Its path as the config has it, which may be relative to where a hook runs.
 /// `script/hidden.sh` does the same.
-pub(super) fn hidden_path(repo: &Repo, values: &[HooksPath]) -> Result<PathBuf> {
+pub(in crate::install) fn hidden_path(repo: &Repo, values: &[HooksPath]) -> Result<PathBuf> {
     for value in values.iter().rev().filter(|value| !value.is_included) {
         if value.folder.role == FolderRole::Own {
             return Ok(value.as_written.clone());
@@ -38,15 +38,12 @@ pub(super) fn hidden_path(repo: &Repo, values: &[HooksPath]) -> Result<PathBuf> 
 }
 
 /// Plans the files of a folder. `hidden` is what it hides, if it serves one repository.
-pub(super) fn fill(
+pub(in crate::install) fn fill(
     folder: &HooksFolder,
     hidden: Option<&HooksFolder>,
     settings: &ScriptSettings,
     changes: &mut Changes,
 ) -> Result<()> {
-    if let Some(hidden) = hidden {
-        hand_over_duplicates(folder, hidden, changes)?;
-    }
     let mut hooks = Vec::new();
     for hook in GitHook::all() {
         let is_on_demand =
@@ -68,22 +65,27 @@ pub(super) fn fill(
 }
 
 /// A tool that installs again writes over a forwarder, and its hook would then run twice. This plans
-/// to put the new one where the tool's first one is.
-pub(super) fn hand_over_duplicates(
+/// to put the new one where the tool's first one is. lefthook's first one goes there too, where it
+/// runs without the forwarders.
+pub(in crate::install) fn hand_over(
+    repo: &Repo,
     folder: &HooksFolder,
     hidden: &HooksFolder,
     changes: &mut Changes,
 ) -> Result<()> {
     for hook in GitHook::all() {
         let (new, old) = (folder.hook(hook), hidden.hook(hook));
-        let is_duplicate = match Occupant::of(&new)? {
-            Occupant::Lefthook => Occupant::of(&old)? == Occupant::Lefthook,
+        let belongs_there = match Occupant::of(&new)? {
+            Occupant::Lefthook => {
+                Occupant::of(&old)? == Occupant::Lefthook
+                    || hidden.is_private_to(repo) && !changes.leaves(&old)
+            }
             Occupant::Other => {
                 platform::is_executable(&old) && earlier::has_same_content(&new, &old)?
             }
             _ => false,
         };
-        if is_duplicate {
+        if belongs_there {
             changes.write_program(old, files::read(&new)?.unwrap_or_default(), Shown);
             changes.tidy(new);
         }
@@ -93,7 +95,7 @@ pub(super) fn hand_over_duplicates(
 
 /// Plans to remove a folder. Files that others have put there move to `heir` where it has none of
 /// that name, and otherwise stay.
-pub(super) fn remove(
+pub(in crate::install) fn remove(
     folder: &HooksFolder,
     heir: Option<&Path>,
     changes: &mut Changes,
@@ -125,7 +127,7 @@ pub(super) fn remove(
 }
 
 /// Whether a folder has a hook that is not ours, in git's place for it or behind our script.
-pub(super) fn has_users_hook(folder: &HooksFolder, hook: GitHook) -> Result<bool> {
+pub(in crate::install) fn has_users_hook(folder: &HooksFolder, hook: GitHook) -> Result<bool> {
     let occupant = Occupant::of(&folder.hook(hook))?;
     Ok(match occupant.additions() {
         Some(additions) => !additions.is_empty() || earlier::hook(folder, hook).is_some(),

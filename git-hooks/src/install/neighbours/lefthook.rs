@@ -8,16 +8,17 @@ use branchrule_engine::changes::{Changes, Visibility};
 use branchrule_engine::files::FileLock;
 use branchrule_engine::repo::Repo;
 
-use super::git_hook::GitHook;
-use super::layout::{FolderRole, HooksFolder, LOCK};
-use super::occupant::{Occupant, Slot};
-use super::{config, earlier, forwarders};
+use crate::install::git_hook::GitHook;
+use crate::install::hooks_path::forwarders;
+use crate::install::layout::{FolderRole, HooksFolder, LOCK};
+use crate::install::occupant::{Occupant, Slot};
+use crate::install::{config, earlier};
 
 /// The names under which lefthook looks for its config, less the extension.
 const CONFIG_NAMES: [&str; 3] = ["lefthook", ".lefthook", ".config/lefthook"];
 
 /// Puts back each script that lefthook has displaced. lefthook's script then runs after ours.
-pub(super) fn restore_displaced(repo: &Repo, folder: &HooksFolder) -> Result<()> {
+pub(in crate::install) fn restore_displaced(repo: &Repo, folder: &HooksFolder) -> Result<()> {
     if displaced(folder)?.is_empty() {
         return Ok(());
     }
@@ -29,7 +30,7 @@ pub(super) fn restore_displaced(repo: &Repo, folder: &HooksFolder) -> Result<()>
     if folder.role == FolderRole::Forwarders {
         let values = config::hooks_paths(repo.git_dir(), repo.work_dir())?;
         let hidden = forwarders::hidden_by(repo, &values)?;
-        forwarders::hand_over_duplicates(folder, &hidden, &mut changes)?;
+        forwarders::hand_over(repo, folder, &hidden, &mut changes)?;
     }
     for (hook, slot) in displaced(folder)? {
         log::debug!("lefthook has displaced {}", hook.name());
@@ -46,7 +47,7 @@ fn has_displaced(folder: &HooksFolder, hook: GitHook) -> Result<bool> {
 }
 
 /// Whether a worktree has a config file for lefthook.
-pub(super) fn is_configured(top: &Path) -> bool {
+pub(in crate::install) fn is_configured(top: &Path) -> bool {
     let has_file = |name: &str| {
         ["yml", "yaml", "toml", "json"]
             .iter()

@@ -9,16 +9,20 @@ use branchrule_engine::repo::{Git, Repo};
 use branchrule_engine::{files, platform};
 use gix::bstr::ByteSlice;
 
-use super::git_hook::GitHook;
-use super::layout::{FolderRole, HooksFolder};
-use super::occupant::Occupant;
+use crate::install::git_hook::GitHook;
+use crate::install::layout::{FolderRole, HooksFolder};
+use crate::install::occupant::{Occupant, has_code};
 
 /// git-annex knows this for a hook of its own.
 const ANNEX_HOOK: &str =
     "#!/bin/sh\n# automatically configured by git-annex\ngit annex smudge --update\n";
 
 /// Plans the hooks that the two would have written, wherever the changes leave their place free.
-pub(super) fn plan(repo: &Repo, folder: &HooksFolder, changes: &mut Changes) -> Result<()> {
+pub(in crate::install) fn plan(
+    repo: &Repo,
+    folder: &HooksFolder,
+    changes: &mut Changes,
+) -> Result<()> {
     let mut lacking = vec![GitHook::PRE_PUSH];
     lacking.extend(GitHook::FOR_LFS_LOCKS);
     lacking.retain(|hook| !changes.leaves(&folder.hook(*hook)));
@@ -43,7 +47,10 @@ pub(super) fn plan(repo: &Repo, folder: &HooksFolder, changes: &mut Changes) -> 
 }
 
 /// If the repository has lockable files, the hooks in a folder that ought to run git-lfs and do not.
-pub(super) fn lacking_for_locks(repo: &Repo, folder: &HooksFolder) -> Result<Vec<PathBuf>> {
+pub(in crate::install) fn lacking_for_locks(
+    repo: &Repo,
+    folder: &HooksFolder,
+) -> Result<Vec<PathBuf>> {
     let mut lacking = Vec::new();
     // Forwarders run git-lfs themselves.
     if folder.role == FolderRole::Forwarders || !uses_lfs(repo)? {
@@ -51,10 +58,9 @@ pub(super) fn lacking_for_locks(repo: &Repo, folder: &HooksFolder) -> Result<Vec
     }
     for hook in GitHook::FOR_LFS_LOCKS {
         let path = folder.hook(hook);
-        let content = files::read(&path)?.unwrap_or_default();
-        let runs_lfs = content.contains_str(format!("lfs {}", hook.name()))
+        let runs_lfs = has_code(&path, format!("lfs {}", hook.name()).as_bytes())?
             || Occupant::of(&path)? == Occupant::Lefthook;
-        if !runs_lfs || !platform::is_executable(&path) {
+        if !runs_lfs {
             lacking.push(path);
         }
     }
@@ -76,7 +82,12 @@ fn uses_lfs(repo: &Repo) -> Result<bool> {
     let Some(top) = repo.work_dir() else {
         return Ok(false);
     };
-    let attributes = files::read(&top.join(".gitattributes"))?.unwrap_or_default();
+    // As for git, a link in this file's place does not count.
+    let file = top.join(".gitattributes");
+    let mut attributes = Vec::new();
+    if file.is_file() && !file.is_symlink() {
+        attributes = files::read(&file)?.unwrap_or_default();
+    }
     let is_used = repo.common_dir().join("lfs").is_dir()
         || repo.config("lfs.storage").is_some()
         || attributes

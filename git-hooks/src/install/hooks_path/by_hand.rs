@@ -15,16 +15,18 @@ use branchrule_engine::versioned::Versioned;
 use branchrule_engine::{files, platform};
 use serde::{Deserialize, Serialize};
 
-use super::config::{self, ConfigTarget, HOOKS_PATH, INCLUDE_PATH};
-use super::layout::{FolderRole, HooksFolder, RECORD, REPLACED, forwarders_root, short_hash};
+use crate::install::config::{self, ConfigTarget, HOOKS_PATH, INCLUDE_PATH};
+use crate::install::layout::{
+    FolderRole, HooksFolder, RECORD, REPLACED, forwarders_root, short_hash,
+};
 
 /// What such a folder remembers.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct FolderRecord {
+pub(in crate::install) struct FolderRecord {
     /// The inode of its repository's git folder, which a move keeps and a copy does not.
     owner: Option<u64>,
     /// The value of `core.hooksPath` that the user overwrote with this folder.
-    pub(super) replaced: Option<String>,
+    pub(in crate::install) replaced: Option<String>,
 }
 
 impl Versioned for FolderRecord {
@@ -32,13 +34,13 @@ impl Versioned for FolderRecord {
 }
 
 impl FolderRecord {
-    pub(super) fn of(folder: &HooksFolder) -> Result<Self> {
+    pub(in crate::install) fn of(folder: &HooksFolder) -> Result<Self> {
         Ok(Self::load(&folder.join(RECORD))?.unwrap_or_default())
     }
 }
 
 /// The folder for a repository, which may not exist yet; or, outside any, the one for all.
-pub(super) fn folder_for(repo: Option<&Repo>) -> Result<HooksFolder> {
+pub(in crate::install) fn folder_for(repo: Option<&Repo>) -> Result<HooksFolder> {
     let Some(repo) = repo else {
         return HooksFolder::in_data_folder("shared");
     };
@@ -66,7 +68,7 @@ pub(super) fn folder_for(repo: Option<&Repo>) -> Result<HooksFolder> {
 }
 
 /// The folders of forwarders that a config file names, directly or by a plain include.
-pub(super) fn named_in(file: &ConfigTarget) -> Result<Vec<HooksFolder>> {
+pub(in crate::install) fn named_in(file: &ConfigTarget) -> Result<Vec<HooksFolder>> {
     let mut folders = Vec::new();
     for (_, value) in file.entries(r"^(core\.hookspath|include\.path)$")? {
         let path = PathBuf::from(value);
@@ -79,7 +81,7 @@ pub(super) fn named_in(file: &ConfigTarget) -> Result<Vec<HooksFolder>> {
 }
 
 /// Plans a folder's record. The user is about to overwrite a value whose hooks must go on running.
-pub(super) fn record(
+pub(in crate::install) fn record(
     folder: &HooksFolder,
     repo: Option<&Repo>,
     changes: &mut Changes,
@@ -114,7 +116,7 @@ pub(super) fn record(
 }
 
 /// Plans to stop a config file from naming such a folder. A value that was overwritten comes back.
-pub(super) fn unlink(file: &ConfigTarget, changes: &mut Changes) -> Result<()> {
+pub(in crate::install) fn unlink(file: &ConfigTarget, changes: &mut Changes) -> Result<()> {
     for value in file.values(INCLUDE_PATH)? {
         if HooksFolder::of_include(value.as_ref()).is_some() {
             file.unset(INCLUDE_PATH, value, changes);
@@ -145,7 +147,7 @@ pub(super) fn unlink(file: &ConfigTarget, changes: &mut Changes) -> Result<()> {
 }
 
 /// Plans to remove the folders above a removed one, if they are left empty.
-pub(super) fn tidy_data_folder(changes: &mut Changes) -> Result<()> {
+pub(in crate::install) fn tidy_data_folder(changes: &mut Changes) -> Result<()> {
     changes.tidy(forwarders_root()?);
     changes.tidy(platform::state_dir()?);
     Ok(())

@@ -20,9 +20,10 @@ use branchrule_engine::{files, platform};
 use gix::bstr::ByteSlice;
 use tempfile::NamedTempFile;
 
-use super::layout::{CACHE, CACHED_ANSWER, HooksFolder, INCLUDE};
-use super::script::quote;
-use super::{config, forwarders};
+use super::forwarders;
+use crate::install::config;
+use crate::install::layout::{CACHE, CACHED_ANSWER, HooksFolder, INCLUDE};
+use crate::install::script::quote;
 
 /// Whether the file `$1` is still `$2`, and has the time of the stamp `$3`.
 const IS_SAME_FILE: &str = r#"br_same() { [ "$1" -ef "$2" ] && [ ! "$1" -nt "$3" ] && [ ! "$1" -ot "$3" ] && [ -e "$3" ]; }
@@ -34,8 +35,13 @@ const COARSEST_TICK: Duration = Duration::from_secs(2);
 /// A file whose time lies further ahead than this did not just change: its clock was wrong.
 const LONGEST_RUN: Duration = Duration::from_secs(60);
 
-/// Writes the answer for this worktree. `request` is `NAME/VARIABLES`, as `hidden.sh` has them.
-pub(super) fn refresh(repo: &Repo, hooks: &HooksFolder, request: &[u8]) -> Result<()> {
+/// Writes the answer for this worktree, and returns the hidden folder.
+/// `request` is `NAME/VARIABLES`, as `hidden.sh` has them.
+pub(in crate::install) fn refresh(
+    repo: &Repo,
+    hooks: &HooksFolder,
+    request: &[u8],
+) -> Result<HooksFolder> {
     let (name, variables) = request.split_once_str("/").context("no cache is named")?;
     ensure!(name.starts_with(b"for-"), "no cache is named");
     let variables = variables.strip_suffix(b"\n").unwrap_or(variables);
@@ -57,7 +63,8 @@ pub(super) fn refresh(repo: &Repo, hooks: &HooksFolder, request: &[u8]) -> Resul
     let values = config::hooks_paths(repo.git_dir(), repo.work_dir())?;
     let hidden = forwarders::hidden_path(repo, &values)?;
     answer.write(repo, inputs.are_complete.then_some(&*hidden))?;
-    remove_stale_answers(repo, hooks, &folder)
+    remove_stale_answers(repo, hooks, &folder)?;
+    forwarders::hidden_by(repo, &values)
 }
 
 /// The files that decide what git's config says in one worktree.
