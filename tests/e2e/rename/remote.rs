@@ -120,13 +120,13 @@ branchrule: cannot reach 'origin': git failed: [..]
 fn the_users_branches_that_only_the_remote_has_move_there_and_come_back() {
     let home = Home::after(&format!(
         "git clone -q ../hub.git ../laptop; cd ../laptop; {PUBLISH}; publish sam/far
-         GIT_AUTHOR_EMAIL=kim@example.com publish kim/theirs"
+         GIT_AUTHOR_EMAIL=lee@example.com publish lee/theirs"
     ));
     let before = (home.branches("app"), home.branches("hub.git"));
     let state = home.state();
-    assert_eq!(plan(&home, "--remote")["kim/theirs"], "not-only-yours");
+    assert_eq!(plan(&home, "--remote")["lee/theirs"], "not-only-yours");
     assert_eq!(home.state(), state);
-    home.ok("branchrule rename --remote --yes; branchrule rename --remote kim/theirs");
+    home.ok("branchrule rename --remote --yes; branchrule rename --remote lee/theirs");
     assert_eq!(
         home.branches("hub.git"),
         names("main feat/shared feat/old-way feat/far feat/theirs Kim/Spike")

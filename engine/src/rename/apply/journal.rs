@@ -31,7 +31,7 @@ const RELEASED_BATCH: &str = "rename-last.json";
 /// What a run means for `--undo`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Kind {
+pub(super) enum RunKind {
     /// It becomes the last batch.
     Batch,
     /// It takes its branches out of an earlier batch.
@@ -42,7 +42,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Journal {
-    pub(super) kind: Kind,
+    pub(super) kind: RunKind,
     /// The content of this run's lock files, which tells them from anyone else's.
     pub(super) token: String,
     #[serde(flatten)]
@@ -103,7 +103,7 @@ fn done_path(repo: &Repo, number: u64) -> PathBuf {
 }
 
 impl Journal {
-    pub(super) fn new(kind: Kind, batch: Batch) -> Self {
+    pub(super) fn new(kind: RunKind, batch: Batch) -> Self {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let process = std::process::id();
         Self {
@@ -132,7 +132,7 @@ impl Journal {
 
     /// Ends a run that has left nothing changed.
     pub(super) fn abandon(&self, repo: &Repo) -> Result<()> {
-        if self.kind == Kind::Batch {
+        if self.kind == RunKind::Batch {
             backup::remove_commits(&backup_folder(repo, next_number(repo)?))?;
         }
         files::remove(&self.pending_path(repo))
@@ -140,13 +140,13 @@ impl Journal {
 
     /// Ends a run that has made all its changes.
     pub(super) fn complete(&self, repo: &Repo) -> Result<()> {
-        if self.kind == Kind::Batch && !self.batch.is_empty() {
+        if self.kind == RunKind::Batch && !self.batch.is_empty() {
             state::make_folder(repo, &repo.state_dir().join(DONE))?;
             let path = done_path(repo, next_number(repo)?);
             return fs::rename(self.pending_path(repo), &path)
                 .with_context(|| format!("cannot write {}", path.display()));
         }
-        if self.kind == Kind::Undo {
+        if self.kind == RunKind::Undo {
             self.strike_what_was_undone(repo)?;
         }
         self.abandon(repo)
@@ -172,8 +172,8 @@ impl Journal {
 
     fn pending_path(&self, repo: &Repo) -> PathBuf {
         repo.state_dir().join(match self.kind {
-            Kind::Batch | Kind::Undo => PENDING,
-            Kind::Automatic => PENDING_IN_A_HOOK,
+            RunKind::Batch | RunKind::Undo => PENDING,
+            RunKind::Automatic => PENDING_IN_A_HOOK,
         })
     }
 

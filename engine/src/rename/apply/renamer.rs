@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, Result, ensure};
 
-use super::journal::{self, Journal, Kind};
+use super::journal::{self, Journal, RunKind};
 use super::remote::{self, SentSteps};
-use super::state::Turn;
+use super::state::RenameLock;
 use super::{backup, records, single, store};
 use crate::hint::WithHint;
 use crate::name::BranchName;
@@ -24,7 +24,7 @@ const PATIENCE: Duration = Duration::from_secs(3);
 /// The right to rename in one repository, which one process holds at a time.
 pub struct Renamer<'a> {
     repo: &'a Repo,
-    _turn: Turn,
+    _lock: RenameLock,
 }
 
 /// A run that was cut short, and has now been finished.
@@ -52,8 +52,8 @@ impl Aftermath {
 impl<'a> Renamer<'a> {
     /// Waits for this process's turn.
     pub fn new(repo: &'a Repo) -> Result<Self> {
-        let turn = Turn::take(repo, PATIENCE)?;
-        Ok(Self { repo, _turn: turn })
+        let lock = RenameLock::take(repo, PATIENCE)?;
+        Ok(Self { repo, _lock: lock })
     }
 
     /// Finishes a run that was cut short, if there was one.
@@ -72,9 +72,9 @@ impl<'a> Renamer<'a> {
 
     /// Makes all of a plan's changes, or none.
     pub fn apply(&self, plan: &Plan, progress: &dyn Progress) -> Result<()> {
-        let mut journal = Journal::new(Kind::Batch, plan.batch());
+        let mut journal = Journal::new(RunKind::Batch, plan.batch());
         if let Some(undoing) = &plan.undoing {
-            (journal.kind, journal.undoing) = (Kind::Undo, undoing.clone());
+            (journal.kind, journal.undoing) = (RunKind::Undo, undoing.clone());
         } else if journal.batch.is_empty() {
             return Ok(());
         }
@@ -118,7 +118,7 @@ impl<'a> Renamer<'a> {
             return Err(self.recover(&journal, &sent, error));
         }
         Ok(Resumed {
-            was_undo: journal.kind == Kind::Undo,
+            was_undo: journal.kind == RunKind::Undo,
             branches: journal.batch.branches().cloned().collect(),
         })
     }
@@ -130,7 +130,7 @@ impl<'a> Renamer<'a> {
         progress: &dyn Progress,
     ) -> Result<()> {
         progress.doing("Renaming");
-        if journal.kind == Kind::Undo {
+        if journal.kind == RunKind::Undo {
             let folder = journal::backup_folder(self.repo, journal.undoing.number);
             backup::load_commits(self.repo, &folder)?;
         } else {
@@ -153,7 +153,7 @@ impl<'a> Renamer<'a> {
 
     fn finish_here(&self, journal: &Journal) -> Result<()> {
         store::apply(self.repo, journal)?;
-        if journal.kind != Kind::Undo {
+        if journal.kind != RunKind::Undo {
             remote::tracking::catch_up(self.repo, &journal.batch)?;
         }
         backup::remove_released_refs(self.repo, &journal.batch.restorations)?;

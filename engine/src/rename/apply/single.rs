@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::journal::{Journal, Kind};
-use super::state::Turn;
+use super::journal::{Journal, RunKind};
+use super::state::RenameLock;
 use super::store;
 use crate::name::BranchName;
 use crate::rename::plan::batch::{Batch, Move, Route};
@@ -22,19 +22,19 @@ pub(in crate::rename) fn rename_checked_out(
     from: &BranchName,
     choose_name: impl FnOnce() -> Result<Option<BranchName>>,
 ) -> Result<Option<BranchName>> {
-    let _turn = Turn::take(repo, PATIENCE)?;
+    let _lock = RenameLock::take(repo, PATIENCE)?;
     finish_interrupted(repo)?;
     repo.refresh()?;
     let Some(to) = choose_name()? else {
         return Ok(None);
     };
-    let journal = Journal::new(Kind::Automatic, one_move(from, &to));
+    let journal = Journal::new(RunKind::Automatic, one_move(from, &to));
     journal.write(repo)?;
     apply(repo, &journal)?;
     Ok(Some(to))
 }
 
-/// Finishes the rename of a hook that was killed, if there was one. The caller has the turn.
+/// Finishes the rename of a hook that was killed, if there was one. The caller has the lock.
 pub(in crate::rename) fn finish_interrupted(repo: &Repo) -> Result<()> {
     let Some(mut journal) = Journal::pending_in_a_hook(repo)? else {
         return Ok(());

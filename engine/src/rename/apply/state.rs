@@ -1,4 +1,4 @@
-//! The rename's own files in a repository, and the turn that lets one process at a time use them.
+//! The rename's own files in a repository, and the lock that lets one process at a time use them.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,11 +14,11 @@ use crate::repo::Repo;
 use crate::text::is_true;
 
 /// The right to rename in one repository. The system releases it however the process ends.
-pub(super) struct Turn {
+pub(super) struct RenameLock {
     _lock: FileLock,
 }
 
-impl Turn {
+impl RenameLock {
     /// Waits for any other rename to end, but no longer than `patience`.
     pub(super) fn take(repo: &Repo, patience: Duration) -> Result<Self> {
         let path = repo.state_dir().join("rename-turn");

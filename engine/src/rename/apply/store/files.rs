@@ -17,7 +17,7 @@ use super::refs::{LocalRefs, LocalStage};
 use super::{links, record_files, reflogs};
 use crate::files;
 use crate::name::{BranchName, RefName};
-use crate::rename::apply::journal::{Journal, Kind};
+use crate::rename::apply::journal::{Journal, RunKind};
 use crate::rename::apply::step::BranchStep;
 use crate::repo::Repo;
 
@@ -100,7 +100,7 @@ pub(super) fn lock_old_names(
         };
         // A batch keeps every worktree from switching to one of its branches. A hook has one
         // branch to move, and must not get in the way of commits in the other worktrees.
-        if journal.kind != Kind::Automatic || links::target(&link)?.is_some_and(is_affected) {
+        if journal.kind != RunKind::Automatic || links::target(&link)?.is_some_and(is_affected) {
             locks.take(&link)?;
             locked_links.push(link);
         }

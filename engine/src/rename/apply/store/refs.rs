@@ -7,7 +7,7 @@ use gix::ObjectId;
 
 use super::reflogs;
 use crate::name::{Availability, BranchName, RefName};
-use crate::rename::apply::journal::Kind;
+use crate::rename::apply::journal::RunKind;
 use crate::rename::apply::step::BranchStep;
 use crate::rename::observe::busy;
 use crate::rename::observe::tips::Tips;
@@ -60,11 +60,15 @@ impl<'a> LocalRefs<'a> {
     /// Reads the refs, and fails if what has happened since the plan stands in a step's way.
     ///
     /// A new commit is no obstacle to a rename: the branch moves with its tip as it is now.
-    pub(super) fn verified(repo: &'a Repo, steps: &[BranchStep<'_>], kind: Kind) -> Result<Self> {
+    pub(super) fn verified(
+        repo: &'a Repo,
+        steps: &[BranchStep<'_>],
+        kind: RunKind,
+    ) -> Result<Self> {
         let refs = Self::read(repo)?;
         let mut busy = busy::in_unfinished_commands(repo)?;
         // A git that names a hook's branch is likely the one that waits for the hook.
-        if kind != Kind::Automatic {
+        if kind != RunKind::Automatic {
             busy.extend(busy::in_running_checkouts(repo)?);
         }
         let checked_out = repo.checked_out_as_named(&refs.branches)?;
