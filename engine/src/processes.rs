@@ -15,7 +15,7 @@ const MOST_ANCESTORS: usize = 16;
 
 /// One running program.
 pub struct RunningProgram {
-    /// Its command line, without any empty arguments.
+    /// Its command line. Empty arguments are missing, except from git's on Linux.
     pub argv: Vec<Word>,
     /// What it asks of git, if it is git. An alias runs as a second git, under its expansion.
     pub git: Option<Invocation>,
@@ -73,7 +73,13 @@ fn look_up(table: &mut System, pid: Pid) -> Option<RunningProgram> {
     if cfg!(target_os = "macos") {
         args = without_environment(args);
     }
-    let argv: Vec<Word> = args.iter().map(|arg| Word::from(arg.as_os_str())).collect();
+    let mut argv: Vec<Word> = args.iter().map(|arg| Word::from(arg.as_os_str())).collect();
+    // sysinfo drops an empty argument, after which `git -C "" branch` would read as another command.
+    if cfg!(target_os = "linux") && process.name() == "git" {
+        let line = std::fs::read(format!("/proc/{pid}/cmdline")).ok()?;
+        let args = line.strip_suffix(b"\0")?.split(|byte| *byte == 0);
+        argv = args.map(Word::from).collect();
+    }
     Some(RunningProgram {
         pid,
         git: Invocation::read(&argv),

@@ -58,6 +58,11 @@ impl DuePush {
             format!("refs/heads/{name}"),
             name,
         ];
+        // A commit's message may mention it.
+        let mut command = command.to_owned();
+        for message in &self.messages {
+            command = command.replacen(message, " ", 1);
+        }
         let is_separator = |c: char| c.is_whitespace() || "'\"`;&|()<>=:^~@".contains(c);
         let mut words = command.split(is_separator).flat_map(|it| it.split(".."));
         let names_it = words.any(|word| {

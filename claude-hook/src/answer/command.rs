@@ -5,13 +5,14 @@ use std::path::Path;
 use anyhow::Result;
 use branchrule_engine::name::{BranchName, TypedName};
 use branchrule_engine::repo::Scope;
+use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::word::Word;
 
 use super::auto_rename::{self, DuePush, RenameBeforePush, RunsGitHooks};
 use super::denial::denial;
 use super::guard::{self, Write};
 pub use super::simulation::JudgedBranch;
-use super::simulation::{Remedy, Simulation, WrittenFiles};
+use super::simulation::{Simulation, WrittenFiles};
 use crate::decision::Decision;
 use crate::shell::{self, Budget, Dialect, Limit, Location};
 
@@ -188,10 +189,12 @@ impl CommandReading {
             self.branches.retain(|judged| !is_that_push(judged));
             self.renames.push(rename);
         } else if let Some(judged) = self.branches.iter_mut().find(|it| is_that_push(it)) {
-            judged.remedy = Some(Remedy::PushHead {
-                name: rename.to.clone(),
-                command: auto_rename::push_of_head(&push.remote),
-            });
+            judged.suggestion = Some(Suggestion::Name(rename.to.to_string()));
+            judged.next_steps = vec![format!(
+                "Push it with `{}` and leave its old name out of the whole command; \
+                 branchrule then renames it first.",
+                auto_rename::push_of_head(&push.remote)
+            )];
         }
     }
 

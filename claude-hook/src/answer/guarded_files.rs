@@ -3,21 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use branchrule_engine::bstr::{BString, ByteSlice};
-use branchrule_engine::repo::{self, Repo, user_rule_file};
+use branchrule_engine::repo::{Repo, user_rule_file};
 use branchrule_engine::rule::FILE_NAME;
 use branchrule_engine::{files, platform};
 
+use super::guarded_config::{FORWARDERS, HOOKS, settings_at_stake};
 use super::resolver::{RealPath, Resolver};
 use crate::agent::{Agent, entry};
 use crate::event::NewContent;
 use crate::json_text::as_loaded;
-
-/// The git hooks that refuse a name.
-const HOOKS: &[&str] = &["pre-push", "reference-transaction", "pre-receive"];
-
-/// The folder in `.git` of an install through `core.hooksPath`.
-const FORWARDERS: &str = "branchrule-hooks";
 
 /// How a file is about to change.
 pub(crate) enum Write<'a> {
@@ -28,7 +22,7 @@ pub(crate) enum Write<'a> {
 }
 
 #[derive(Clone, Copy)]
-enum Kind {
+enum FileRole {
     RuleFile,
     /// A git hook, which may be someone else's.
     Hook,
@@ -42,7 +36,7 @@ struct GuardedFile {
     path: PathBuf,
     /// The path in lower case, which on many systems is the same file.
     folded: PathBuf,
-    kind: Kind,
+    role: FileRole,
 }
 
 #[derive(Default)]
@@ -55,12 +49,12 @@ pub(super) struct GuardedFiles {
 impl GuardedFiles {
     pub(super) fn of(repo: &Repo, resolver: &mut Resolver) -> Result<Self> {
         let mut files = Vec::new();
-        for (path, kind) in guarded_paths(repo)? {
+        for (path, role) in guarded_paths(repo)? {
             for RealPath { path, .. } in resolver.real_paths(&path) {
                 files.push(GuardedFile {
                     folded: folded(&path),
                     path,
-                    kind,
+                    role,
                 });
             }
         }
@@ -108,20 +102,20 @@ impl GuardedFile {
         if new.as_ref() == Some(&old) {
             return Ok(false);
         }
-        Ok(match (self.kind, new) {
-            (Kind::RuleFile, _) => true,
-            (Kind::OwnFolder, _) => self.path.exists(),
-            (Kind::Hook, _) => starts_branchrule(&old),
-            (Kind::GitConfig, Some(new)) => settings_at_stake(&old) != settings_at_stake(&new),
-            (Kind::GitConfig, None) => {
+        Ok(match (self.role, new) {
+            (FileRole::RuleFile, _) => true,
+            (FileRole::OwnFolder, _) => self.path.exists(),
+            (FileRole::Hook, _) => starts_branchrule(&old),
+            (FileRole::GitConfig, Some(new)) => settings_at_stake(&old) != settings_at_stake(&new),
+            (FileRole::GitConfig, None) => {
                 let command = command.to_lowercase();
                 !settings_at_stake(&old).is_empty()
                     || ["[branchrule", "branchrule.", "hookspath"]
                         .iter()
                         .any(|word| command.contains(word))
             }
-            (Kind::Settings(agent), Some(new)) => weakens_settings(agent, &old, &new),
-            (Kind::Settings(_), None) => {
+            (FileRole::Settings(agent), Some(new)) => weakens_settings(agent, &old, &new),
+            (FileRole::Settings(_), None) => {
                 !entry::ours_in(&as_loaded(&old)).is_empty() || command.contains("disableAllHooks")
             }
         })
@@ -140,27 +134,27 @@ pub(crate) fn has_our_hooks(repo: &Repo) -> Result<bool> {
     Ok(false)
 }
 
-fn guarded_paths(repo: &Repo) -> Result<Vec<(PathBuf, Kind)>> {
-    let mut paths = vec![(repo.common_dir().join(FORWARDERS), Kind::OwnFolder)];
+fn guarded_paths(repo: &Repo) -> Result<Vec<(PathBuf, FileRole)>> {
+    let mut paths = vec![(repo.common_dir().join(FORWARDERS), FileRole::OwnFolder)];
     for file in repo.config_files() {
-        paths.push((file, Kind::GitConfig));
+        paths.push((file, FileRole::GitConfig));
     }
     for folder in hook_folders(repo) {
-        paths.extend(HOOKS.iter().map(|hook| (folder.join(hook), Kind::Hook)));
-        paths.push((folder.join("branchrule"), Kind::OwnFolder));
+        paths.extend(HOOKS.iter().map(|hook| (folder.join(hook), FileRole::Hook)));
+        paths.push((folder.join("branchrule"), FileRole::OwnFolder));
     }
     if let Some(top) = repo.work_dir() {
-        paths.push((top.join(FILE_NAME), Kind::RuleFile));
+        paths.push((top.join(FILE_NAME), FileRole::RuleFile));
         for agent in Agent::ALL {
             let files = agent.files_in_project(top).into_iter();
-            paths.extend(files.map(|file| (file, Kind::Settings(agent))));
+            paths.extend(files.map(|file| (file, FileRole::Settings(agent))));
         }
     }
     if std::env::home_dir().is_some() {
-        paths.push((platform::state_dir()?, Kind::OwnFolder));
-        paths.extend(user_rule_file().map(|file| (file, Kind::RuleFile)));
+        paths.push((platform::state_dir()?, FileRole::OwnFolder));
+        paths.extend(user_rule_file().map(|file| (file, FileRole::RuleFile)));
         for agent in Agent::ALL {
-            paths.push((agent.user_file()?, Kind::Settings(agent)));
+            paths.push((agent.user_file()?, FileRole::Settings(agent)));
         }
     }
     Ok(paths)
@@ -181,7 +175,7 @@ fn starts_branchrule(hook: &str) -> bool {
 }
 
 /// Empty for a folder, a device, or no file.
-fn text_of(path: &Path) -> Result<String> {
+pub(super) fn text_of(path: &Path) -> Result<String> {
     if !path.is_file() {
         return Ok(String::new());
     }
@@ -201,29 +195,4 @@ fn weakens_settings(agent: Agent, old: &str, new: &str) -> bool {
     entry::ours_in(&old)
         .iter()
         .any(|entry| !kept.contains(entry))
-}
-
-/// Whether a key of git's config, in lower case, can keep the git hooks from running.
-pub(super) fn switches_git_hooks(key: &str) -> bool {
-    key == "core.hookspath"
-        || key.starts_with("hook.branchrule")
-        || HOOKS
-            .iter()
-            .any(|hook| key == format!("hook.{hook}.enabled"))
-}
-
-/// The settings in a config file that say whether the rule applies, and whether its hooks run.
-fn settings_at_stake(config: &str) -> Vec<(String, Vec<BString>)> {
-    // git itself stops at a file that does not parse, so such a file sets nothing.
-    let mut settings = repo::settings_in(config).unwrap_or_default();
-    settings.retain(|(key, values)| {
-        let loads_forwarders = key.starts_with("include") && values.iter().any(is_installed_file);
-        key.starts_with("branchrule.") || switches_git_hooks(key) || loads_forwarders
-    });
-    settings
-}
-
-fn is_installed_file(path: &BString) -> bool {
-    path.split_str("/")
-        .any(|part| part == b"branchrule" || part == FORWARDERS.as_bytes())
 }

@@ -5,6 +5,7 @@ pub mod command;
 mod denial;
 mod formatter;
 mod guard;
+mod guarded_config;
 mod guarded_files;
 mod protected_files;
 mod resolver;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use branchrule_engine::files;
 use branchrule_engine::name::BranchName;
-use branchrule_engine::rename::advice::{self, Audience};
+use branchrule_engine::rename::advice::{NextStep, PushAdvice};
 use branchrule_engine::repo::Repo;
 use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::verdict::{Facts, Gate, Verdict, is_misnamed, judge_without_suggestion};
@@ -151,20 +151,20 @@ fn unpushable_branch(repo: &Repo) -> Result<Option<BranchName>> {
 
 fn push_advice(repo: &Repo, branch: &BranchName) -> Result<String> {
     const FACT: &str = "The current branch cannot be pushed under its name.";
-    let advice = match advice::for_refused_push(repo, branch)? {
-        Suggestion::Name(advice) => advice,
+    let advice = PushAdvice::new(repo, branch, &repo.push_remote(Some(branch)), true)?;
+    let command = match &advice.suggestion {
+        Suggestion::Name(new) => advice.command_for_agent(new),
         Suggestion::Incomplete(name) => {
             let line = format!("{FACT} {}", name.advice_for_agent());
             return Ok(shortened(line, ROOM_FOR_BRANCH));
         }
         Suggestion::NoneFree => return Ok(FACT.into()),
     };
-    let command = advice.command(&repo.push_remote(Some(branch)), true, Audience::Agent);
     let fact = match advice.note() {
         Some(note) => format!("{FACT} {note}"),
         None => FACT.into(),
     };
-    let line = if advice.is_a_push() {
+    let line = if advice.step == NextStep::PushUnderAnotherName {
         format!("{fact} It should keep that name here, and `{command}` pushes it.")
     } else {
         format!("{fact} `{command}` renames it.")

@@ -5,6 +5,7 @@ use anyhow::Result;
 use branchrule_claude_hook::answer::command::{self, JudgedBranch};
 use branchrule_claude_hook::shell::Dialect;
 use branchrule_engine::repo::Scope;
+use branchrule_engine::suggest::Suggestion;
 
 use crate::hooks::agent::runs_git_hooks;
 use crate::output::{self, BAD, FAINT, GOOD, NOTE, PLAIN, STRONG, stdout};
@@ -67,9 +68,11 @@ fn row(branch: &JudgedBranch) -> [(Style, String); 4] {
         (None, true) => "on the remote".into(),
         (None, false) => "in a computed folder".into(),
     };
-    let reason = match branch.advice() {
-        Some(advice) => format!("{} {advice}", branch.verdict),
-        None => branch.verdict.to_string(),
+    let verdict = &branch.verdict;
+    let reason = match &branch.suggestion {
+        Some(Suggestion::Name(name)) => format!("{verdict} Use {name}."),
+        Some(Suggestion::Incomplete(name)) => format!("{verdict} {}", name.advice()),
+        Some(Suggestion::NoneFree) | None => verdict.to_string(),
     };
     [
         decision,

@@ -4,6 +4,7 @@
 //! if that holds "pre-push", and neither "protected branch" nor "permission denied".
 
 use branchrule_engine::name::BranchName;
+use branchrule_engine::rename::advice::rename_command;
 use branchrule_engine::repo::{ENABLED_KEY, Repo, SKIP_VARIABLE, Scope};
 use branchrule_engine::rule::{FILE_NAME, Rule};
 use branchrule_engine::suggest::Suggestion;
@@ -35,10 +36,10 @@ pub fn orca_setting(rule: &Rule) -> String {
 /// What to do about one bad name. The new name stands in just one of its parts.
 #[derive(Default)]
 pub(super) struct NameAdvice {
-    /// The name to use, or what it lacks.
+    /// The name to use, where no command shows it.
     pub(super) suggestion: Option<Suggestion>,
     /// What to know before running the command.
-    pub(super) note: Option<String>,
+    pub(super) notes: Vec<String>,
     /// The command to paste.
     pub(super) command: Option<String>,
     /// A rename to paste in place of a command that leaves the local name as it is.
@@ -46,18 +47,39 @@ pub(super) struct NameAdvice {
 }
 
 impl NameAdvice {
-    pub(super) fn to_use(suggestion: Suggestion) -> Self {
-        Self {
-            suggestion: Some(suggestion),
-            ..Self::default()
+    /// A command for the suggested name. If that lacks a part, the command shows where it goes.
+    pub(super) fn to_run(
+        suggestion: &Suggestion,
+        command: impl FnOnce(&BranchName) -> String,
+    ) -> Self {
+        let mut advice = Self::default();
+        match suggestion {
+            Suggestion::Name(new) => advice.command = Some(command(new)),
+            Suggestion::Incomplete(new) => {
+                advice.command = Some(command(&BranchName::new(new.to_string())));
+                let parts = new.missing().join("> and <");
+                advice.notes = vec![format!(
+                    "Fill in <{parts}> before you run the command below."
+                )];
+            }
+            Suggestion::NoneFree => advice.suggestion = Some(Suggestion::NoneFree),
         }
+        advice
     }
 
-    pub(super) fn to_run(command: String) -> Self {
-        Self {
-            command: Some(command),
-            ..Self::default()
+    /// The rename to the suggested name. Unlike `git branch -m`, it rejects one that is not filled in.
+    pub(super) fn to_rename(branch: &BranchName, suggestion: &Suggestion) -> Self {
+        Self::to_run(suggestion, |new| {
+            rename_command(branch, &["--to", &new.to_string()])
+        })
+    }
+
+    /// Says a whole name too, beside a `branchrule rename` that finds it by itself.
+    pub(super) fn saying(mut self, suggestion: Suggestion) -> Self {
+        if suggestion.name().is_some() {
+            self.suggestion = Some(suggestion);
         }
+        self
     }
 }
 
@@ -114,7 +136,7 @@ impl<'a> HookMessage<'a> {
         }
         self.lines
             .push(format!("branchrule: {headline}: {verdict}"));
-        if let Some(note) = advice.note {
+        for note in advice.notes {
             // The system's words for a file that cannot be written would make Orca hide the message.
             self.lines
                 .push(note.replace("Permission denied", "No permission"));

@@ -3,11 +3,10 @@
 use anyhow::Result;
 use branchrule_engine::args::Action;
 use branchrule_engine::hint;
-use branchrule_engine::name::{BranchName, RefName, Remote};
-use branchrule_engine::rename::advice::{self, Audience, push_command};
+use branchrule_engine::name::{RefName, Remote};
+use branchrule_engine::rename::advice::{NextStep, PushAdvice, push_command};
 use branchrule_engine::rename::workspace::DueRename;
 use branchrule_engine::repo::Repo;
-use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::verdict::{Facts, Verdict};
 
 use super::caller::Caller;
@@ -24,13 +23,13 @@ pub(super) fn refuse(
 ) {
     let mut advice = NameAdvice::default();
     if message.wants_advice(&verdict) {
-        advice = advise(repo, remote, push).unwrap_or_else(|error| NameAdvice {
-            note: Some(format!(
-                "No other name can be offered: {}",
-                hint::describe(&error)
-            )),
-            ..NameAdvice::default()
-        });
+        match advise(repo, remote, push) {
+            Ok(found) => advice = found,
+            Err(error) => {
+                let cause = hint::describe(&error);
+                advice.notes = vec![format!("No other name can be offered: {cause}")];
+            }
+        }
     }
     message.refuse(&push.name, verdict, advice);
 }
@@ -41,90 +40,52 @@ fn advise(repo: &Repo, remote: &Remote, push: &FirstPush<'_>) -> Result<NameAdvi
     let is_own_name =
         push.source == RefName::local(branch).as_bstr() || push.source == "HEAD" && is_current;
     if !is_own_name {
-        return Ok(
-            match repo.suggestion(&branch.to_str_lossy(), Some(branch))? {
-                Suggestion::Name(new) => {
-                    let refspec = format!("{}:{}", push.source, RefName::local(&new));
-                    NameAdvice::to_run(push_command(remote, &[], &refspec))
-                }
-                no_whole_name => NameAdvice::to_use(no_whole_name),
-            },
-        );
+        let suggestion = repo.suggestion(&branch.to_str_lossy(), Some(branch))?;
+        return Ok(NameAdvice::to_run(&suggestion, |new| {
+            let refspec = format!("{}:{}", push.source, RefName::local(new));
+            push_command(remote, &[], &refspec)
+        }));
     }
-    if !is_current {
-        return advise_on_branch(repo, remote, branch, CheckedOut::NotHere);
+    if is_current && let Some(due) = DueRename::at_push(repo)? {
+        return rename_or_advise(remote, &due);
     }
-    match DueRename::at_push(repo)? {
-        Some(due) => rename_or_advise(repo, remote, &due),
-        None if repo.is_linked_worktree() => {
-            advise_on_branch(repo, remote, branch, CheckedOut::PerhapsByAnApp)
-        }
-        None => advise_on_branch(repo, remote, branch, CheckedOut::Here),
+
+    let way = PushAdvice::new(repo, branch, remote, is_current)?;
+    let mut advice = NameAdvice::to_run(&way.suggestion, |new| way.command(new));
+    advice.notes.extend(way.note());
+    if way.step != NextStep::Rename {
+        return Ok(advice);
     }
+    // Any app may have made a linked worktree, and may look its branch up later.
+    if is_current && repo.is_linked_worktree() {
+        return Ok(NameAdvice {
+            rename_instead: advice.command,
+            ..NameAdvice::to_run(&way.suggestion, |new| way.push_as(new))
+        });
+    }
+    Ok(advice.saying(way.suggestion))
 }
 
 /// git has read the old name already, so even after the rename the push has to be repeated.
-fn rename_or_advise(repo: &Repo, remote: &Remote, due: &DueRename<'_>) -> Result<NameAdvice> {
-    let by_hand = || advise_on_branch(repo, remote, due.branch(), CheckedOut::Here);
+fn rename_or_advise(remote: &Remote, due: &DueRename<'_>) -> Result<NameAdvice> {
+    let mut failure = None;
     // git runs the hook for `--dry-run` too, which has no action. Only its command line tells.
     let action = Caller::find().and_then(|caller| caller.nearest.action());
-    if !matches!(action, Some(Action::Push { .. })) {
-        return by_hand();
-    }
-    match due.rename(&[]) {
-        Ok(Some(renamed)) => Ok(NameAdvice {
-            note: Some(renamed.to_string()),
-            ..NameAdvice::to_run(push_command(remote, &["-u"], "HEAD"))
-        }),
-        Ok(None) => by_hand(),
-        Err(error) => Ok(NameAdvice {
-            note: Some(format!(
-                "It could not be renamed: {}",
-                hint::describe(&error)
-            )),
-            ..by_hand()?
-        }),
-    }
-}
-
-/// Where the pushed branch is checked out, seen from the worktree that pushes it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum CheckedOut {
-    NotHere,
-    Here,
-    /// Here, in a linked worktree. Any app may have made it, and may look the branch up later.
-    PerhapsByAnApp,
-}
-
-fn advise_on_branch(
-    repo: &Repo,
-    remote: &Remote,
-    branch: &BranchName,
-    checked_out: CheckedOut,
-) -> Result<NameAdvice> {
-    let advice = match advice::for_refused_push(repo, branch)? {
-        Suggestion::Name(advice) => advice,
-        Suggestion::Incomplete(name) => {
-            return Ok(NameAdvice::to_use(Suggestion::Incomplete(name)));
+    if matches!(action, Some(Action::Push { .. })) {
+        match due.rename(&[]) {
+            Ok(Some(renamed)) => {
+                return Ok(NameAdvice {
+                    notes: vec![renamed.to_string()],
+                    command: Some(push_command(remote, &["-u"], "HEAD")),
+                    ..NameAdvice::default()
+                });
+            }
+            Ok(None) => {}
+            Err(error) => failure = Some(hint::describe(&error)),
         }
-        Suggestion::NoneFree => return Ok(NameAdvice::to_use(Suggestion::NoneFree)),
-    };
-    let is_current = checked_out != CheckedOut::NotHere;
-    let command = advice.command(remote, is_current, Audience::Person);
-    if !advice.is_a_fresh_rename() {
-        return Ok(NameAdvice {
-            note: advice.note(),
-            ..NameAdvice::to_run(command)
-        });
     }
-    if checked_out == CheckedOut::PerhapsByAnApp {
-        return Ok(NameAdvice {
-            rename_instead: Some(command),
-            ..NameAdvice::to_run(advice.push_under_new_name(remote, is_current))
-        });
-    }
-    Ok(NameAdvice {
-        command: Some(command),
-        ..NameAdvice::to_use(Suggestion::Name(advice.name().clone()))
-    })
+    let mut advice = NameAdvice::to_rename(due.branch(), &due.new_name(&[])?);
+    let note = failure.map(|cause| format!("It could not be renamed: {cause}"));
+    advice.notes.extend(note);
+    Ok(advice)
 }

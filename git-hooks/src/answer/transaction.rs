@@ -142,20 +142,20 @@ impl FaultyTransaction<'_> {
     fn advise(&self, creation: &Creation, response: CreationResponse) -> Result<NameAdvice> {
         let name = &creation.name;
         let suggestion = self.repo.suggestion(&name.to_str_lossy(), Some(name))?;
-        if response == CreationResponse::Warn {
-            return Ok(NameAdvice {
-                command: suggestion.name().map(|_| rename_command(name, &[])),
-                ..NameAdvice::to_use(suggestion)
-            });
-        }
-        let mut advice = match suggestion {
-            Suggestion::Name(new) => NameAdvice::to_run(self.command_for(creation, &new)),
-            no_whole_name => NameAdvice::to_use(no_whole_name),
+        let mut advice = match (response, &suggestion) {
+            (CreationResponse::Refuse, _) => {
+                NameAdvice::to_run(&suggestion, |new| self.command_for(creation, new))
+            }
+            (CreationResponse::Warn, Suggestion::Name(_)) => {
+                let advice = NameAdvice::to_run(&suggestion, |_| rename_command(name, &[]));
+                return Ok(advice.saying(suggestion));
+            }
+            (CreationResponse::Warn, _) => return Ok(NameAdvice::to_rename(name, &suggestion)),
         };
         let caller = self.caller.as_ref();
         if self.is_by_an_app() && caller.is_some_and(Caller::has_no_track_before_the_name) {
             let setting = orca_setting(self.repo.required_rule()?);
-            advice.note = Some(format!("In Orca, set {setting}."));
+            advice.notes.push(format!("In Orca, set {setting}."));
         }
         Ok(advice)
     }

@@ -102,6 +102,30 @@ fn a_command_that_weakens_the_rule_is_put_to_the_user_and_reading_is_free() {
 }
 
 #[test]
+fn an_include_or_a_template_is_guarded_only_if_it_loads_the_git_hooks() {
+    let home =
+        Home::after("branchrule install --hooks-path; git config --global include.path more");
+    let section = format!("includeIf.gitdir:{}/app/.git", home.dir.display());
+    assert_commands(
+        &home,
+        &[
+            (&format!("git config {section}.path other"), "ask"),
+            (&format!("git config --remove-section {section}"), "ask"),
+            ("git config --global --unset include.path", ""),
+            ("git config --global init.templateDir mine", ""),
+        ],
+    );
+    let edit =
+        json!({"file_path": ".git/config", "old_string": "gitdir:", "new_string": "onbranch:"});
+    assert_eq!(home.decide("Edit", edit).0, "ask");
+    home.ok("branchrule install --global");
+    assert_commands(
+        &home,
+        &[("git config --global init.templateDir mine", "ask")],
+    );
+}
+
+#[test]
 fn an_edit_of_settings_is_put_to_the_user_only_if_it_weakens_the_rule() {
     let home = Home::after(
         "branchrule install --agent gemini; mkdir ../dotfiles; echo '{\"a\": 1}' > ../dotfiles/settings.json; ln -s dotfiles ../.claude",

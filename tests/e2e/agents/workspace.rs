@@ -97,6 +97,42 @@ status 0
 }
 
 #[test]
+fn any_way_to_push_the_current_branch_without_its_name_renames_it() {
+    let home = workspace();
+    for command in [
+        "git push origin +@",
+        "git push origin `git rev-parse --abbrev-ref HEAD`",
+        "git push origin HEAD:refs/heads/$(git symbolic-ref -q --short HEAD)",
+        "b=$(git branch --show-current 2>/dev/null); git push origin $b:$b",
+        "git checkout . && git push origin HEAD",
+        "git commit -m 'feat: start sam/nautilus' && git push origin HEAD",
+    ] {
+        about_to_run(&home, command);
+        assert_eq!(name(&home), "feat/nautilus", "{command}");
+        home.ok("git -C ../tree branch -m sam/nautilus");
+    }
+}
+
+#[test]
+fn every_agents_push_renames_it() {
+    let home = workspace();
+    let input = json!({"command": format!("git commit -m 'fix: x' && {PUSH}")});
+    let call = |tool| json!({"tool_name": tool, "tool_input": input});
+    for (agent, event, mut fields) in [
+        ("codex", "PreToolUse", call("Bash")),
+        ("copilot", "PreToolUse", call("Bash")),
+        ("cursor", "beforeShellExecution", input.clone()),
+        ("gemini", "BeforeTool", call("run_shell_command")),
+    ] {
+        home.ok(&format!("git -C ../tree branch -m sam/{agent}"));
+        fields["cwd"] = json!(home.dir.join("tree"));
+        let program = format!("branchrule agent-hook {agent}");
+        home.answer(&program, &home.event(event, fields));
+        assert_eq!(name(&home), format!("fix/{agent}"));
+    }
+}
+
+#[test]
 fn a_command_that_is_not_let_run_or_would_miss_the_old_name_renames_nothing() {
     let home = workspace();
     home.write("../tree/.branchrule.toml", "protect = ['.env']");

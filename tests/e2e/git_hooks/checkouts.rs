@@ -1,6 +1,6 @@
 //! A bad name in a command that has already changed something, and each setting of `on-create`.
 
-use branchrule_tests::{Home, names, offered, str};
+use branchrule_tests::{Home, Run, assert_snapshot, names, offered, str};
 
 /// `feat/other` differs from `main` by an added, a removed and a changed file. `.env` is tracked
 /// there, and ignored on `main`.
@@ -14,6 +14,21 @@ fn with_setting(setting: &str) -> Home {
     home.write(".branchrule.toml", &format!("on-create = '{setting}'"));
     home.ok("branchrule install");
     home
+}
+
+/// Asserts that the warning about `Nope` stands among git's own lines.
+#[track_caller]
+fn assert_warns(run: &Run) {
+    assert_snapshot(
+        run,
+        str![[r#"
+...
+[..]branchrule: warning: branch 'Nope' cannot be pushed under that name: it has no type. Use feat/nope.
+To rename it, run:
+  branchrule rename Nope
+...
+"#]],
+    );
 }
 
 #[test]
@@ -53,7 +68,7 @@ fn a_checkout_that_has_moved_files_ends_as_git_alone_would_and_warns() {
             alone.index_and_files(),
             "{command}"
         );
-        assert!(run.err.contains("warning: branch 'Nope'"), "{command}");
+        assert_warns(&run);
         assert_eq!(hooked.ok("git branch --show-current"), "Nope");
     }
 }
@@ -117,7 +132,7 @@ fn what_cannot_be_refused_cleanly_is_refused_at_the_push() {
         let home = template.copy();
         let run = home.run(command);
         assert_eq!(run.code, 0, "{command}: {}", run.err);
-        assert!(run.err.contains("\n  branchrule rename Nope\n"), "{run}");
+        assert_warns(&run);
         home.ok("git commit -q --allow-empty -m later");
         home.refused("git push origin Nope");
     }

@@ -99,7 +99,6 @@ fn a_branch_that_something_else_knows_by_name_is_not_renamed() {
         home.ok(&format!("cd ~/tree; {change}"));
         home.refused(PUSH);
     }
-    template.refused("git -C ~/tree push --dry-run origin HEAD");
     template.refused("git push origin sam/otter");
 }
 
@@ -111,12 +110,12 @@ fn a_config_that_cannot_be_written_leaves_nothing_half_done() {
     assert_snapshot(
         &message,
         str![[r#"
-branchrule: branch 'sam/otter' is refused: 'sam' is not a type. Use feat/otter.
+branchrule: branch 'sam/otter' is refused: 'sam' is not a type.
 It could not be renamed: ~/app/.git/config.lock is in the way
 If no git command is running, remove that file.
 Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
 The push was stopped in git's pre-push hook. Run:
-  branchrule rename sam/otter
+  branchrule rename sam/otter --to feat/otter
 error: failed to push some refs to '../hub.git'
 "#]],
     );
@@ -133,17 +132,21 @@ fn a_ticket_is_never_made_up_and_a_workspace_waits_for_one() {
     assert_snapshot(
         refusal(&home, "git switch -c fix/login-crash"),
         str![[r#"
-branchrule: branch 'fix/login-crash' is refused: it has no ticket after 'fix/'. The ticket is missing: use fix/<ticket>-login-crash.
+branchrule: branch 'fix/login-crash' is refused: it has no ticket after 'fix/'.
+Fill in <ticket> before you run the command below.
 Branch names are {type}/{ticket}-{slug}, such as feat/ABC-123-add-login; {type} is feat, fix, chore or docs; {slug} is kebab-case.
-The command was stopped in git's reference-transaction hook.
+The command was stopped in git's reference-transaction hook. Run:
+  git switch -c 'fix/<ticket>-login-crash'
 "#]],
     );
     assert_snapshot(
         refusal(&home, PUSH),
         str![[r#"
-branchrule: branch 'sam/otter' is refused: 'sam' is not a type. The ticket is missing: use feat/<ticket>-otter.
+branchrule: branch 'sam/otter' is refused: 'sam' is not a type.
+Fill in <ticket> before you run the command below.
 Branch names are {type}/{ticket}-{slug}, such as feat/ABC-123-add-login; {type} is feat, fix, chore or docs; {slug} is kebab-case.
-The push was stopped in git's pre-push hook.
+The push was stopped in git's pre-push hook. Run:
+  branchrule rename sam/otter --to 'feat/<ticket>-otter'
 error: failed to push some refs to '../hub.git'
 "#]],
     );
@@ -153,9 +156,40 @@ error: failed to push some refs to '../hub.git'
 }
 
 #[test]
+fn a_command_whose_ticket_is_not_filled_in_makes_nothing() {
+    let home = Home::after("git branch Crash; git branch claude/crash; branchrule install");
+    home.write(".branchrule.toml", "formats = ['{type}/{ticket}-{slug}']");
+    for (push, ticket) in [
+        ("Crash", "A1-1"),
+        ("claude/crash", "A1-2"),
+        ("main:Crash", "A1-3"),
+    ] {
+        let message = home.refused(&format!("git push origin {push}"));
+        let branches = (home.branches("app"), home.branches("hub.git"));
+        assert_ne!(home.run(offered(&message)).code, 0, "{message}");
+        assert_eq!((home.branches("app"), home.branches("hub.git")), branches);
+        home.ok(&offered(&message).replace("<ticket>", ticket));
+    }
+    home.run("git switch -qc Login_Crash HEAD~").shows(str![[r#"
+status 0
+--- stderr
+branchrule: warning: branch 'Login_Crash' cannot be pushed under that name: it has no type.
+Fill in <ticket> before you run the command below.
+To rename it, run:
+  branchrule rename Login_Crash --to 'fix/<ticket>-login-crash'
+
+"#]]);
+}
+
+#[test]
 fn files_that_are_not_yet_committed_tell_the_type() {
     let home = with_workspace();
     home.ok("mkdir ~/tree/docs; echo steps > ~/tree/docs/setup.md");
+    let dry_run = home.refused(&format!("{PUSH} --dry-run"));
+    assert_eq!(
+        offered(&dry_run),
+        "branchrule rename sam/otter --to docs/otter"
+    );
     home.run(PUSH);
     assert_eq!(branch(&home), "docs/otter");
 }
@@ -218,10 +252,17 @@ fn people_and_editors_are_refused_and_hear_nothing_of_orca() {
     ] {
         assert!(!home.refused(command).contains("Orca"), "{command}");
     }
-    let shown = home.on_terminal("git worktree add --no-track -b sam/idea ~/tree", "");
-    assert!(
-        shown.contains("is refused") && !shown.contains("Orca"),
-        "{shown}"
+    assert_snapshot(
+        home.on_terminal("git worktree add -q --no-track -b sam/idea ../tree", ""),
+        str![[r#"
+branchrule: branch 'sam/idea' is refused: 'sam' is not a type.
+Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
+The command was stopped in git's reference-transaction hook. Run:
+  git worktree add -q --no-track -b feat/idea ../tree
+To use the name anyway, set BRANCHRULE_SKIP=1 for one command, or list it under `allow` or `local-only` in .branchrule.toml.
+fatal: [..]
+
+"#]],
     );
 }
 

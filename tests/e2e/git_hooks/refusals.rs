@@ -53,6 +53,16 @@ fn each_way_to_a_bad_branch_is_refused_and_the_offered_command_works() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn an_empty_argument_does_not_hide_the_command() {
+    let home = Home::installed();
+    for command in ["git -C '' branch Nope 'HEAD~'", "git -C '' switch -c Nope"] {
+        let expected = command.replace("Nope", "feat/nope");
+        assert_eq!(offered(&home.refused(command)), expected);
+    }
+}
+
+#[test]
 fn a_refused_branch_leaves_the_index_alone() {
     Home::after("branchrule install; git reset -q --soft HEAD~")
         .refused("git branch Nope ORIG_HEAD");

@@ -215,7 +215,7 @@ impl Simulation<'_> {
     }
 }
 
-/// `git checkout FILE` stays on its branch.
+/// `git checkout FILE` stays on its branch. So does a folder's, if no branch could have its name.
 fn checks_out_a_file(action: &Action, git: &Invocation, cwd: &Location) -> bool {
     let Action::Switch {
         target: Some(target),
@@ -223,7 +223,10 @@ fn checks_out_a_file(action: &Action, git: &Invocation, cwd: &Location) -> bool 
     else {
         return false;
     };
-    git.subcommand == "checkout" && cwd.file(target).is_some_and(|path| path.is_file())
+    let is_path = |path: PathBuf| {
+        path.is_file() || (path.is_dir() && !TypedName::from(target.clone()).could_be_valid())
+    };
+    git.subcommand == "checkout" && cwd.file(target).is_some_and(is_path)
 }
 
 /// A commit's message, as far as the command spells it out.

@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use branchrule_engine::name::{BranchName, Remote, TypedName};
-use branchrule_engine::rename::advice::{self, Audience};
+use branchrule_engine::rename::advice::{NextStep, PushAdvice};
 use branchrule_engine::suggest::{Suggestion, suggestion_for_partial};
 use branchrule_engine::verdict::{Facts, Gate, Verdict, judge_partial, judge_without_suggestion};
 
-use super::judged_branch::{JudgedBranch, MOST_NAMED, Remedy};
+use super::judged_branch::{JudgedBranch, MOST_NAMED};
 use super::worktree::{Head, SimulatedWorktree};
 
 /// How a name would appear.
@@ -34,65 +34,60 @@ impl SimulatedWorktree {
             return Ok(Some(judged));
         }
         if self.repo().refused.len() < MOST_NAMED {
-            judged.remedy = match (name, appearance) {
-                (TypedName::Known(branch), Appearance::PushedUnderOwnName(remote)) => {
-                    self.remedy_for_push(branch, remote)?
+            match (name, appearance) {
+                (TypedName::Known(branch), Appearance::PushedUnderOwnName(remote))
+                    if self.disk.is_local(branch)? =>
+                {
+                    self.advise_on_push(&mut judged, branch, remote)?;
                 }
-                _ => another_name(name, self)?,
-            };
+                _ => judged.suggestion = Some(another_name(name, self)?),
+            }
         }
         let mut repo = self.repo_mut();
         repo.refused.insert(name.clone());
-        repo.offered
-            .extend(judged.suggestion().map(BranchName::new));
+        if let Some(Suggestion::Name(offered)) = &judged.suggestion {
+            repo.offered.insert(offered.as_str().into());
+        }
         Ok(Some(judged))
     }
 
-    fn remedy_for_push(&self, branch: &BranchName, remote: &Remote) -> Result<Option<Remedy>> {
-        if !self.disk.is_local(branch)? {
-            return another_name(&TypedName::Known(branch.clone()), self);
-        }
-        let advice = match advice::for_refused_push(&self.disk, branch)? {
-            Suggestion::Name(advice) => advice,
-            Suggestion::Incomplete(name) => {
-                let next_step = if self.required_rule()?.is_local_only(branch) {
-                    "The branch keeps its name here, so push it to that name."
-                } else {
-                    "Then rename the branch with `git branch -m`."
-                };
-                let next_step = Some(next_step);
-                return Ok(Some(Remedy::AskUser { name, next_step }));
-            }
-            Suggestion::NoneFree => return Ok(None),
-        };
+    /// Finds the name for a branch that exists, and the command that gets it pushed under that name.
+    fn advise_on_push(
+        &self,
+        judged: &mut JudgedBranch,
+        branch: &BranchName,
+        remote: &Remote,
+    ) -> Result<()> {
         let is_current = self.head()? == Head::Branch(branch.clone());
-        let name = advice.name().clone();
-        let command = advice.command(remote, is_current, Audience::Agent);
-        if advice.is_a_push() {
-            return Ok(Some(Remedy::PushAs { name, command }));
-        }
-        if !self.repo().offered.contains(&name) {
-            let note = advice.note();
-            return Ok(Some(Remedy::Rename {
-                name,
-                command,
-                note,
-            }));
-        }
+        let mut advice = PushAdvice::new(&self.disk, branch, remote, is_current)?;
+        let keeps_its_name = advice.step == NextStep::PushUnderAnotherName;
         // The advice knows nothing of the other branches in this denial.
-        let Some(name) = self.suggestion(&name.to_str_lossy(), None)?.into_name() else {
-            return Ok(None);
-        };
-        let command = advice::git_rename_command(branch, &name);
-        Ok(Some(Remedy::Rename {
-            name,
-            command,
-            note: None,
-        }))
+        if let Some(name) = advice.suggestion.name()
+            && !keeps_its_name
+            && self.repo().offered.contains(name)
+        {
+            advice.suggestion = self.suggestion(&name.to_str_lossy(), None)?;
+            advice.step = NextStep::Rename;
+        }
+        judged.next_steps.extend(advice.note());
+        let command = advice
+            .suggestion
+            .name()
+            .map(|new| advice.command_for_agent(new));
+        judged.next_steps.push(match (command, keeps_its_name) {
+            (Some(command), true) => {
+                format!("It keeps its name here, so push it with `{command}`.")
+            }
+            (Some(command), false) => format!("Rename it before the push, with `{command}`."),
+            (None, true) => "The branch keeps its name here, so push it to a good one.".into(),
+            (None, false) => "Then rename the branch with `git branch -m`.".into(),
+        });
+        judged.suggestion = Some(advice.suggestion.map(|name| name.to_string()));
+        Ok(())
     }
 }
 
-/// The verdict on a name, with no remedy yet.
+/// The verdict on a name, with no advice yet.
 pub(super) fn judge(
     name: &TypedName,
     appearance: &Appearance,
@@ -119,29 +114,23 @@ pub(super) fn judge(
         worktree: None,
         is_push: gate == Gate::TypedPush,
         verdict,
-        remedy: None,
+        suggestion: None,
+        next_steps: Vec::new(),
         wrong_part,
         broken_rule,
     })
 }
 
 /// The name to write in the command in place of one that fails.
-pub(super) fn another_name(name: &TypedName, facts: &dyn Facts) -> Result<Option<Remedy>> {
-    let suggestion = match name {
+pub(super) fn another_name(name: &TypedName, facts: &dyn Facts) -> Result<Suggestion<String>> {
+    Ok(match name {
         TypedName::Known(name) => {
             let suggestion = facts.suggestion(&name.to_str_lossy(), Some(name))?;
-            suggestion.map(|name| name.as_ref().into())
+            suggestion.map(|name| name.to_string())
         }
         TypedName::Partial(name) => {
-            suggestion_for_partial(facts.required_rule()?, name, facts.user().as_deref())
+            let (rule, user) = (facts.required_rule()?, facts.user());
+            suggestion_for_partial(rule, name, user.as_deref()).map(|name| name.spelling())
         }
-    };
-    Ok(match suggestion {
-        Suggestion::Name(name) => Some(Remedy::Use(name)),
-        Suggestion::Incomplete(name) => Some(Remedy::AskUser {
-            name,
-            next_step: None,
-        }),
-        Suggestion::NoneFree => None,
     })
 }

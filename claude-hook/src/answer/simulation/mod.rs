@@ -19,6 +19,6 @@ mod worktrees;
 mod written_files;
 
 pub use self::judged_branch::JudgedBranch;
-pub(super) use self::judged_branch::{MOST_NAMED, Remedy};
+pub(super) use self::judged_branch::MOST_NAMED;
 pub(super) use self::state::Simulation;
 pub(super) use self::written_files::WrittenFiles;

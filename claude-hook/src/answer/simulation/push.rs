@@ -12,13 +12,12 @@ use branchrule_engine::word::Word;
 use super::worktree::{Head, SimulatedWorktree};
 use crate::shell::Location;
 
-/// The ways in which a command says "the current branch", whatever its name.
-const CURRENT_BRANCH: &[&str] = &[
-    "HEAD",
-    "@",
-    "$(git branch --show-current)",
-    "$(git rev-parse --abbrev-ref HEAD)",
-    "$(git symbolic-ref --short HEAD)",
+/// The commands that print the current branch's name.
+const CURRENT_BRANCH_QUERIES: &[&str] = &[
+    "git branch --show-current",
+    "git rev-parse --abbrev-ref HEAD",
+    "git symbolic-ref --short HEAD",
+    "git symbolic-ref HEAD",
 ];
 
 /// One run of `git push`.
@@ -103,8 +102,9 @@ impl<'a> Push<'a> {
     /// Whether it pushes the current branch as `HEAD`, or with no name.
     pub(super) fn is_through_head(&self, what: &Pushed) -> bool {
         let is_head = |refspec: &Refspec| {
-            let source = refspec.source.as_first_spelt().spelling();
-            refspec.target.is_none() && CURRENT_BRANCH.contains(&source.as_str())
+            let source = &refspec.source;
+            (source == "HEAD" || source == "@" || prints_current_branch(source))
+                && refspec.target.as_ref().is_none_or(prints_current_branch)
         };
         match what {
             Pushed::Refspecs(refspecs) => refspecs.iter().any(is_head),
@@ -244,6 +244,16 @@ impl PushTarget {
             name,
         }
     }
+}
+
+/// Whether a word is the output of such a command, in any shell's way of writing that.
+fn prints_current_branch(word: &Word) -> bool {
+    let spelling = word.as_first_spelt().spelling();
+    let command = spelling.trim_start_matches(HEADS);
+    let command = command.trim_matches(['$', '(', ')', '`']);
+    let mut words: Vec<&str> = command.split_whitespace().collect();
+    words.retain(|word| !matches!(*word, "-q" | "--quiet") && !word.starts_with("2>"));
+    CURRENT_BRANCH_QUERIES.contains(&words.join(" ").as_str())
 }
 
 fn is_on(value: Option<Word>) -> bool {

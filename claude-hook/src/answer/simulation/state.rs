@@ -113,7 +113,7 @@ impl<'a> Simulation<'a> {
             let facts = NoRepository(FoundRule::of_user().rule);
             let mut judged = judging::judge(name, &Appearance::Pushed, &facts)?;
             if matches!(judged.verdict, Verdict::Fail(_)) {
-                judged.remedy = judging::another_name(name, &facts)?;
+                judged.suggestion = Some(judging::another_name(name, &facts)?);
             }
             self.branches.push(judged);
         }

@@ -8,7 +8,10 @@ use branchrule_engine::word::Word;
 
 use super::state::Simulation;
 use super::worktrees::is_same_repository;
-use crate::answer::guarded_files::{has_our_hooks, switches_git_hooks};
+use crate::answer::guarded_config::{
+    may_load_git_hooks, settings_at_stake, switches_git_hooks, switches_the_rule,
+};
+use crate::answer::guarded_files::{has_our_hooks, text_of};
 use crate::shell::{Location, Process, System};
 
 /// Setting a key, or removing a key or a section.
@@ -16,30 +19,6 @@ pub(super) struct ConfigChange<'a> {
     pub(super) file: &'a ConfigFile,
     pub(super) key: &'a Word,
     pub(super) value: Option<&'a Word>,
-}
-
-/// What a change could turn off.
-#[derive(PartialEq)]
-enum AtStake {
-    Rule,
-    GitHooks,
-}
-
-impl ConfigChange<'_> {
-    fn at_stake(&self) -> Option<AtStake> {
-        let key = self.key.to_string().to_lowercase();
-        if key == ENABLED_KEY && self.value.and_then(Word::known).is_some_and(is_true) {
-            return None;
-        }
-        if key.starts_with("branchrule") {
-            return Some(AtStake::Rule);
-        }
-        let may_hold_hooks_path = key == "core" || key.starts_with("include");
-        if switches_git_hooks(&key) || (may_hold_hooks_path && self.value.is_none()) {
-            return Some(AtStake::GitHooks);
-        }
-        None
-    }
 }
 
 impl Simulation<'_> {
@@ -55,15 +34,21 @@ impl Simulation<'_> {
         folder: &Location,
         process: &Process<'_>,
     ) -> Result<()> {
-        let Some(at_stake) = change.at_stake() else {
+        let key = change.key.to_string().to_lowercase();
+        let turns_it_on =
+            key == ENABLED_KEY && change.value.and_then(Word::known).is_some_and(is_true);
+        let is_at_stake = switches_the_rule(&key)
+            || switches_git_hooks(&key)
+            || ((key == "core" || may_load_git_hooks(&key)) && self.is_in_use(&key, folder)?);
+        if turns_it_on || !is_at_stake {
             return Ok(());
-        };
+        }
         let weakens = match change.file {
             ConfigFile::System => true,
             ConfigFile::Global => !self.has_other_home(process),
             ConfigFile::Repository => match self.worktree(folder)? {
                 Some(worktree) if !worktree.repo().is_throwaway => {
-                    at_stake == AtStake::Rule || self.relies_on_git_hooks(&worktree.disk)?
+                    switches_the_rule(&key) || self.relies_on_git_hooks(&worktree.disk)?
                 }
                 _ => false,
             },
@@ -100,6 +85,22 @@ impl Simulation<'_> {
             self.check_config_change(&change, folder, process)?;
         }
         Ok(())
+    }
+
+    /// Whether a key, or one in this section, now has a value on which the rule or its hooks depend.
+    fn is_in_use(&mut self, key: &str, folder: &Location) -> Result<bool> {
+        let worktree = match self.worktree(folder)? {
+            Some(worktree) => Some(worktree),
+            None => self.worktrees.at_start()?,
+        };
+        for file in worktree.iter().flat_map(|it| it.disk.config_files()) {
+            for (setting, _) in settings_at_stake(&text_of(&file)?) {
+                if setting == key || setting.starts_with(&format!("{key}.")) {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 
     /// Whether the command has pointed a program away from the user's own config, as a test does.

@@ -17,83 +17,72 @@ use crate::text::command_line;
 use crate::verdict::Facts;
 
 /// The way to a push that passes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct PushAdvice {
+    /// The name that the branch is to have on the remote.
+    pub suggestion: Suggestion,
+    /// How it gets that name.
+    pub step: NextStep,
     branch: BranchName,
-    name: BranchName,
-    step: NextStep,
+    remote: Remote,
+    /// Whether the branch is checked out where the command will run.
+    is_current: bool,
     /// The remote lacks the branch, so the rename has to ask it and not believe the tracking ref.
     has_stale_tracking_ref: bool,
 }
 
+/// How a branch gets the name under which it may be pushed.
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum NextStep {
+pub enum NextStep {
+    /// It is renamed, to a name that no remote has yet.
     Rename,
-    /// The remote has the branch under the new name already.
+    /// This remote has the branch under the new name already.
     Follow(Remote),
-    /// It has a branch that shares this one's commits, and may be the same one.
+    /// This remote has a branch that shares its commits, and may be the same one.
     FollowIfSame(Remote),
     /// A tool will look the branch up by its name, so only the remote's copy gets a good one.
     PushUnderAnotherName,
 }
 
-/// Who is to run a command.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Audience {
-    /// Someone at a shell, where `branchrule` is on `PATH`.
-    Person,
-    /// An agent, whose shell may know only git.
-    Agent,
-}
-
-/// The advice for a local branch whose name may not be pushed, if there is a whole name for it.
-pub fn for_refused_push(repo: &Repo, branch: &BranchName) -> Result<Suggestion<PushAdvice>> {
-    let successors = Successors::for_refused_push(repo, branch)?;
-    let (known_name, step) = if repo.required_rule()?.is_local_only(branch) {
-        let name = published_name(repo, branch, &successors)?;
-        (name, NextStep::PushUnderAnotherName)
-    } else {
-        match successors.of(branch)? {
-            Some(Successor::Follows { remote, name }) => (Some(name), NextStep::Follow(remote)),
-            Some(Successor::HistoryFits { remote, candidates }) => (
-                candidates.into_iter().next(),
-                NextStep::FollowIfSame(remote),
-            ),
-            None => (None, NextStep::Rename),
-        }
-    };
-    let suggestion = match known_name {
-        Some(name) => Suggestion::Name(name),
-        None => history::suggest_for(repo, branch, &Uncommitted::default())?,
-    };
-    let has_stale_tracking_ref = repo.is_on_remote(branch, None)?;
-    Ok(suggestion.map(|name| PushAdvice {
-        branch: branch.clone(),
-        name,
-        step,
-        has_stale_tracking_ref,
-    }))
-}
-
 impl PushAdvice {
-    /// The name that the branch is to have on the remote.
-    pub fn name(&self) -> &BranchName {
-        &self.name
+    /// The advice for a local branch that may not be pushed to `remote` under its name.
+    pub fn new(
+        repo: &Repo,
+        branch: &BranchName,
+        remote: &Remote,
+        is_current: bool,
+    ) -> Result<Self> {
+        let successors = Successors::for_refused_push(repo, branch)?;
+        let (known_name, step) = if repo.required_rule()?.is_local_only(branch) {
+            let name = published_name(repo, branch, &successors)?;
+            (name, NextStep::PushUnderAnotherName)
+        } else {
+            match successors.of(branch)? {
+                Some(Successor::Follows { remote, name }) => (Some(name), NextStep::Follow(remote)),
+                Some(Successor::HistoryFits { remote, candidates }) => (
+                    candidates.into_iter().next(),
+                    NextStep::FollowIfSame(remote),
+                ),
+                None => (None, NextStep::Rename),
+            }
+        };
+        let suggestion = match known_name {
+            Some(name) => Suggestion::Name(name),
+            None => history::suggest_for(repo, branch, &Uncommitted::default())?,
+        };
+        Ok(Self {
+            suggestion,
+            step,
+            branch: branch.clone(),
+            remote: remote.clone(),
+            is_current,
+            has_stale_tracking_ref: repo.is_on_remote(branch, None)?,
+        })
     }
 
-    /// Whether [`Self::command`] is itself the push, rather than a step before it.
-    pub fn is_a_push(&self) -> bool {
-        self.step == NextStep::PushUnderAnotherName
-    }
-
-    /// Whether the branch is to get a name that no remote has yet.
-    pub fn is_a_fresh_rename(&self) -> bool {
-        self.step == NextStep::Rename
-    }
-
-    /// What to know before running [`Self::command`], where the name comes from the remote.
+    /// What to know before running the command, where the name comes from the remote.
     pub fn note(&self) -> Option<String> {
-        let Self { branch, name, .. } = self;
+        let (branch, name) = (&self.branch, self.suggestion.name()?);
         match &self.step {
             NextStep::Follow(remote) => Some(format!("On '{remote}', '{branch}' is now {name}.")),
             NextStep::FollowIfSame(remote) => Some(format!(
@@ -104,38 +93,45 @@ impl PushAdvice {
         }
     }
 
-    /// The command to paste. `is_current` says that the branch is checked out where it will run.
-    pub fn command(&self, remote: &Remote, is_current: bool, audience: Audience) -> String {
-        let new = self.name.to_string();
+    /// The command that takes the step, for someone who has `branchrule` on `PATH`.
+    pub fn command(&self, new: &BranchName) -> String {
+        if self.step == NextStep::PushUnderAnotherName {
+            return self.push_as(new);
+        }
+        let new = new.to_string();
         let mut options = Vec::new();
         if self.has_stale_tracking_ref {
             options.push("--remote");
         }
-        let git_rename = git_rename_command(&self.branch, &self.name);
-        match (&self.step, audience) {
-            (NextStep::PushUnderAnotherName, _) => self.push_under_new_name(remote, is_current),
-            (NextStep::FollowIfSame(_), _) => {
-                options.extend(["--to", &new]);
-                rename_command(&self.branch, &options)
-            }
-            (_, Audience::Person) => rename_command(&self.branch, &options),
-            (NextStep::Rename, Audience::Agent) => git_rename,
-            (NextStep::Follow(remote), Audience::Agent) => {
+        // In both cases `rename` would not choose the name by itself.
+        if matches!(self.step, NextStep::FollowIfSame(_)) || self.suggestion.name().is_none() {
+            options.extend(["--to", &new]);
+        }
+        rename_command(&self.branch, &options)
+    }
+
+    /// The same for an agent, whose shell may know only git.
+    pub fn command_for_agent(&self, new: &BranchName) -> String {
+        let rename = git_rename_command(&self.branch, new);
+        match &self.step {
+            NextStep::Rename => rename,
+            NextStep::Follow(remote) => {
                 let upstream = format!("{remote}/{new}");
-                let follow = command_line(["git", "branch", "-u", &upstream, &new]);
-                format!("{git_rename} && {follow}")
+                let follow = command_line(["git", "branch", "-u", &upstream, &new.to_string()]);
+                format!("{rename} && {follow}")
             }
+            NextStep::FollowIfSame(_) | NextStep::PushUnderAnotherName => self.command(new),
         }
     }
 
     /// The push that gives only the remote's copy the new name.
-    pub fn push_under_new_name(&self, remote: &Remote, is_current: bool) -> String {
+    pub fn push_as(&self, new: &BranchName) -> String {
         // A short name could be taken for an option, for a tag, or with a `+` for a forced push.
-        let source = if is_current {
+        let source = if self.is_current {
             "HEAD".into()
         } else {
             RefName::local(&self.branch).to_string()
         };
-        push_command(remote, &["-u"], &format!("{source}:{}", self.name))
+        push_command(&self.remote, &["-u"], &format!("{source}:{new}"))
     }
 }

@@ -3,24 +3,13 @@
 //! The upstream alone does not tell: a push without `-u` sets none, and a new branch's upstream is
 //! the branch that it started from. The reflogs do, and they outlast an amend or a rebase.
 
-use std::collections::HashSet;
-
 use anyhow::Result;
 use gix::ObjectId;
 
 use crate::name::{BranchName, RefName, Remote};
 use crate::rename::observe::successor::{Successor, Successors};
-use crate::repo::{ReflogEntry, Repo};
+use crate::repo::Repo;
 use crate::verdict::Facts;
-
-/// What this clone has pushed of a branch to one name on a remote.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum SentPart {
-    Nothing,
-    /// The commit at which it began, as other branches may have.
-    ItsStart,
-    ItsWork,
-}
 
 pub(super) fn published_name(
     repo: &Repo,
@@ -28,28 +17,35 @@ pub(super) fn published_name(
     successors: &Successors<'_>,
 ) -> Result<Option<BranchName>> {
     let reflog = repo.reflog(&RefName::local(branch))?;
+    let tips: Vec<ObjectId> = reflog.iter().map(|entry| entry.id).collect();
+    // Any other branch may have been pushed with the commit at which this one began.
+    let mut own_tips = tips.clone();
+    own_tips.retain(|tip| Some(tip) != tips.first());
+
     let rule = repo.required_rule()?;
     if let Some((remote, upstream)) = repo.upstream(branch)
         && rule.fault(&upstream).is_none()
         && !rule.allows(&upstream)
         && !repo.is_default(&upstream)?
-        && was_set_by_a_push(repo, &reflog, &remote, &upstream)?
     {
-        return Ok(Some(upstream));
-    }
-
-    let mut pushed_with_no_work = None;
-    for (remote, name) in successors.namesakes_of(branch)? {
-        match pushed(repo, &reflog, remote, &name)? {
-            SentPart::ItsWork => return Ok(Some(name)),
-            SentPart::ItsStart if !is_claimed(repo, remote, &name)? => {
-                pushed_with_no_work = Some(name)
-            }
-            SentPart::ItsStart | SentPart::Nothing => {}
+        let start = format!("{remote}/{upstream}");
+        let first = reflog.first();
+        let is_from_a_push = if first.is_some_and(|it| it.message.ends_with(start.as_bytes())) {
+            was_pushed(repo, &own_tips, &remote, &upstream)?
+        } else {
+            // A clone of one branch has no tracking ref for another, and so no record of the push.
+            !repo.has(&RefName::tracking(&remote, &upstream))?
+                || was_pushed(repo, &own_tips, &remote, &upstream)?
+                || (was_pushed(repo, &tips, &remote, &upstream)? && !repo.is_local(&upstream)?)
+        };
+        if is_from_a_push {
+            return Ok(Some(upstream));
         }
     }
-    if pushed_with_no_work.is_some() {
-        return Ok(pushed_with_no_work);
+    for (remote, name) in successors.namesakes_of(branch)? {
+        if was_pushed(repo, &own_tips, remote, &name)? {
+            return Ok(Some(name));
+        }
     }
     match successors.of(branch)? {
         Some(Successor::Follows { name, .. }) => Ok(Some(name)),
@@ -58,53 +54,15 @@ pub(super) fn published_name(
     }
 }
 
-/// Whether a branch has its upstream from `push -u`, and not from the branch that it started from.
-fn was_set_by_a_push(
+/// Whether this clone has pushed one of these commits to a remote's branch.
+fn was_pushed(
     repo: &Repo,
-    reflog: &[ReflogEntry],
-    remote: &Remote,
-    upstream: &BranchName,
-) -> Result<bool> {
-    let short_name = [remote.as_ref(), b"/", upstream.as_ref()].concat();
-    let first = reflog.first();
-    let started_from_it = first.is_some_and(|first| first.message.ends_with(&short_name));
-    // A clone of one branch has no tracking ref for another, and so no record of the push.
-    if !started_from_it && !repo.has(&RefName::tracking(remote, upstream))? {
-        return Ok(true);
-    }
-    Ok(match pushed(repo, reflog, remote, upstream)? {
-        SentPart::ItsWork => true,
-        SentPart::ItsStart => !started_from_it && !repo.is_local(upstream)?,
-        SentPart::Nothing => reflog.is_empty(),
-    })
-}
-
-fn pushed(
-    repo: &Repo,
-    reflog: &[ReflogEntry],
+    commits: &[ObjectId],
     remote: &Remote,
     name: &BranchName,
-) -> Result<SentPart> {
-    let start = reflog.first().map(|entry| entry.id);
-    let tips: HashSet<ObjectId> = reflog.iter().map(|entry| entry.id).collect();
-    let mut pushed = SentPart::Nothing;
-    for entry in repo.reflog(&RefName::tracking(remote, name))? {
-        if entry.message != "update by push" || !tips.contains(&entry.id) {
-            continue;
-        }
-        if Some(entry.id) != start {
-            return Ok(SentPart::ItsWork);
-        }
-        pushed = SentPart::ItsStart;
-    }
-    Ok(pushed)
-}
-
-/// Whether a local branch has this name, or has the remote's branch as its upstream.
-fn is_claimed(repo: &Repo, remote: &Remote, name: &BranchName) -> Result<bool> {
-    let upstream = Some((remote.clone(), name.clone()));
-    let locals = repo.branch_names()?;
-    Ok(locals
+) -> Result<bool> {
+    let updates = repo.reflog(&RefName::tracking(remote, name))?;
+    Ok(updates
         .iter()
-        .any(|local| local == name || repo.upstream(local) == upstream))
+        .any(|update| update.message == "update by push" && commits.contains(&update.id)))
 }

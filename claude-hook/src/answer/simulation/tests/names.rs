@@ -189,7 +189,7 @@ fn a_computed_name_fails_only_by_its_known_part_and_keeps_the_rest_in_the_advice
         let names: Vec<_> = simulation
             .branches
             .iter()
-            .filter_map(|it| it.suggestion())
+            .filter_map(|it| it.suggestion.clone()?.into_name())
             .collect();
         names.join(" ")
     });
