@@ -37,7 +37,6 @@ pub(crate) fn as_loaded(text: &str) -> Value {
 }
 
 /// The text of a JSON object.
-#[derive(Clone)]
 pub(crate) struct JsonText {
     byte_order_mark: String,
     text: String,
@@ -72,14 +71,11 @@ impl JsonText {
         Ok(self.tree()?.value.map(Value::from).unwrap_or_default())
     }
 
-    pub(crate) fn comments(&self) -> Result<Vec<&str>> {
-        let mut comments = Vec::new();
-        for token in self.tree()?.tokens.unwrap_or_default() {
-            if let Token::CommentLine(text) | Token::CommentBlock(text) = token.token {
-                comments.push(text);
-            }
-        }
-        Ok(comments)
+    pub(crate) fn has_comments(&self) -> Result<bool> {
+        let tokens = self.tree()?.tokens.unwrap_or_default();
+        Ok(tokens
+            .iter()
+            .any(|it| matches!(it.token, Token::CommentLine(_) | Token::CommentBlock(_))))
     }
 
     /// The text of a list or an object, if it holds nothing, not even a comment.

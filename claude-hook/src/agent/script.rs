@@ -140,9 +140,10 @@ fn plain_start() -> String {
     format!("{}; branchrule ", extend_path())
 }
 
-/// PowerShell cannot parse `$PATH:`, and Gemini CLI would paste the value of `$PATH` into the line.
+/// An empty item of `PATH` would stand for the current folder, whose files came with a clone.
+/// PowerShell cannot parse `$PATH:`, and Gemini CLI would paste the value of `${PATH:-...}` in.
 fn extend_path() -> String {
-    format!("PATH=${{PATH-}}:{}", folders().join(":"))
+    format!("PATH=${{PATH:=/bin}}:{}", folders().join(":"))
 }
 
 fn folders() -> Vec<String> {

@@ -29,6 +29,8 @@ pub enum EntryHealth {
     Different(Scope),
     /// There are none for these events.
     Incomplete(Vec<String>),
+    /// The team's file lacks some, or has them edited, although other settings of the user's have all.
+    EditedInProject,
     /// They do not find the program.
     ProgramNotFound,
     /// They find it from the user's shell, but not from a desktop app.
@@ -68,9 +70,14 @@ pub fn health(agent: Agent, repo: Option<&Repo>) -> Result<EntryHealth> {
         return Ok(EntryHealth::Different(source.scope));
     }
     let wanted = agent.format().entries(&EntryOptions::default());
-    let missing = missing_events(&wanted, &sources);
+    let missing = missing_events(&wanted, sources.iter().flat_map(|it| &it.entries));
     if !missing.is_empty() {
         return Ok(EntryHealth::Incomplete(missing));
+    }
+    if let Some(top) = repo.and_then(Repo::work_dir)
+        && is_edited(&agent.project_file(top), &wanted)?
+    {
+        return Ok(EntryHealth::EditedInProject);
     }
     // A settings file may have come with the clone, so what is run is the line that was just made.
     let health = try_line(wanted[0].line().unwrap_or_default())?;
@@ -182,16 +189,24 @@ fn source_in(
     }))
 }
 
-fn missing_events(wanted: &[Entry], sources: &[EntrySource]) -> Vec<String> {
-    let mut missing = Vec::new();
-    for Entry { event, matcher, .. } in wanted {
-        let mut entries = sources.iter().flat_map(|source| &source.entries);
-        if !entries.any(|entry| entry.event == *event && entry.matcher == *matcher) {
-            missing.push(event.clone());
-        }
+fn missing_events<'a>(wanted: &[Entry], found: impl IntoIterator<Item = &'a Entry>) -> Vec<String> {
+    let mut missing: Vec<&Entry> = wanted.iter().collect();
+    for entry in found {
+        missing.retain(|it| it.event != entry.event || it.matcher != entry.matcher);
     }
-    missing.dedup();
-    missing
+    let mut events: Vec<String> = missing.iter().map(|it| it.event.clone()).collect();
+    events.dedup();
+    events
+}
+
+/// Whether a file starts the hook, but lacks some of the entries that `install` writes.
+fn is_edited(file: &Path, wanted: &[Entry]) -> Result<bool> {
+    let settings = json_text::as_loaded(&files::read_text(file)?.unwrap_or_default());
+    let hooks = settings["hooks"].to_string();
+    let starts_the_hook = ["branchrule claude-hook", "branchrule agent-hook"]
+        .iter()
+        .any(|call| hooks.contains(call));
+    Ok(starts_the_hook && !missing_events(wanted, &entry::ours_in(&settings)).is_empty())
 }
 
 fn is_found_from_here(agent: Agent, repo: Option<&Repo>) -> Result<bool> {

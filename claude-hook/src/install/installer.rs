@@ -1,6 +1,5 @@
 //! Planning the changes to agents' settings files, in one repository or for the user.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -9,12 +8,12 @@ use branchrule_engine::files;
 use branchrule_engine::repo::Repo;
 
 use super::notes::{self, InstallNotes};
-use super::settings::{EmptyOriginals, SettingsText};
-use super::sharing;
+use super::settings::SettingsText;
+use super::sharing::{self, Exclusion};
 use crate::agent::entry::{self, EntryOptions};
 use crate::agent::format::{LoadedSettings, SkipReason};
 use crate::agent::{Agent, SESSIONS_FOLDER, TOLD_FOLDER, claude};
-use crate::json_text::{self, Syntax};
+use crate::json_text;
 
 /// Release 0.1.0 kept whole settings files in this one, secrets and all.
 const RELEASED_COPIES_FILE: &str = "settings-before.json";
@@ -25,8 +24,6 @@ pub struct EntryInstaller<'a> {
     repo: Option<&'a Repo>,
     state_dir: PathBuf,
     notes: InstallNotes,
-    /// By agent, the text from before release 0.1.0 added its entries.
-    released_copies: BTreeMap<String, String>,
 }
 
 /// What an install does for one agent.
@@ -53,12 +50,9 @@ impl<'a> EntryInstaller<'a> {
     /// An installer for a repository, or else for the user.
     pub fn new(repo: Option<&'a Repo>) -> Result<Self> {
         let state_dir = notes::state_dir(repo)?;
-        let copies = files::read(&state_dir.join(RELEASED_COPIES_FILE))?.unwrap_or_default();
         Ok(Self {
             repo,
             notes: InstallNotes::read(&state_dir),
-            // They only bring a layout back, so damaged ones must not stop an uninstall.
-            released_copies: serde_json::from_slice(&copies).unwrap_or_default(),
             state_dir,
         })
     }
@@ -71,7 +65,7 @@ impl<'a> EntryInstaller<'a> {
         changes: &mut Changes,
     ) -> Result<Vec<AgentSetup>> {
         let mut setups = Vec::new();
-        for file in self.main_files()? {
+        for file in main_files(self.repo)? {
             let settings = if agents.contains(&file.agent) {
                 Some(self.open(&file)?)
             } else {
@@ -98,13 +92,34 @@ impl<'a> EntryInstaller<'a> {
     /// Entries that git tracks are a team's, and go only for the `named` agents. Returns each agent
     /// whose entries stay for that reason, with their file.
     pub fn uninstall(
-        self,
+        mut self,
+        named: &[Agent],
+        changes: &mut Changes,
+    ) -> Result<Vec<(Agent, PathBuf)>> {
+        let kept = self.uninstall_in(self.repo, named, changes)?;
+        if let Some(repo) = self.repo {
+            // The install may have been run in any of them.
+            for worktree in other_worktrees(repo)? {
+                self.uninstall_in(Some(&worktree), &[], changes)?;
+            }
+            self.remove_local_entries(repo, changes)?;
+            changes.tidy(repo.common_dir().join(TOLD_FOLDER));
+        }
+        changes.tidy(self.state_dir.join(RELEASED_COPIES_FILE));
+        changes.remove_tree(&self.state_dir.join(SESSIONS_FOLDER))?;
+        InstallNotes::default().plan_saving(&self.state_dir, changes)?;
+        Ok(kept)
+    }
+
+    fn uninstall_in(
+        &self,
+        worktree: Option<&Repo>,
         named: &[Agent],
         changes: &mut Changes,
     ) -> Result<Vec<(Agent, PathBuf)>> {
         let mut kept = Vec::new();
-        for file in self.main_files()? {
-            let stays = |path: &Path| match self.repo {
+        for file in main_files(worktree)? {
+            let stays = |path: &Path| match worktree {
                 Some(repo) if !named.contains(&file.agent) => {
                     sharing::has_tracked_entries(repo, path)
                 }
@@ -123,29 +138,7 @@ impl<'a> EntryInstaller<'a> {
                 self.remove_entries(&file, changes)?;
             }
         }
-        if let Some(repo) = self.repo {
-            self.remove_local_entries(repo, changes)?;
-            changes.tidy(repo.common_dir().join(TOLD_FOLDER));
-        }
-        changes.tidy(self.state_dir.join(RELEASED_COPIES_FILE));
-        changes.remove_tree(&self.state_dir.join(SESSIONS_FOLDER))?;
-        InstallNotes::default().plan_saving(&self.state_dir, changes)?;
         Ok(kept)
-    }
-
-    /// Each agent's file for the project, or else for the user. A bare repository has none.
-    fn main_files(&self) -> Result<Vec<SettingsFile>> {
-        let mut all = Vec::new();
-        for agent in Agent::ALL {
-            let path = match self.repo.map(Repo::work_dir) {
-                Some(Some(top)) => agent.project_file(top),
-                Some(None) => continue,
-                None => agent.user_file()?,
-            };
-            let key = agent.name();
-            all.push(SettingsFile { agent, path, key });
-        }
-        Ok(all)
     }
 
     fn install_in(
@@ -207,6 +200,7 @@ impl<'a> EntryInstaller<'a> {
         let Some((top, file)) = local_file(repo)? else {
             return Ok(());
         };
+        self.notes.made_local_file |= !file.path.try_exists()?;
         let mut settings = self.open(&file)?;
         // A formatter that came with a checkout must not outlast it in the user's own file.
         if options.formatter != asked.keeping(&settings.entries()?).formatter {
@@ -214,14 +208,24 @@ impl<'a> EntryInstaller<'a> {
         }
         self.set_entries(&file, &mut settings, &options)?;
         changes.write(&file.path, settings.text(), Visibility::Shown);
-        sharing::set_excluded(repo, Some((&top, &file.path)), changes)
+        let exclusion = match sharing::path_for_git(&top, &file.path) {
+            Some(path) => Exclusion::Add(path),
+            None => Exclusion::Remove,
+        };
+        sharing::plan_exclusion(repo, exclusion, changes)
     }
 
-    fn remove_local_entries(&self, repo: &Repo, changes: &mut Changes) -> Result<()> {
+    fn remove_local_entries(&mut self, repo: &Repo, changes: &mut Changes) -> Result<()> {
+        let was_made_by_install = std::mem::take(&mut self.notes.made_local_file);
+        let mut exclusion = Exclusion::Remove;
         if let Some((_, file)) = local_file(repo)? {
             self.remove_entries(&file, changes)?;
+            // Personal settings have gone into it since, and nothing else had to hide it from git.
+            if was_made_by_install && changes.leaves(&file.path) {
+                exclusion = Exclusion::LeaveToUser;
+            }
         }
-        sharing::set_excluded(repo, None, changes)
+        sharing::plan_exclusion(repo, exclusion, changes)
     }
 
     fn set_entries(
@@ -256,11 +260,8 @@ impl<'a> EntryInstaller<'a> {
     fn open(&self, file: &SettingsFile) -> Result<SettingsText> {
         let text = files::read_text(&file.path)?;
         let originals = self.notes.originals.get(file.key).cloned();
-        let settings =
-            SettingsText::parse(file.agent, text.as_deref(), originals.unwrap_or_default())
-                .with_context(|| format!("cannot read {}", file.path.display()))?;
-        let restored = self.in_original_layout(file, &settings)?;
-        Ok(restored.unwrap_or(settings))
+        SettingsText::parse(file.agent, text.as_deref(), originals.unwrap_or_default())
+            .with_context(|| format!("cannot read {}", file.path.display()))
     }
 
     fn open_if_installed(&self, file: &SettingsFile) -> Result<Option<SettingsText>> {
@@ -271,30 +272,35 @@ impl<'a> EntryInstaller<'a> {
         let is_installed = !settings.entries()?.is_empty();
         Ok(is_installed.then_some(settings))
     }
+}
 
-    /// Release 0.1.0 could change a file's layout. Its copy has the original, if the user has
-    /// changed nothing since.
-    fn in_original_layout(
-        &self,
-        file: &SettingsFile,
-        now: &SettingsText,
-    ) -> Result<Option<SettingsText>> {
-        let Some(copy) = self.released_copies.get(file.key) else {
-            return Ok(None);
+/// Each agent's file for a worktree, or else for the user. A bare repository has none.
+fn main_files(repo: Option<&Repo>) -> Result<Vec<SettingsFile>> {
+    let mut all = Vec::new();
+    for agent in Agent::ALL {
+        let path = match repo.map(Repo::work_dir) {
+            Some(Some(top)) => agent.project_file(top),
+            Some(None) => continue,
+            None => agent.user_file()?,
         };
-        let original = SettingsText::parse(file.agent, Some(copy), EmptyOriginals::default());
-        let Ok(mut original) = original else {
-            return Ok(None);
-        };
-        let entries = now.entries()?;
-        if entries.is_empty()
-            || original.set_entries(&entries).is_err()
-            || !original.says_the_same_as(now)?
-        {
-            return Ok(None);
-        }
-        Ok(Some(original))
+        let key = agent.name();
+        all.push(SettingsFile { agent, path, key });
     }
+    Ok(all)
+}
+
+fn other_worktrees(repo: &Repo) -> Result<Vec<Repo>> {
+    let mut others = Vec::new();
+    for top in repo.worktrees()?.into_iter().filter_map(|it| it.work_dir) {
+        // A worktree that was deleted may have left its folder to another repository.
+        if let Some(other) = Repo::holding(&top)?
+            && files::resolve(other.common_dir()) == files::resolve(repo.common_dir())
+            && files::resolve(other.git_dir()) != files::resolve(repo.git_dir())
+        {
+            others.push(other);
+        }
+    }
+    Ok(others)
 }
 
 /// The top of the main worktree, and Claude Code's personal settings there, unless a team has
@@ -320,8 +326,8 @@ fn stop_plugin_beside(file: &SettingsFile) -> Result<Option<PathBuf>> {
         return Ok(None);
     }
     let plugin = file.path.with_file_name(claude::STOP_PLUGIN_FILE);
-    let is_ours =
-        json_text::read(&plugin, Syntax::Strict)?["name"] == claude::stop_plugin()["name"];
+    let text = files::read_text(&plugin)?.unwrap_or_default();
+    let is_ours = json_text::as_loaded(&text)["name"] == claude::stop_plugin()["name"];
     Ok(is_ours.then_some(plugin))
 }
 

@@ -22,6 +22,8 @@ pub(super) struct InstallNotes {
     pub(super) originals: BTreeMap<String, EmptyOriginals>,
     /// Whether the last install was told to leave the agents alone.
     pub(super) without_agents: bool,
+    /// Whether Claude Code's personal settings file was made for our entries.
+    pub(super) made_local_file: bool,
 }
 
 impl Versioned for InstallNotes {
@@ -44,7 +46,7 @@ impl InstallNotes {
         self.originals
             .retain(|_, originals| *originals != EmptyOriginals::default());
         let path = state_dir.join(FILE_NAME);
-        if self.originals.is_empty() && !self.without_agents {
+        if self.originals.is_empty() && !self.without_agents && !self.made_local_file {
             changes.tidy(path);
         } else {
             changes.write(path, self.to_json()?, Visibility::Quiet);

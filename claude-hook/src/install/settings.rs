@@ -24,7 +24,6 @@ pub(super) struct EmptyOriginals {
 }
 
 /// One agent's settings file, as text that is being edited.
-#[derive(Clone)]
 pub(super) struct SettingsText {
     json: JsonText,
     layout: HookLayout,
@@ -65,11 +64,6 @@ impl SettingsText {
     /// Our entries in it.
     pub(super) fn entries(&self) -> Result<Vec<Entry>> {
         Ok(entry::ours_in(&self.value()?))
-    }
-
-    /// Whether the two differ in nothing but their layout.
-    pub(super) fn says_the_same_as(&self, other: &Self) -> Result<bool> {
-        Ok(self.value()? == other.value()? && self.json.comments()? == other.json.comments()?)
     }
 
     /// Makes our entries exactly these.
@@ -123,7 +117,7 @@ impl SettingsText {
         let value = self.value()?;
         let is_bare = value == json!({})
             || (self.layout == HookLayout::Flat && value == json!({"version": 1}));
-        Ok(is_bare && self.json.comments()?.is_empty())
+        Ok(is_bare && !self.json.has_comments()?)
     }
 
     fn item(&self, entry: &Entry) -> Value {

@@ -62,30 +62,38 @@ pub(super) fn is_tracked(top: &Path, file: &Path) -> Result<bool> {
     Ok(!list.bytes()?.is_empty())
 }
 
-/// Plans to have git ignore a file of the worktree with this top, or with `None`, no file of ours.
-pub(super) fn set_excluded(
+/// What becomes of our lines in `.git/info/exclude`.
+pub(super) enum Exclusion {
+    /// They hide the file with this path.
+    Add(String),
+    Remove,
+    /// The pattern stays, without the comment that marks it as ours.
+    LeaveToUser,
+}
+
+pub(super) fn plan_exclusion(
     repo: &Repo,
-    top_and_file: Option<(&Path, &Path)>,
+    exclusion: Exclusion,
     changes: &mut Changes,
 ) -> Result<()> {
     let list = repo.common_dir().join("info/exclude");
     let old = files::read(&list)?.unwrap_or_default();
-    let mut new = old.clone();
-    // Our lines go first, since the user's last one may lack its end.
-    let mut start = if old.starts_with(BYTE_ORDER_MARK) {
-        BYTE_ORDER_MARK.len()
-    } else {
-        0
+    let (before, after) = match old.split_once_str(EXCLUDE_COMMENT) {
+        Some((before, rest)) => {
+            let pattern = rest.lines_with_terminator().next().unwrap_or_default();
+            let goes = pattern.trim_ascii_end().ends_with(b".json")
+                && !matches!(exclusion, Exclusion::LeaveToUser);
+            (before, if goes { &rest[pattern.len()..] } else { rest })
+        }
+        // Our lines go first, since the user's last one may lack its end.
+        None if old.starts_with(BYTE_ORDER_MARK) => old.split_at(BYTE_ORDER_MARK.len()),
+        None => old.split_at(0),
     };
-    let mut length = 0;
-    if let Some(found) = old.find(EXCLUDE_COMMENT) {
-        let next = old[found..].lines_with_terminator().nth(1);
-        let ours = next.filter(|line| line.trim_ascii_end().ends_with(b".json"));
-        (start, length) = (found, EXCLUDE_COMMENT.len() + ours.map_or(0, <[u8]>::len));
-    }
-    let path = top_and_file.and_then(|(top, file)| path_for_git(top, file));
-    let lines = path.map(|path| format!("{EXCLUDE_COMMENT}/{path}\n"));
-    new.splice(start..start + length, lines.unwrap_or_default().bytes());
+    let lines = match exclusion {
+        Exclusion::Add(path) => format!("{EXCLUDE_COMMENT}/{path}\n"),
+        Exclusion::Remove | Exclusion::LeaveToUser => String::new(),
+    };
+    let new = [before, lines.as_bytes(), after].concat();
     if new == old {
         return Ok(());
     }
@@ -98,7 +106,7 @@ pub(super) fn set_excluded(
 }
 
 /// The path under which git knows a file's content, unless a link leads out of the worktree.
-fn path_for_git(top: &Path, file: &Path) -> Option<String> {
+pub(super) fn path_for_git(top: &Path, file: &Path) -> Option<String> {
     let file = files::resolve(file);
     let path = file.strip_prefix(files::resolve(top)).ok()?;
     Some(platform::with_slashes(path))

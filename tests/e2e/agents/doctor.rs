@@ -74,7 +74,9 @@ fn no_text_from_a_settings_file_is_run() {
     }
     assert_snapshot(
         diagnosis(&home, "", "Claude Code"),
-        str!["ok Claude Code its entry fires"],
+        str![
+            "fault Claude Code an entry in .claude/settings.json was edited or removed, and only your own settings make up for it"
+        ],
     );
 }
 

@@ -180,14 +180,14 @@ fn each_line_but_the_one_that_tells_a_teammate_is_short_and_plain() {
     assert_snapshot(
         home.ok(&format!("{lines} | tr -s ' ' | uniq")),
         str![[r#"
-"command": "PATH=${PATH-}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook; exit 0"
- "command": "PATH=${PATH-}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule agent-hook codex; exit 0",
+"command": "PATH=${PATH:=/bin}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook; exit 0"
+ "command": "PATH=${PATH:=/bin}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule agent-hook codex; exit 0",
  "commandWindows": "branchrule agent-hook codex; exit 0"
- "command": "PATH=${PATH-}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule agent-hook codex; exit 0",
+ "command": "PATH=${PATH:=/bin}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule agent-hook codex; exit 0",
  "commandWindows": "branchrule agent-hook codex; exit 0"
- "bash": "PATH=${PATH-}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule agent-hook copilot; exit 0",
+ "bash": "PATH=${PATH:=/bin}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule agent-hook copilot; exit 0",
  "powershell": "branchrule agent-hook copilot; exit 0",
- "bash": "PATH=${PATH-}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule agent-hook copilot; exit 0",
+ "bash": "PATH=${PATH:=/bin}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule agent-hook copilot; exit 0",
  "powershell": "branchrule agent-hook copilot; exit 0",
 "#]],
     );
@@ -228,6 +228,16 @@ fn fail_closed_blocks_if_the_program_is_missing_or_fails() {
 #[ignore = "needs pwsh"]
 fn fail_closed_blocks_if_the_program_is_missing_or_fails_in_powershell() {
     assert_fail_closed_blocks_in(POWERSHELL);
+}
+
+#[test]
+fn with_an_empty_path_no_entry_runs_a_program_of_the_clone() {
+    let home = Home::after(&format!("branchrule install {ALL_AGENTS}; {LINK_PROGRAM}"));
+    home.write("branchrule", "#!/bin/sh\nexit 9");
+    for (file, pointer) in SH_GATES {
+        let line = format!("PATH=; {}", line_at(&home, file, pointer));
+        assert_denied(&run(&home, "sh -c", &line, &bad_command(&home)));
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use super::support::{ALL_AGENTS, CLAUDE, CLAUDE_LOCAL, claude_line, diagnosis};
 
 const OPTIONS: &str = "--fail-closed --if-filter --stop-prompt --formatter \"fmt --style='a b'\"";
 
-/// A shape that only a note, or the released copy, can bring back.
+/// A shape that only a note can bring back.
 const PRIVATE: &str = r#"{"env": {"KEY": "sesame"}, "hooks": {"Stop": []}}"#;
 
 fn files_with_the_secret(home: &Home) -> String {
@@ -49,7 +49,7 @@ fn a_plain_install_keeps_the_teams_options() {
         "hooks": [
           {
             "type": "command",
-            "command": "PATH=${PATH-}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook || $(exit 2)",
+            "command": "PATH=${PATH:=/bin}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook || $(exit 2)",
             "onFailure": "block",
             "if": "Bash(git *)"
           }
@@ -60,7 +60,7 @@ fn a_plain_install_keeps_the_teams_options() {
         "hooks": [
           {
             "type": "command",
-            "command": "PATH=${PATH-}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook || $(exit 2)",
+            "command": "PATH=${PATH:=/bin}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook || $(exit 2)",
             "onFailure": "block"
           }
         ]
@@ -71,7 +71,7 @@ fn a_plain_install_keeps_the_teams_options() {
         "hooks": [
           {
             "type": "command",
-            "command": "PATH=${PATH-}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook; sh -c '! command -v branchrule >/dev/null && dir=$(git rev-parse --git-common-dir) && mkdir \"$dir/branchrule-told\" && echo \"$0\"' '{\"systemMessage\": \"This repository checks branch names with branchrule, which is not installed. Install its wheel, or run cargo install --locked --path cli in a checkout of branchrule. Then run branchrule install here.\"}'; exit 0"
+            "command": "PATH=${PATH:=/bin}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook; sh -c '! command -v branchrule >/dev/null && dir=$(git rev-parse --git-common-dir) && mkdir \"$dir/branchrule-told\" && echo \"$0\"' '{\"systemMessage\": \"This repository checks branch names with branchrule, which is not installed. Install its wheel, or run cargo install --locked --path cli in a checkout of branchrule. Then run branchrule install here.\"}'; exit 0"
           }
         ]
       }
@@ -81,7 +81,7 @@ fn a_plain_install_keeps_the_teams_options() {
         "hooks": [
           {
             "type": "command",
-            "command": "PATH=${PATH-}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook; exit 0"
+            "command": "PATH=${PATH:=/bin}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook; exit 0"
           }
         ]
       }
@@ -92,7 +92,7 @@ fn a_plain_install_keeps_the_teams_options() {
         "hooks": [
           {
             "type": "command",
-            "command": "PATH=${PATH-}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook; exit 0"
+            "command": "PATH=${PATH:=/bin}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook; exit 0"
           }
         ]
       },
@@ -101,7 +101,7 @@ fn a_plain_install_keeps_the_teams_options() {
         "hooks": [
           {
             "type": "command",
-            "command": "PATH=${PATH-}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook --formatter \"fmt --style='a b'\"; exit 0"
+            "command": "PATH=${PATH:=/bin}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook --formatter \"fmt --style='a b'\"; exit 0"
           }
         ]
       }
@@ -111,7 +111,7 @@ fn a_plain_install_keeps_the_teams_options() {
         "hooks": [
           {
             "type": "command",
-            "command": "PATH=${PATH-}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook; exit 0"
+            "command": "PATH=${PATH:=/bin}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule claude-hook; exit 0"
           }
         ]
       }
@@ -140,6 +140,42 @@ fn a_new_worktree_has_the_entries_through_the_personal_file_until_they_are_merge
     home.ok("git push -q; branchrule install");
     assert!(!has_entries());
     assert_eq!(home.read(".git/info/exclude"), "*.log");
+}
+
+#[test]
+fn personal_settings_that_were_added_to_our_file_stay_hidden_from_git() {
+    let home = Home::after("branchrule install; git add -A; git commit -qm entries; git push -q");
+    home.replace(
+        CLAUDE_LOCAL,
+        "{\n  \"hooks\"",
+        "{\n  \"env\": {},\n  \"hooks\"",
+    );
+    for commands in ["branchrule uninstall", "branchrule install"] {
+        let home = home.copy();
+        home.ok(&format!(
+            "{commands}; branchrule install; branchrule uninstall"
+        ));
+        assert_eq!(home.read(CLAUDE_LOCAL), "{\n  \"env\": {}\n}\n");
+        assert_eq!(
+            home.ok("git status --short --ignored"),
+            format!("!! {CLAUDE_LOCAL}")
+        );
+    }
+}
+
+#[test]
+fn an_uninstall_takes_the_untracked_entries_out_of_every_worktree() {
+    let home = Home::after(
+        "git worktree add -q -b feat/entries ../team; cd ../team; branchrule install
+        git add -A; git commit -qm entries; cd ../app; branchrule install --stop-prompt
+        git worktree add -q --detach ../gone; rm -r ../gone; git init -q ../gone
+        cd ../gone; branchrule install; cd ../app; git worktree add -q --detach ../tree
+        cd ../tree; branchrule install --agent codex; branchrule uninstall --agent claude",
+    );
+    assert_eq!(
+        home.ok("cd; ls -d */.c*; git -C team status --short"),
+        "gone/.claude\nteam/.claude"
+    );
 }
 
 #[test]
@@ -248,11 +284,13 @@ fn a_global_install_follows_each_agents_variable() {
     assert!(!files.iter().any(|file| home.dir.join(file).exists()));
 }
 
+const WITH_SECRET: &str = "{\n  \"env\": {\n    \"KEY\": \"sesame\"\n  }\n}\n";
+
 const RELEASES: [&str; 2] = ["0.1.0", "0.2.0"];
 
 fn after_the_install_of(release: &str, flags: &str) -> Home {
     let home = Home::default();
-    home.write(CLAUDE, PRIVATE);
+    home.write(CLAUDE, WITH_SECRET);
     home.ok(&format!(
         "{}/branchrule install {flags} {ALL_AGENTS} {OPTIONS}",
         released(release).display()
@@ -264,7 +302,7 @@ fn after_the_install_of(release: &str, flags: &str) -> Home {
 #[ignore = "needs the released builds"]
 fn the_released_entries_work_and_are_replaced_with_their_options_kept() {
     let fresh = Home::default();
-    fresh.write(CLAUDE, PRIVATE);
+    fresh.write(CLAUDE, WITH_SECRET);
     fresh.ok(&format!("branchrule install {ALL_AGENTS} {OPTIONS}"));
     for release in RELEASES {
         let home = after_the_install_of(release, "");
@@ -286,7 +324,7 @@ fn the_released_entries_work_and_are_replaced_with_their_options_kept() {
         assert_eq!(home.index_and_files(), fresh.index_and_files(), "{release}");
         assert_eq!(files_with_the_secret(&home), "~/app/.claude/settings.json");
         home.ok("branchrule uninstall");
-        assert_eq!(home.read(CLAUDE), PRIVATE);
+        assert_eq!(home.read(CLAUDE), WITH_SECRET);
     }
 }
 
@@ -297,7 +335,7 @@ fn the_released_entries_are_removed_whole() {
         let home = after_the_install_of(release, "");
         home.ok("branchrule uninstall");
         assert_eq!(home.ok("ls -A"), ".claude\n.git\nlib\nnotes.txt");
-        assert_eq!(home.read(CLAUDE), PRIVATE);
+        assert_eq!(home.read(CLAUDE), WITH_SECRET);
         assert_eq!(files_with_the_secret(&home), "~/app/.claude/settings.json");
     }
 }
@@ -323,14 +361,4 @@ fn the_released_global_entries_are_replaced_and_removed_whole() {
             assert_eq!(left.out, "", "{release}");
         }
     }
-}
-
-#[test]
-#[ignore = "needs the released builds"]
-fn the_copy_that_the_first_release_kept_never_undoes_a_later_edit() {
-    let home = after_the_install_of("0.1.0", "");
-    home.replace(CLAUDE, "sesame", "changed");
-    home.ok(
-        "branchrule uninstall; ! grep -r sesame ~ || exit 1; grep changed .claude/settings.json",
-    );
 }

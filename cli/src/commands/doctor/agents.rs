@@ -84,6 +84,14 @@ fn about_entries(agent: Agent, repo: Option<&Repo>) -> Result<Option<Finding>> {
             "its entries are from another release or were edited, so they were not tried",
             install_command(scope),
         ),
+        EntryHealth::EditedInProject => Finding::fault(
+            title,
+            format!(
+                "an entry in {} was edited or removed, and only your own settings make up for it",
+                output::path(&file)
+            ),
+            install,
+        ),
         EntryHealth::ProgramNotFound => Finding::fault(
             title,
             "its entry does not find branchrule",
