@@ -165,7 +165,7 @@ fn unapproved(config: &Value, file: &Path, settings: &Value) -> Option<SkipReaso
 /// Codex keeps an approval under `FILE:EVENT:GROUP:INDEX`, with a hash of the hook as it was then.
 fn is_approved(config: &Value, file: &Path, found: &FoundEntry) -> bool {
     let event = snake_case(&found.entry.event);
-    let place = format!(":{event}:{}:{}", found.item, found.in_group.unwrap_or(0));
+    let place = format!(":{event}:{}:{}", found.item, found.in_group);
     for (key, state) in config["hooks"]["state"].as_object().into_iter().flatten() {
         if key
             .strip_suffix(&place)

@@ -49,8 +49,8 @@ pub(crate) struct FoundEntry {
     pub(crate) entry: Entry,
     /// Its place, or its group's, in the event's list.
     pub(crate) item: usize,
-    /// Its place in its group, if it is in one.
-    pub(crate) in_group: Option<usize>,
+    /// Its place in its group, or 0 if it is in none.
+    pub(crate) in_group: usize,
 }
 
 impl EntryOptions {
@@ -112,21 +112,16 @@ pub(crate) fn find_ours(settings: &Value) -> Vec<FoundEntry> {
     let mut found = Vec::new();
     for (event, items) in settings["hooks"].as_object().into_iter().flatten() {
         for (item, value) in items.as_array().into_iter().flatten().enumerate() {
-            let Some(group) = value["hooks"].as_array() else {
-                let entry = Entry::new(event, None, value.clone());
-                found.push(FoundEntry {
-                    entry,
-                    item,
-                    in_group: None,
-                });
-                continue;
+            let hooks = match value["hooks"].as_array() {
+                Some(group) => group.as_slice(),
+                None => std::slice::from_ref(value),
             };
-            for (index, hook) in group.iter().enumerate() {
-                let entry = Entry::new(event, value["matcher"].as_str(), hook.clone());
+            for (in_group, hook) in hooks.iter().enumerate() {
+                let matcher = value.get("hooks").and(value["matcher"].as_str());
                 found.push(FoundEntry {
-                    entry,
+                    entry: Entry::new(event, matcher, hook.clone()),
                     item,
-                    in_group: Some(index),
+                    in_group,
                 });
             }
         }

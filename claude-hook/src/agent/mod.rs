@@ -89,15 +89,11 @@ impl Agent {
 
     /// Every file that the agent reads hooks from in a project, but for the user's.
     pub(crate) fn files_in_project(self, top: &Path) -> Vec<PathBuf> {
-        let mut files = vec![self.project_file(top)];
-        files.extend(
-            self.format()
-                .settings_files()
-                .others
-                .iter()
-                .map(|file| top.join(file)),
-        );
-        files
+        let files = self.format().settings_files();
+        let all = [files.project]
+            .into_iter()
+            .chain(files.others.iter().copied());
+        all.map(|file| top.join(file)).collect()
     }
 
     pub(crate) fn format(self) -> &'static dyn AgentFormat {

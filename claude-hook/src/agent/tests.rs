@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use branchrule_engine::repo::Scope;
 use serde_json::{Value, json};
 
 use super::Agent;
@@ -194,6 +193,7 @@ fn an_entry_is_ours_by_its_mark_and_not_by_a_word() {
         .format()
         .entries(&EntryOptions::default())
         .remove(0);
+    let edited = |call| current.line().unwrap().replace("claude-hook", call);
     for (line, is_ours) in [
         (current.line().unwrap(), true),
         (released, true),
@@ -201,6 +201,9 @@ fn an_entry_is_ours_by_its_mark_and_not_by_a_word() {
         (&format!("{released} | tee log"), false),
         (&format!("{released} #\nrm x"), false),
         (&format!("log; {}", current.line().unwrap()), false),
+        (&edited("claude-hook; notify-me"), false),
+        (&edited("claude-hook | tee log"), false),
+        (&edited("check"), false),
         ("branchrule claude-hook", false),
         ("echo 'run branchrule agent-hook codex'", false),
     ] {
@@ -216,23 +219,4 @@ fn an_entry_is_ours_by_its_mark_and_not_by_a_word() {
     ] {
         assert_eq!(ours_among(theirs), []);
     }
-}
-
-#[test]
-fn a_plain_install_keeps_the_options_that_the_entries_show() {
-    let options = EntryOptions {
-        scope: Scope::Global,
-        fail_closed: true,
-        if_filter: true,
-        stop_prompt: false,
-        formatter: Some("fmt --style='a b'; exec branchrule claude-hook".into()),
-    };
-    let plain = EntryOptions {
-        scope: Scope::Global,
-        ..EntryOptions::default()
-    };
-    assert_eq!(
-        plain.keeping(&Agent::Claude.format().entries(&options)),
-        options
-    );
 }

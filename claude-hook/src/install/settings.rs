@@ -157,12 +157,9 @@ impl SettingsText {
 
     /// Removes a hook, and each group, event and `hooks` that was made for it.
     fn remove(&mut self, found: &FoundEntry) -> Result<()> {
-        if let Some(index) = found.in_group
-            && !is_alone(found, &self.value()?)
-        {
-            return self
-                .json
-                .remove(&format!("{}/hooks/{index}", item_pointer(found)));
+        if !is_alone(found, &self.value()?) {
+            let hook = format!("{}/hooks/{}", item_pointer(found), found.in_group);
+            return self.json.remove(&hook);
         }
         self.json.remove(&item_pointer(found))?;
         for container in [&format!("/hooks/{}", found.entry.event), "/hooks"] {
@@ -209,6 +206,10 @@ mod tests {
         SettingsText::parse(agent, Some(text), EmptyOriginals::default()).unwrap()
     }
 
+    fn installed_in(agent: Agent, text: &str) -> SettingsText {
+        installed(agent, parse(agent, text), &EntryOptions::default())
+    }
+
     #[test]
     fn every_shape_comes_back_byte_for_byte_and_no_content_is_noted() {
         let more = EntryOptions {
@@ -232,7 +233,7 @@ mod tests {
             ),
         ] {
             for agent in Agent::ALL {
-                let first = installed(agent, parse(agent, text), &EntryOptions::default());
+                let first = installed_in(agent, text);
                 let second = installed(agent, first, &more);
                 assert!(!format!("{:?}", second.originals).contains("secret"));
                 assert_eq!(
@@ -245,35 +246,13 @@ mod tests {
     }
 
     #[test]
-    fn a_line_that_the_user_has_added_to_is_theirs() {
-        let text = installed(
-            Agent::Claude,
-            parse(Agent::Claude, ""),
-            &EntryOptions::default(),
-        )
-        .text();
-        for more in ["claude-hook; notify-me", "check", "claude-hook | tee log"] {
-            let edited = text.replace("claude-hook", more);
-            assert_eq!(
-                parse(Agent::Claude, &edited).entries().unwrap(),
-                [],
-                "{more}"
-            );
-        }
-    }
-
-    #[test]
     fn comments_are_kept() {
         for text in [
             "// mine\n{\n  \"a\": 1 // one\n  // end\n}\n",
             "{\n  // nothing yet\n}\n",
             "{\"hooks\": {/* none */}}",
         ] {
-            let settings = installed(
-                Agent::Gemini,
-                parse(Agent::Gemini, text),
-                &EntryOptions::default(),
-            );
+            let settings = installed_in(Agent::Gemini, text);
             assert_eq!(settings.without_entries().unwrap().as_deref(), Some(text));
         }
     }
@@ -294,13 +273,7 @@ mod tests {
     #[test]
     fn the_users_hooks_keep_their_places_when_ours_change() {
         let theirs: Value = serde_json::from_str(THEIRS).unwrap();
-        let mut value = installed(
-            Agent::Claude,
-            parse(Agent::Claude, ""),
-            &EntryOptions::default(),
-        )
-        .value()
-        .unwrap();
+        let mut value = installed_in(Agent::Claude, "").value().unwrap();
         value["hooks"]["PreToolUse"]
             .as_array_mut()
             .unwrap()

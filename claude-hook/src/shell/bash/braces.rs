@@ -19,7 +19,7 @@ pub(super) fn expand(word: Pieces, budget: &Budget) -> Vec<Pieces> {
         return vec![word];
     }
     let tokens = tokens(word);
-    let expansion = Expansion {
+    let expansion = BraceExpansion {
         closers: closers(&tokens),
         tokens,
         budget,
@@ -33,14 +33,14 @@ pub(super) fn expand(word: Pieces, budget: &Budget) -> Vec<Pieces> {
     }
 }
 
-struct Expansion<'a> {
+struct BraceExpansion<'a> {
     tokens: Pieces,
     /// For each `{`, where its `}` is.
     closers: Vec<Option<usize>>,
     budget: &'a Budget,
 }
 
-impl Expansion<'_> {
+impl BraceExpansion<'_> {
     /// The words of the tokens from `at` up to `end`.
     fn sequence(&self, mut at: usize, end: usize, depth: usize) -> Result<Vec<Pieces>, Limit> {
         if depth > MOST_LEVELS {
@@ -72,9 +72,12 @@ impl Expansion<'_> {
         depth: usize,
     ) -> Result<Option<Vec<Pieces>>, Limit> {
         if let [WordPiece::Bare(text)] = &self.tokens[open + 1..close]
-            && let Some(range) = Range::read(text)
+            && let Some(items) = range(text)
         {
-            return range.items().map(Some);
+            if items.size_hint().0 > MOST_WORDS {
+                return Err(Limit::Words);
+            }
+            return Ok(Some(items.map(|it| vec![WordPiece::Bare(it)]).collect()));
         }
         let mut choices = Vec::new();
         let mut start = open + 1;
@@ -126,69 +129,34 @@ impl Expansion<'_> {
     }
 }
 
-/// `FIRST..LAST` or `FIRST..LAST..STEP`.
-struct Range {
-    first: i64,
-    last: i64,
-    step: u64,
-    kind: RangeKind,
-}
-
-enum RangeKind {
-    Letters,
-    /// Padded with zeros to this width.
-    Numbers(usize),
-}
-
-impl Range {
-    fn read(text: &str) -> Option<Self> {
-        let mut parts = text.splitn(3, "..");
-        let (first, last) = (parts.next()?, parts.next()?);
-        let step: i64 = parts.next().unwrap_or("1").parse().ok()?;
-        let step = step.unsigned_abs().max(1);
-        if let (&[first], &[last]) = (first.as_bytes(), last.as_bytes())
-            && first.is_ascii_alphabetic()
-            && last.is_ascii_alphabetic()
-        {
-            return Some(Self {
-                first: first.into(),
-                last: last.into(),
-                step,
-                kind: RangeKind::Letters,
-            });
+/// The items of `FIRST..LAST` or `FIRST..LAST..STEP`, for numbers or letters.
+fn range(text: &str) -> Option<impl Iterator<Item = String>> {
+    let mut parts = text.splitn(3, "..");
+    let ends = [parts.next()?, parts.next()?];
+    let step: i64 = parts.next().unwrap_or("1").parse().ok()?;
+    let (first, last, are_letters): (i64, i64, bool) = match ends.map(str::as_bytes) {
+        [&[first], &[last]] if first.is_ascii_alphabetic() && last.is_ascii_alphabetic() => {
+            (first.into(), last.into(), true)
         }
-        let is_padded = |number: &str| number.len() > 1 && number.starts_with('0');
-        let mut width = 0;
-        if is_padded(first) || is_padded(last) {
-            width = first.len().max(last.len()).min(MOST_DIGITS);
-        }
-        Some(Self {
-            first: first.parse().ok()?,
-            last: last.parse().ok()?,
-            step,
-            kind: RangeKind::Numbers(width),
-        })
+        _ => (ends[0].parse().ok()?, ends[1].parse().ok()?, false),
+    };
+    let mut width = 0;
+    if ends.iter().any(|end| end.len() > 1 && end.starts_with('0')) {
+        width = ends[0].len().max(ends[1].len()).min(MOST_DIGITS);
     }
-
-    fn items(&self) -> Result<Vec<Pieces>, Limit> {
-        let last_index = self.first.abs_diff(self.last) / self.step;
-        if last_index >= MOST_WORDS as u64 {
-            return Err(Limit::Words);
+    let distances = (0..=first.abs_diff(last)).step_by(step.unsigned_abs().max(1) as usize);
+    Some(distances.map(move |distance| {
+        let value = if first <= last {
+            first.saturating_add_unsigned(distance)
+        } else {
+            first.saturating_sub_unsigned(distance)
+        };
+        if are_letters {
+            char::from(value as u8).into()
+        } else {
+            format!("{value:0width$}")
         }
-        let mut items = Vec::new();
-        for index in 0..=last_index {
-            let value = if self.first <= self.last {
-                self.first.saturating_add_unsigned(index * self.step)
-            } else {
-                self.first.saturating_sub_unsigned(index * self.step)
-            };
-            items.push(vec![WordPiece::Bare(match self.kind {
-                RangeKind::Letters => char::from(value as u8).into(),
-                RangeKind::Numbers(width) => format!("{value:0width$}"),
-            })]);
-        }
-        Ok(items)
-    }
+    }))
 }
 
 /// Adds a piece, joined to the last one where it can be, so that a word stays a few pieces long.

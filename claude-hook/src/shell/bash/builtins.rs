@@ -33,9 +33,9 @@ impl Bash<'_> {
                 self.nested(|shell| shell.builtin_or_program(args))
             }
             ("exec", [_, ..]) => {
-                let outcome = self.program(argv);
+                let status = self.program(argv);
                 self.jump = Some(Jump::Exit);
-                outcome
+                status
             }
             ("test", condition) | ("[", [condition @ .., _]) => conditions::test(condition),
             ("set", _) => self.set(args),
@@ -51,9 +51,10 @@ impl Bash<'_> {
             ("printf", [option, variable, ..]) if option == "-v" => {
                 self.set_all_unknown(std::slice::from_ref(variable))
             }
-            ("printf", [format, values @ ..]) => self.printf(format, values),
-            ("echo", _) => self.echo(args),
-            ("cat", []) => self.cat(),
+            ("printf", [_, ..]) | ("echo", _) | ("cat", []) => {
+                self.print_with(name, args);
+                CommandStatus::Success
+            }
             _ => self.program(argv),
         }
     }
@@ -77,12 +78,12 @@ impl Bash<'_> {
 
     fn pushd(&mut self, args: &[Word]) -> CommandStatus {
         let before = Rc::clone(&self.scope.settings.cwd);
-        let outcome = self.cd(Some(operands(args).next().unwrap_or(&Word::unknown())));
+        let status = self.cd(Some(operands(args).next().unwrap_or(&Word::unknown())));
         let folders = &mut self.scope.settings.pushed_folders;
-        if outcome == CommandStatus::Success && self.budget.spend(folders.len()) {
+        if status == CommandStatus::Success && self.budget.spend(folders.len()) {
             Rc::make_mut(folders).push(before);
         }
-        outcome
+        status
     }
 
     fn popd(&mut self) -> CommandStatus {

@@ -6,6 +6,7 @@ use shuck_ast::{
 };
 
 use super::conditions;
+use super::fields::Globs;
 use super::state::{Bash, Jump};
 use crate::shell::status::CommandStatus;
 
@@ -21,7 +22,7 @@ impl Bash<'_> {
             CompoundCommand::Case(command) => self.case_clause(command),
             CompoundCommand::For(command) => self.for_loop(command),
             CompoundCommand::Select(command) => {
-                self.fields(&command.words);
+                self.fields(&command.words, Globs::Kept);
                 let choice = vec![Word::unknown()];
                 self.loop_over(command.variable.as_str(), choice, &command.body)
             }
@@ -93,7 +94,7 @@ impl Bash<'_> {
 
     fn case_clause(&mut self, command: &CaseCommand) -> CommandStatus {
         let subject = self.text(&command.word);
-        let mut outcome = CommandStatus::Success;
+        let mut status = CommandStatus::Success;
         let mut is_surely_reached = true;
         let mut falls_through = false;
         for item in &command.cases {
@@ -103,16 +104,16 @@ impl Bash<'_> {
             }
             is_surely_reached &= matches != CommandStatus::Unknown;
             if !is_surely_reached {
-                outcome = self.maybe(|shell| shell.block(&item.body));
+                status = self.maybe(|shell| shell.block(&item.body));
             } else if matches == CommandStatus::Success {
-                outcome = self.block(&item.body);
+                status = self.block(&item.body);
                 if item.terminator == CaseTerminator::Break {
                     break;
                 }
                 falls_through = item.terminator == CaseTerminator::FallThrough;
             }
         }
-        outcome
+        status
     }
 
     fn for_loop(&mut self, command: &ForCommand) -> CommandStatus {
@@ -120,7 +121,7 @@ impl Bash<'_> {
             return CommandStatus::Unknown;
         };
         let values = match &command.words {
-            Some(words) => self.list_items(words),
+            Some(words) => self.fields(words, Globs::MatchedOrUnknown),
             None => self.scope.positional().to_vec(),
         };
         self.loop_over(name.as_str(), values, &command.body)
@@ -137,7 +138,7 @@ impl Bash<'_> {
         CommandStatus::Unknown
     }
 
-    /// Follows a loop for as long as its condition is known to have this outcome, and once more if
+    /// Follows a loop for as long as its condition is known to have this status, and once more if
     /// it becomes unknown.
     fn repeat_while(
         &mut self,
@@ -148,11 +149,11 @@ impl Bash<'_> {
         let mut idle_rounds = 0;
         while idle_rounds < MOST_IDLE_ROUNDS {
             let position = self.stdin.position();
-            let outcome = self.tested(|shell| shell.block(condition));
-            if outcome == CommandStatus::Unknown {
+            let status = self.tested(|shell| shell.block(condition));
+            if status == CommandStatus::Unknown {
                 return self.maybe(|shell| shell.block(body));
             }
-            if outcome != wanted {
+            if status != wanted {
                 break;
             }
             self.block(body);

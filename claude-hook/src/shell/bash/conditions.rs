@@ -7,13 +7,13 @@ use shuck_ast::{ConditionalBinaryExpr, ConditionalBinaryOp, ConditionalExpr, Con
 use super::state::Bash;
 use crate::shell::status::CommandStatus;
 
-/// The outcome of `test` with these arguments.
+/// The status of `test` with these arguments.
 pub(super) fn test(args: &[Word]) -> CommandStatus {
     let Some(args) = args.iter().map(Word::as_str).collect::<Option<Vec<_>>>() else {
         return CommandStatus::Unknown;
     };
     let negations = args.iter().take_while(|&&arg| arg == "!").count();
-    let outcome = match args[negations..] {
+    let status = match args[negations..] {
         [] => CommandStatus::Failure,
         [text] | ["-n", text] => CommandStatus::success_if(!text.is_empty()),
         ["-z", text] => CommandStatus::success_if(text.is_empty()),
@@ -23,9 +23,9 @@ pub(super) fn test(args: &[Word]) -> CommandStatus {
         _ => CommandStatus::Unknown,
     };
     if negations.is_multiple_of(2) {
-        outcome
+        status
     } else {
-        !outcome
+        !status
     }
 }
 
@@ -72,11 +72,11 @@ impl Bash<'_> {
             (ConditionalBinaryOp::Or, _) => self.condition(left).or(self.condition(right)),
             (operator, ConditionalExpr::Pattern(pattern)) => {
                 let text = self.operand(left);
-                let outcome = matches(&self.glob(pattern), &text);
+                let status = matches(&self.glob(pattern), &text);
                 if operator == ConditionalBinaryOp::PatternNe {
-                    !outcome
+                    !status
                 } else {
-                    outcome
+                    status
                 }
             }
             (operator, _) => test(&[

@@ -22,26 +22,19 @@ impl Bash<'_> {
             return None;
         }
         let (first, rest) = text.split_at(text.ceil_char_boundary(1));
+        let end_first = |(start, end)| (end, start);
         let edited = match operator {
             ParameterOp::RemovePrefixShort { pattern } => {
-                remove_prefix(splits(text), &self.known_glob(pattern)?)
-                    .unwrap_or(text)
-                    .into()
+                self.remove(text, splits(text), pattern)?
             }
             ParameterOp::RemovePrefixLong { pattern } => {
-                remove_prefix(splits(text).rev(), &self.known_glob(pattern)?)
-                    .unwrap_or(text)
-                    .into()
+                self.remove(text, splits(text).rev(), pattern)?
             }
             ParameterOp::RemoveSuffixShort { pattern } => {
-                remove_suffix(splits(text).rev(), &self.known_glob(pattern)?)
-                    .unwrap_or(text)
-                    .into()
+                self.remove(text, splits(text).rev().map(end_first), pattern)?
             }
             ParameterOp::RemoveSuffixLong { pattern } => {
-                remove_suffix(splits(text), &self.known_glob(pattern)?)
-                    .unwrap_or(text)
-                    .into()
+                self.remove(text, splits(text).map(end_first), pattern)?
             }
             ParameterOp::ReplaceFirst {
                 pattern,
@@ -75,6 +68,18 @@ impl Bash<'_> {
         Some(glob.into())
     }
 
+    /// `cuts` are the parts that could be removed, in the order to try them, each with what it leaves.
+    fn remove<'t>(
+        &mut self,
+        text: &str,
+        mut cuts: impl Iterator<Item = (&'t str, &'t str)>,
+        pattern: &Pattern,
+    ) -> Option<String> {
+        let glob = self.known_glob(pattern)?;
+        let cut = cuts.find(|(removed, _)| matches_glob(&glob, removed));
+        Some(cut.map_or(text, |(_, left)| left).into())
+    }
+
     /// Replaces the longest match at the first place that has one, or at every place.
     fn replace(
         &mut self,
@@ -92,8 +97,8 @@ impl Bash<'_> {
         }
         let mut replaced = Word::default();
         while !text.is_empty() {
-            let longest_first = splits(text).rev().filter(|(start, _)| !start.is_empty());
-            let Some(rest) = remove_prefix(longest_first, &glob) else {
+            let is_match = |start: &str| !start.is_empty() && matches_glob(&glob, start);
+            let Some((_, rest)) = splits(text).rfind(|(start, _)| is_match(start)) else {
                 let (character, rest) = text.split_at(text.ceil_char_boundary(1));
                 replaced.push_known(character);
                 text = rest;
@@ -113,20 +118,4 @@ impl Bash<'_> {
 /// Each way to cut a text in two, from left to right.
 fn splits(text: &str) -> impl DoubleEndedIterator<Item = (&str, &str)> {
     (0..=text.len()).filter_map(|at| text.split_at_checked(at))
-}
-
-fn remove_prefix<'a>(
-    mut splits: impl Iterator<Item = (&'a str, &'a str)>,
-    glob: &str,
-) -> Option<&'a str> {
-    let (_, rest) = splits.find(|(prefix, _)| matches_glob(glob, prefix))?;
-    Some(rest)
-}
-
-fn remove_suffix<'a>(
-    mut splits: impl Iterator<Item = (&'a str, &'a str)>,
-    glob: &str,
-) -> Option<&'a str> {
-    let (rest, _) = splits.find(|(_, suffix)| matches_glob(glob, suffix))?;
-    Some(rest)
 }

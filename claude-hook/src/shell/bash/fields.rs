@@ -10,7 +10,8 @@ use crate::shell::glob;
 
 /// What becomes of an argument with a wildcard in it.
 #[derive(Clone, Copy, PartialEq)]
-enum Globs {
+pub(super) enum Globs {
+    /// It stays as it is.
     Kept,
     /// It becomes the files that match, or stays as it is.
     MatchedOrKept,
@@ -19,30 +20,6 @@ enum Globs {
 }
 
 impl Bash<'_> {
-    /// The arguments that these words become, with their globs left as they are.
-    pub(super) fn fields<'w>(
-        &mut self,
-        words: impl IntoIterator<Item = &'w ast::Word>,
-    ) -> Vec<Word> {
-        self.expand(words, Globs::Kept)
-    }
-
-    /// The arguments that these words become, with each glob replaced by its files.
-    pub(super) fn file_names<'w>(
-        &mut self,
-        words: impl IntoIterator<Item = &'w ast::Word>,
-    ) -> Vec<Word> {
-        self.expand(words, Globs::MatchedOrKept)
-    }
-
-    /// The items of a `for` loop or an array.
-    pub(super) fn list_items<'w>(
-        &mut self,
-        words: impl IntoIterator<Item = &'w ast::Word>,
-    ) -> Vec<Word> {
-        self.expand(words, Globs::MatchedOrUnknown)
-    }
-
     /// The one word that a word becomes where it is not split, as in an assignment.
     pub(super) fn text(&mut self, word: &ast::Word) -> Word {
         pieces::join(&self.pieces(word))
@@ -67,7 +44,8 @@ impl Bash<'_> {
         glob
     }
 
-    fn expand<'w>(
+    /// The arguments that these words become.
+    pub(super) fn fields<'w>(
         &mut self,
         words: impl IntoIterator<Item = &'w ast::Word>,
         globs: Globs,

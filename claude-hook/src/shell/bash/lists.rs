@@ -22,11 +22,11 @@ impl Bash<'_> {
     /// Follows a script in this shell, as `eval` does.
     pub(super) fn evaluate(&mut self, script: &ScriptText) -> CommandStatus {
         self.nested(|shell| {
-            let mut outcome = CommandStatus::Success;
+            let mut status = CommandStatus::Success;
             for (text, statements) in parse::readable_runs(script, shell.budget) {
-                outcome = shell.within(text, |shell| shell.list(&statements));
+                status = shell.within(text, |shell| shell.list(&statements));
             }
-            outcome
+            status
         })
     }
 
@@ -35,19 +35,19 @@ impl Bash<'_> {
     }
 
     fn list(&mut self, statements: &[Stmt]) -> CommandStatus {
-        let mut outcome = CommandStatus::Success;
+        let mut status = CommandStatus::Success;
         for statement in statements {
             if self.jump.is_some() {
                 break;
             }
             if let Some(StmtTerminator::Background(_)) = statement.terminator {
                 self.subshell(|shell| shell.statement(statement));
-                outcome = CommandStatus::Success;
+                status = CommandStatus::Success;
             } else {
-                outcome = self.statement(statement);
+                status = self.statement(statement);
             }
         }
-        outcome
+        status
     }
 
     pub(super) fn statement(&mut self, statement: &Stmt) -> CommandStatus {
@@ -57,7 +57,7 @@ impl Bash<'_> {
         }
         let own_input = self.redirect(&statement.redirects);
         let outer_input = own_input.map(|input| std::mem::replace(&mut self.stdin, input));
-        let outcome = if statement.negated {
+        let status = if statement.negated {
             !self.tested(|shell| shell.command(&statement.command))
         } else {
             self.command(&statement.command)
@@ -67,11 +67,11 @@ impl Bash<'_> {
         }
 
         let ends_on_failure = self.scope.settings.exits_on_error && !self.is_tested;
-        if outcome == CommandStatus::Failure && ends_on_failure && counts_for_errexit(statement) {
+        if status == CommandStatus::Failure && ends_on_failure && counts_for_errexit(statement) {
             self.jump = Some(Jump::Exit);
         }
-        self.last_outcome = outcome;
-        outcome
+        self.last_status = status;
+        status
     }
 
     fn command(&mut self, command: &Command) -> CommandStatus {
@@ -105,21 +105,21 @@ impl Bash<'_> {
     }
 
     fn start_jump(&mut self, command: &BuiltinCommand) -> CommandStatus {
-        let (jump, status) = match command {
+        let (jump, code) = match command {
             BuiltinCommand::Break(_) => (Jump::Break, &None),
             BuiltinCommand::Continue(_) => (Jump::Continue, &None),
             BuiltinCommand::Return(command) => (Jump::Return, &command.code),
             BuiltinCommand::Exit(command) => (Jump::Exit, &command.code),
         };
-        let outcome = match status {
-            None => self.last_outcome,
-            Some(status) => match self.text(status).as_str().map(str::parse::<u8>) {
-                Some(Ok(status)) => CommandStatus::success_if(status == 0),
+        let status = match code {
+            None => self.last_status,
+            Some(code) => match self.text(code).as_str().map(str::parse::<u8>) {
+                Some(Ok(code)) => CommandStatus::success_if(code == 0),
                 _ => CommandStatus::Unknown,
             },
         };
         self.jump = Some(jump);
-        outcome
+        status
     }
 
     fn pipeline(&mut self, command: &BinaryCommand) -> CommandStatus {
@@ -132,29 +132,29 @@ impl Bash<'_> {
             stage = &link.right;
         }
         self.stdout = outer_output;
-        let outcome = self.subshell(|shell| shell.statement(stage));
+        let status = self.subshell(|shell| shell.statement(stage));
         self.stdin = outer_input;
-        outcome
+        status
     }
 
     /// Follows commands that are joined by `&&` and `||`.
     fn chain(&mut self, command: &BinaryCommand) -> CommandStatus {
         let (first, links) = flatten(command);
-        let mut outcome = self.tested(|shell| shell.statement(first));
+        let mut status = self.tested(|shell| shell.statement(first));
         for (index, link) in links.iter().enumerate() {
             if self.jump.is_some() {
                 break;
             }
-            outcome = if index + 1 < links.len() {
-                self.tested(|shell| shell.link(link, outcome))
+            status = if index + 1 < links.len() {
+                self.tested(|shell| shell.link(link, status))
             } else {
-                self.link(link, outcome)
+                self.link(link, status)
             };
         }
-        outcome
+        status
     }
 
-    /// Follows the right side of one `&&` or `||`, after a left side with this outcome.
+    /// Follows the right side of one `&&` or `||`, after a left side with this status.
     fn link(&mut self, link: &BinaryCommand, left: CommandStatus) -> CommandStatus {
         let is_and = link.op == BinaryOp::And;
         match (left, is_and) {
@@ -195,7 +195,7 @@ fn flatten(command: &BinaryCommand) -> (&Stmt, Vec<&BinaryCommand>) {
     (first, links)
 }
 
-/// Whether `set -e` looks at the statement's own outcome, and not only at those inside it.
+/// Whether `set -e` looks at the statement's own status, and not only at those inside it.
 fn counts_for_errexit(statement: &Stmt) -> bool {
     if statement.negated {
         return false;

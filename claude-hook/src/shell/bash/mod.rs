@@ -19,6 +19,7 @@ mod simple;
 mod state;
 mod words;
 
+use self::scope::ShellScope;
 use self::state::Bash;
 use super::budget::Budget;
 use super::programs::ShellCall;
@@ -33,7 +34,18 @@ pub(super) fn run(
     system: &mut dyn System,
     budget: &Budget,
 ) -> CommandStatus {
-    let mut shell = Bash::new(&call.parameters, process, system, budget);
+    let mut shell = Bash {
+        system,
+        budget,
+        inherited: process.env,
+        scope: ShellScope::new(process.cwd, &call.parameters),
+        script: ScriptText::default(),
+        stdin: process.stdin.clone(),
+        stdout: None,
+        jump: None,
+        last_status: CommandStatus::Success,
+        is_tested: false,
+    };
     shell.scope.settings.exits_on_error = call.exits_on_error;
     shell.evaluate(&ScriptText::new(&call.script))
 }

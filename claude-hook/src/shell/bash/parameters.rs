@@ -23,7 +23,7 @@ const SET_BY_BASH: &[&str] = &[
 ];
 
 /// What a reference to a variable gives.
-enum Value {
+enum VariableValue {
     /// Nothing that we can see sets it, although the user's profile may. This stands for it.
     NeverSet(Word),
     Unset,
@@ -129,15 +129,15 @@ impl Bash<'_> {
     /// The word of `${name:-word}`, `${name:=word}` or `${name:+word}`, if it is known to be used.
     fn fall_back(
         &mut self,
-        value: &Value,
+        value: &VariableValue,
         fallback: &Fallback<'_>,
         quoting: Quoting,
     ) -> Option<Vec<WordPiece>> {
         let is_missing = match value {
-            Value::NeverSet(_) | Value::Unset => true,
-            Value::One(word) if word.is_wholly_unknown() => return None,
-            Value::One(word) => fallback.has_colon && word.is_empty(),
-            Value::Many(words) => words.is_empty(),
+            VariableValue::NeverSet(_) | VariableValue::Unset => true,
+            VariableValue::One(word) if word.is_wholly_unknown() => return None,
+            VariableValue::One(word) => fallback.has_colon && word.is_empty(),
+            VariableValue::Many(words) => words.is_empty(),
         };
         match (fallback.operator, is_missing) {
             (ParameterOp::UseDefault, true) | (ParameterOp::UseReplacement, false) => {
@@ -168,13 +168,15 @@ impl Bash<'_> {
     }
 
     /// What an operator makes of a value, where no fallback is used. `None` if that is unknown.
-    fn operate(&mut self, value: Value, operator: &ParameterOp) -> Option<Value> {
+    fn operate(&mut self, value: VariableValue, operator: &ParameterOp) -> Option<VariableValue> {
         match (operator, value) {
             (ParameterOp::UseReplacement, _) => None,
             (ParameterOp::UseDefault | ParameterOp::AssignDefault | ParameterOp::Error, value) => {
                 Some(value)
             }
-            (_, Value::One(word)) => Some(Value::One(self.edit(word.as_str()?, operator)?)),
+            (_, VariableValue::One(word)) => {
+                Some(VariableValue::One(self.edit(word.as_str()?, operator)?))
+            }
             _ => None,
         }
     }
@@ -185,55 +187,55 @@ impl Bash<'_> {
         reference: &VarRef,
         offset: &SourceText,
         length: Option<&SourceText>,
-    ) -> Option<Value> {
+    ) -> Option<VariableValue> {
         let number = |text: &SourceText| text.slice(self.script.text()).trim().parse().ok();
         let mut offset: usize = number(offset)?;
         let length = length.map_or(Some(usize::MAX), number)?;
         match self.reference(reference) {
-            Value::One(word) => {
+            VariableValue::One(word) => {
                 let text: String = word.as_str()?.chars().skip(offset).take(length).collect();
-                Some(Value::One(text.as_str().into()))
+                Some(VariableValue::One(text.as_str().into()))
             }
-            Value::Many(words) => {
+            VariableValue::Many(words) => {
                 if reference.name.as_str() == POSITIONAL {
                     offset = offset.saturating_sub(1);
                 }
-                Some(Value::Many(
+                Some(VariableValue::Many(
                     words.into_iter().skip(offset).take(length).collect(),
                 ))
             }
-            Value::NeverSet(_) | Value::Unset => None,
+            VariableValue::NeverSet(_) | VariableValue::Unset => None,
         }
     }
 
-    fn reference(&self, reference: &VarRef) -> Value {
+    fn reference(&self, reference: &VarRef) -> VariableValue {
         let subscript = reference.subscript.as_ref();
         let index = subscript.map(|subscript| subscript.text.slice(self.script.text()));
         self.select(reference.name.as_str(), index)
     }
 
-    fn select(&self, name: &str, index: Option<&str>) -> Value {
+    fn select(&self, name: &str, index: Option<&str>) -> VariableValue {
         let Some(values) = self.variable(name) else {
-            return Value::NeverSet(unknown_value(name));
+            return VariableValue::NeverSet(unknown_value(name));
         };
         match (name, index) {
-            ("@", None) | (_, Some("@")) => Value::Many(values),
+            ("@", None) | (_, Some("@")) => VariableValue::Many(values),
             ("*", None) | (_, Some("*")) => {
                 let separator = self.scope.separators().get(..1).unwrap_or_default();
-                Value::One(Word::join(&values, separator))
+                VariableValue::One(Word::join(&values, separator))
             }
             (_, index) => match index.unwrap_or("0").parse::<usize>() {
                 Ok(index) if index == 0 || is_countable(&values) => values
                     .into_iter()
                     .nth(index)
-                    .map_or(Value::Unset, Value::One),
-                _ => Value::One(Word::unknown()),
+                    .map_or(VariableValue::Unset, VariableValue::One),
+                _ => VariableValue::One(Word::unknown()),
             },
         }
     }
 }
 
-impl Value {
+impl VariableValue {
     /// `spelling` is how the command refers to the value.
     fn into_pieces(self, spelling: &str, quoting: Quoting) -> Vec<WordPiece> {
         let words = match self {

@@ -4,7 +4,6 @@ use branchrule_engine::args::Parsed;
 use branchrule_engine::word::Word;
 
 use super::state::Bash;
-use crate::shell::status::CommandStatus;
 
 impl Bash<'_> {
     pub(super) fn print(&mut self, text: &Word) {
@@ -15,46 +14,42 @@ impl Bash<'_> {
         }
     }
 
-    pub(super) fn cat(&mut self) -> CommandStatus {
-        if self.stdout.is_some() {
-            self.print(&self.stdin.rest());
+    /// Follows `echo`, `printf`, or `cat` with no file.
+    pub(super) fn print_with(&mut self, command: &Word, args: &[Word]) {
+        match (command.as_str(), args) {
+            _ if self.stdout.is_none() => {}
+            (Some("echo"), _) => self.echo(args),
+            (Some("printf"), [format, values @ ..]) => self.printf(format, values),
+            _ => self.print(&self.stdin.rest()),
         }
-        CommandStatus::Success
     }
 
-    pub(super) fn echo(&mut self, args: &[Word]) -> CommandStatus {
-        if self.stdout.is_none() {
-            return CommandStatus::Success;
-        }
+    fn echo(&mut self, args: &[Word]) {
         // `echo` prints what it does not know as an option.
-        let Some(parsed) = Parsed::read_leading("-n -e -E", args) else {
-            self.print(&Word::join(args, " "));
-            self.print(&"\n".into());
-            return CommandStatus::Success;
-        };
-        let mut text = Word::join(parsed.operands.iter().copied(), " ");
-        if parsed.has("-e") {
+        let parsed = Parsed::read_leading("-n -e -E", args);
+        let has = |option| parsed.as_ref().is_some_and(|parsed| parsed.has(option));
+        let options = parsed
+            .as_ref()
+            .map_or(0, |it| args.len() - it.operands.len());
+        let mut text = Word::join(&args[options..], " ");
+        if has("-e") {
             text = with_line_breaks(&text);
         }
-        if !parsed.has("-n") {
+        if !has("-n") {
             text.push_known("\n");
         }
         self.print(&text);
-        CommandStatus::Success
     }
 
     /// Only `%s` is worked out.
-    pub(super) fn printf(&mut self, format: &Word, values: &[Word]) -> CommandStatus {
-        if self.stdout.is_none() {
-            return CommandStatus::Success;
-        }
+    fn printf(&mut self, format: &Word, values: &[Word]) {
         let format = with_line_breaks(format);
         let Some(format) = format
             .as_str()
             .filter(|it| !it.replace("%s", "").contains('%'))
         else {
             self.print(&Word::unknown());
-            return CommandStatus::Success;
+            return;
         };
         // The format is used again for as long as values are left.
         let mut values = values.iter();
@@ -71,7 +66,6 @@ impl Bash<'_> {
                 break;
             }
         }
-        CommandStatus::Success
     }
 }
 

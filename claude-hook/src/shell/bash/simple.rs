@@ -7,6 +7,7 @@ use shuck_ast::{
     RedirectTarget, SimpleCommand,
 };
 
+use super::fields::Globs;
 use super::scope::{Function, POSITIONAL, unknown_value};
 use super::state::{Bash, Jump};
 use crate::shell::input::Input;
@@ -15,7 +16,7 @@ use crate::shell::status::CommandStatus;
 use crate::shell::system::Process;
 
 /// What `declare` and its like do to each variable that they are given.
-struct Attributes {
+struct VariableAttributes {
     is_exported: bool,
     is_local: bool,
     /// Whether its values are converted in a way that is not worked out, as by `-i` or `-u`.
@@ -62,7 +63,7 @@ impl Bash<'_> {
 
     fn write_to(&mut self, target: &shuck_ast::Word) {
         // bash refuses a target that expands to several words.
-        if let [target] = self.file_names([target]).as_slice()
+        if let [target] = self.fields([target], Globs::MatchedOrKept).as_slice()
             && let Some(path) = self.scope.settings.cwd.file(target)
         {
             self.system.write(path);
@@ -70,18 +71,18 @@ impl Bash<'_> {
     }
 
     pub(super) fn simple(&mut self, command: &SimpleCommand) -> CommandStatus {
-        self.last_outcome = CommandStatus::Success;
-        let mut argv = self.fields([&command.name]);
+        self.last_status = CommandStatus::Success;
+        let mut argv = self.fields([&command.name], Globs::Kept);
         if argv.first().is_some_and(|name| self.may_write_files(name)) {
-            argv.extend(self.file_names(&command.args));
+            argv.extend(self.fields(&command.args, Globs::MatchedOrKept));
         } else {
-            argv.extend(self.fields(&command.args));
+            argv.extend(self.fields(&command.args, Globs::Kept));
         }
         if argv.is_empty() {
             for assignment in &command.assignments {
                 self.assign(assignment);
             }
-            return self.last_outcome;
+            return self.last_status;
         }
 
         if command.assignments.is_empty() {
@@ -94,9 +95,9 @@ impl Bash<'_> {
             self.assign(assignment);
             self.scope.export(name);
         }
-        let outcome = self.call(&argv);
+        let status = self.call(&argv);
         self.scope.close_frame();
-        outcome
+        status
     }
 
     /// Only then is a glob worth matching against the disk.
@@ -119,14 +120,14 @@ impl Bash<'_> {
         self.scope.open_frame();
         self.scope.make_local(POSITIONAL);
         self.scope.set_array(POSITIONAL, args.into());
-        let outcome = self.within(function.script.clone(), |shell| {
+        let status = self.within(function.script.clone(), |shell| {
             shell.statement(&function.body)
         });
         self.scope.close_frame();
         if self.jump == Some(Jump::Return) {
             self.jump = None;
         }
-        outcome
+        status
     }
 
     pub(super) fn program(&mut self, argv: &[Word]) -> CommandStatus {
@@ -152,7 +153,7 @@ impl Bash<'_> {
     /// `export`, `local`, `declare` and their like.
     pub(super) fn declare(&mut self, clause: &DeclClause) -> CommandStatus {
         let builtin = clause.variant.as_str();
-        let mut attributes = Attributes {
+        let mut attributes = VariableAttributes {
             is_exported: builtin == "export",
             is_local: matches!(builtin, "local" | "declare" | "typeset"),
             is_converted: false,
@@ -187,7 +188,7 @@ impl Bash<'_> {
     }
 
     /// Takes an operand of `declare` that turns out to be options or an assignment.
-    fn declare_computed(&mut self, operand: &Word, attributes: &mut Attributes) {
+    fn declare_computed(&mut self, operand: &Word, attributes: &mut VariableAttributes) {
         if let Some(letters) = operand.as_str().and_then(|text| text.strip_prefix('-')) {
             attributes.is_exported |= letters.contains('x');
             attributes.is_local &= !letters.contains('g');
@@ -218,7 +219,7 @@ impl Bash<'_> {
                 for element in &array.elements {
                     match element {
                         ArrayElem::Sequential(value) => {
-                            values.extend(self.list_items([&value.word]))
+                            values.extend(self.fields([&value.word], Globs::MatchedOrUnknown))
                         }
                         ArrayElem::Keyed { .. } | ArrayElem::KeyedAppend { .. } => {
                             values.push(unknown_value(name));

@@ -7,7 +7,7 @@ use crate::shell::budget::Budget;
 use crate::shell::input::Input;
 use crate::shell::script::ScriptText;
 use crate::shell::status::CommandStatus;
-use crate::shell::system::{Environment, Process, System};
+use crate::shell::system::{Environment, System};
 
 pub(super) struct Bash<'a> {
     pub(super) system: &'a mut dyn System,
@@ -22,8 +22,8 @@ pub(super) struct Bash<'a> {
     /// The jump that is under way.
     pub(super) jump: Option<Jump>,
     /// `$?`
-    pub(super) last_outcome: CommandStatus,
-    /// Whether the outcome is about to be tested, so that a failure ends no script under `set -e`.
+    pub(super) last_status: CommandStatus,
+    /// Whether the status is about to be tested, so that a failure ends no script under `set -e`.
     pub(super) is_tested: bool,
 }
 
@@ -36,27 +36,7 @@ pub(super) enum Jump {
     Exit,
 }
 
-impl<'a> Bash<'a> {
-    pub(super) fn new(
-        parameters: &[Word],
-        process: &Process<'a>,
-        system: &'a mut dyn System,
-        budget: &'a Budget,
-    ) -> Self {
-        Self {
-            system,
-            budget,
-            inherited: process.env,
-            scope: ShellScope::new(process.cwd, parameters),
-            script: ScriptText::default(),
-            stdin: process.stdin.clone(),
-            stdout: None,
-            jump: None,
-            last_outcome: CommandStatus::Success,
-            is_tested: false,
-        }
-    }
-
+impl Bash<'_> {
     /// Follows something one level down, unless that is past a limit.
     pub(super) fn nested(
         &mut self,
@@ -86,10 +66,10 @@ impl<'a> Bash<'a> {
         follow: impl FnOnce(&mut Self) -> CommandStatus,
     ) -> CommandStatus {
         self.scope.begin();
-        let outcome = follow(self);
+        let status = follow(self);
         self.scope.roll_back();
         self.jump = None;
-        outcome
+        status
     }
 
     /// Follows something that may or may not run. What it changes is unknown afterwards.
@@ -113,8 +93,8 @@ impl<'a> Bash<'a> {
         follow: impl FnOnce(&mut Self) -> CommandStatus,
     ) -> CommandStatus {
         let outer = std::mem::replace(&mut self.is_tested, true);
-        let outcome = follow(self);
+        let status = follow(self);
         self.is_tested = outer;
-        outcome
+        status
     }
 }

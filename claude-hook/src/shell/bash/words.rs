@@ -10,6 +10,7 @@ use shuck_parser::parser::Parser;
 
 use super::pieces::{self, Quoting, WordPiece};
 use super::state::Bash;
+use crate::shell::status::CommandStatus;
 
 /// What a backslash quotes in a heredoc and between backticks.
 const SPECIAL_IN_HEREDOCS: &str = "$`\\";
@@ -64,15 +65,19 @@ impl Bash<'_> {
             {
                 return vec![WordPiece::Quoted(self.output_of(body))];
             }
-            WordPart::CommandSubstitution { body, syntax } => {
-                // The parser keeps the backslashes with which backticks nest.
-                if *syntax == CommandSubstitutionSyntax::Backtick && written.contains('\\') {
-                    self.substitute_backticks(written);
-                } else {
-                    self.substitute(body);
-                }
+            // The parser keeps the backslashes with which backticks nest.
+            WordPart::CommandSubstitution { syntax, .. }
+                if *syntax == CommandSubstitutionSyntax::Backtick && written.contains('\\') =>
+            {
+                let inner = written.strip_prefix('`').unwrap_or(written);
+                let inner = inner.strip_suffix('`').unwrap_or(inner);
+                let inner = script.excerpt(&unescape(inner, SPECIAL_IN_HEREDOCS));
+                self.substitute(None, |shell| shell.evaluate(&inner));
             }
-            WordPart::ProcessSubstitution { body, .. } => self.substitute(body),
+            WordPart::CommandSubstitution { body, .. }
+            | WordPart::ProcessSubstitution { body, .. } => {
+                self.substitute(None, |shell| shell.block(body));
+            }
             WordPart::ArithmeticExpansion { expression, .. } => {
                 self.arithmetic(expression.slice(script.text()));
             }
@@ -101,7 +106,7 @@ impl Bash<'_> {
                     pieces.extend(self.parameter(parameter, written, Quoting::Quoted));
                 }
                 HeredocBodyPart::CommandSubstitution { body, .. } => {
-                    self.substitute(body);
+                    self.substitute(None, |shell| shell.block(body));
                     pieces.push(WordPiece::Quoted(script.value_of(written)));
                 }
                 HeredocBodyPart::ArithmeticExpansion { expression, .. } => {
@@ -183,14 +188,9 @@ impl Bash<'_> {
         }
     }
 
-    /// Follows the commands of a substitution. Their output is not worked out.
-    fn substitute(&mut self, body: &StmtSeq) {
-        self.substitute_into(body, None);
-    }
-
     /// Follows the commands of a substitution, and gives its value.
     fn output_of(&mut self, body: &StmtSeq) -> Word {
-        let output = self.substitute_into(body, Some(Word::default()));
+        let output = self.substitute(Some(Word::default()), |shell| shell.block(body));
         let output = output.unwrap_or_else(Word::unknown);
         match output.known() {
             Some(text) => text.trim_end_with(|c| c == '\n').into(),
@@ -198,23 +198,19 @@ impl Bash<'_> {
         }
     }
 
-    fn substitute_into(&mut self, body: &StmtSeq, output: Option<Word>) -> Option<Word> {
+    /// Follows the commands of a substitution. What they print is added to `output`, if there is one.
+    fn substitute(
+        &mut self,
+        output: Option<Word>,
+        follow: impl FnOnce(&mut Self) -> CommandStatus,
+    ) -> Option<Word> {
         let outer_output = std::mem::replace(&mut self.stdout, output);
-        self.last_outcome = self.subshell(|shell| {
+        self.last_status = self.subshell(|shell| {
             // bash runs a substitution without `set -e`.
             shell.scope.settings.exits_on_error = false;
-            shell.nested(|shell| shell.block(body))
+            shell.nested(follow)
         });
         std::mem::replace(&mut self.stdout, outer_output)
-    }
-
-    fn substitute_backticks(&mut self, written: &str) {
-        let inner = written.strip_prefix('`').unwrap_or(written);
-        let inner = inner.strip_suffix('`').unwrap_or(inner);
-        let script = self.script.excerpt(&unescape(inner, SPECIAL_IN_HEREDOCS));
-        let outer_output = self.stdout.take();
-        self.last_outcome = self.subshell(|shell| shell.evaluate(&script));
-        self.stdout = outer_output;
     }
 }
 

@@ -14,7 +14,7 @@ use crate::shell::programs::Transfer;
 
 /// What a cmdlet does with its paths.
 #[derive(Clone, Copy, PartialEq)]
-enum Effect {
+enum CmdletEffect {
     /// Writes or removes them.
     Change,
     Create,
@@ -53,15 +53,15 @@ const PARAMETERS: &[(ParameterRole, &[&str])] = &[
     ),
 ];
 
-fn effect_of(cmdlet: &str) -> Option<Effect> {
+fn effect_of(cmdlet: &str) -> Option<CmdletEffect> {
     Some(match cmdlet {
         "set-content" | "add-content" | "ac" | "clear-content" | "out-file" | "tee-object"
-        | "tee" => Effect::Change,
-        "remove-item" | "rm" | "ri" | "del" | "erase" => Effect::Change,
-        "new-item" | "ni" => Effect::Create,
-        "copy-item" | "cp" | "copy" | "cpi" => Effect::Copy,
-        "move-item" | "mv" | "move" | "mi" => Effect::Move,
-        "rename-item" | "ren" | "rni" => Effect::Rename,
+        | "tee" => CmdletEffect::Change,
+        "remove-item" | "rm" | "ri" | "del" | "erase" => CmdletEffect::Change,
+        "new-item" | "ni" => CmdletEffect::Create,
+        "copy-item" | "cp" | "copy" | "cpi" => CmdletEffect::Copy,
+        "move-item" | "mv" | "move" | "mi" => CmdletEffect::Move,
+        "rename-item" | "ren" | "rni" => CmdletEffect::Rename,
         _ => return None,
     })
 }
@@ -161,21 +161,21 @@ pub(super) fn written_files(
         .map(with_slashes);
     let destination = destination.unwrap_or_else(|| ".".into());
     let written = match effect {
-        Effect::Change => paths,
-        Effect::Create => created(&bound, paths),
-        Effect::Rename => {
+        CmdletEffect::Change => paths,
+        CmdletEffect::Create => created(&bound, paths),
+        CmdletEffect::Rename => {
             let beside = |path: &Word| Word::join([path, &"..".into(), &destination], "/");
             paths
                 .iter()
                 .flat_map(|path| [path.clone(), beside(path)])
                 .collect()
         }
-        Effect::Copy | Effect::Move => {
+        CmdletEffect::Copy | CmdletEffect::Move => {
             let excluded: Vec<&Word> = bound.get(ParameterRole::Exclude).iter().collect();
             let mut written = Vec::new();
             for source in &paths {
                 let transfer = Transfer::to(source, &destination, paths.len(), cwd);
-                if effect == Effect::Copy {
+                if effect == CmdletEffect::Copy {
                     written.extend(transfer.copied_files(&excluded, cwd));
                 } else {
                     written.extend([transfer.source, transfer.target]);

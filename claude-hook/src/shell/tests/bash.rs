@@ -31,6 +31,7 @@ fn words_are_expanded_and_split() {
                 "all=(a 'b c'); all+=(d); run ${all[1]}; run \"${all[@]:2}\"",
                 "b c, d",
             ),
+            ("run {5..1..2} {c..a} {1..a}", "5 3 1 c b a {1..a}"),
             ("IFS=,; v=a,b; for w in $v; do run $w; done", "a, b"),
             ("set -- a b c; shift; run $# $1 \"$*\"", "2 b b c"),
             (
@@ -174,6 +175,10 @@ fn a_command_inside_another_is_followed_and_text_is_not() {
             (
                 "echo run a; cat <<'END'\n$(run b)\nEND\n# run c\nf() { run d; }",
                 "",
+            ),
+            (
+                "ls | xargs -i run a{}; gtimeout 1 run b; find -execdir run c +",
+                "a{}, b, c",
             ),
             ("pwsh -NoProfile -c 'run a'", "a"),
         ],

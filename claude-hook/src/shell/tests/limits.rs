@@ -43,6 +43,7 @@ fn each_limit_is_named() {
             Limit::Nesting,
         ),
         (Bash, format!("{}x", "true && ".repeat(3000)), Limit::Chain),
+        (Bash, "x {1..9223372036854775807}".into(), Limit::Words),
         (Bash, "x {1..1000}{1..1000}".into(), Limit::Words),
         (
             Bash,
