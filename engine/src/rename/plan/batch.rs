@@ -1,5 +1,7 @@
 //! The changes that one run makes to branches. The plan proposes them, and the journal keeps them.
 
+use std::collections::BTreeMap;
+
 use gix::ObjectId;
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +17,9 @@ pub(in crate::rename) struct Batch {
     /// The deletions of an earlier batch that this one takes back.
     #[serde(default)]
     pub(in crate::rename) restorations: Vec<Deletion>,
+    /// The number of each remote's newest pull request when the batch was planned.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(in crate::rename) newest_requests: BTreeMap<Remote, u64>,
 }
 
 /// Which batch an undo takes back.
@@ -83,6 +88,7 @@ impl Batch {
             moves: self.moves.iter().map(Move::reversed).collect(),
             deletions: self.restorations.clone(),
             restorations: self.deletions.clone(),
+            newest_requests: self.newest_requests.clone(),
         }
     }
 

@@ -130,6 +130,7 @@ impl Plan {
             moves: self.renames.iter().map(|it| it.step.clone()).collect(),
             deletions: deletions.collect(),
             restorations: self.restored.clone(),
+            newest_requests: Default::default(),
         }
     }
 }

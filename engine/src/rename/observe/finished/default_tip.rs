@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
 use gix::ObjectId;
+use gix::bstr::BStr;
 
 use super::drafts::{self, OwnCommit};
 use super::landing;
@@ -22,7 +23,7 @@ pub(super) struct DefaultTip<'a> {
     repo: &'a Repo,
     objects: &'a ObjectReader,
     tip: ObjectId,
-    unmerged: Unmerged,
+    pub(super) unmerged: Unmerged,
     /// An unmerged commit that shares no history with the default branch has none.
     forks: HashMap<ObjectId, Fork>,
     mainline: OnceCell<Mainline>,
@@ -109,7 +110,7 @@ impl<'a> DefaultTip<'a> {
         let mainline = self.mainline()?;
         let mut position = mainline.arrival(fork.base).unwrap_or_default();
         let whole = landing::lasting_landing(work, mainline, position, fork.length)?;
-        if whole.is_some() || fork.length > MOST_COMMITS_IN_PARTS {
+        if whole.is_some() || !(2..=MOST_COMMITS_IN_PARTS).contains(&fork.length) {
             return Ok(whole);
         }
         // The commits since the branch last met the default branch, newest first.
@@ -121,7 +122,8 @@ impl<'a> DefaultTip<'a> {
         let mut landed = fork.base;
         'parts: while !waiting.is_empty() {
             for (index, &end) in waiting.iter().enumerate() {
-                if let Some(part) = BranchWork::between(self.objects, landed, end)?
+                if (landed, end) != (fork.base, tip)
+                    && let Some(part) = BranchWork::between(self.objects, landed, end)?
                     && part.presence_in(self.tip)? != Presence::Missing
                     && let Some(landing) =
                         landing::lasting_landing(&part, mainline, position, fork.length)?
@@ -147,8 +149,21 @@ impl<'a> DefaultTip<'a> {
         if fork.length == 1 {
             return Ok(true);
         }
+        let is_settled = |path: &BStr, last, is_afterthought: bool| {
+            if let Some(landing) = landing
+                && !is_afterthought
+                && self.mainline()?.reverts_after(landing, path).is_empty()
+                && self
+                    .objects
+                    .version(self.mainline()?.commits()[landing], path)?
+                    == last
+            {
+                return Ok(true);
+            }
+            Ok(self.objects.version(self.tip, path)? == last)
+        };
         let commits = self.own_commits(tip);
-        let Some(drafts) = drafts::find(self.objects, work, &commits, tip, self.tip)? else {
+        let Some(drafts) = drafts::find(self.objects, work, &commits, tip, is_settled)? else {
             return Ok(false);
         };
         let mut in_doubt = Vec::new();

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use gix::ObjectId;
-use gix::bstr::{BString, ByteSlice};
+use gix::bstr::{BStr, BString, ByteSlice};
 use gix::objs::tree::EntryMode;
 
 use super::lines::{Presence, RevisedLines};
@@ -45,14 +45,16 @@ enum Revised {
     Lines(RevisedLines),
 }
 
-/// The drafts in `commits`, which are oldest first, of the files that differ between the branch's
-/// tip and `other`. `None` if a tree has not been fetched.
+/// The drafts in `commits`, which are oldest first. `None` if a tree has not been fetched.
+///
+/// `is_settled` saves comparing a file's lines. It is given the file's path, its last version, and
+/// whether the draft is an afterthought.
 pub(super) fn find<'a>(
     objects: &'a ObjectReader,
     work: &BranchWork<'_>,
     commits: &[OwnCommit],
     tip: ObjectId,
-    other: ObjectId,
+    is_settled: impl Fn(&BStr, FileVersion, bool) -> Result<bool>,
 ) -> Result<Option<Vec<Draft<'a>>>> {
     let mut drafts = Vec::new();
     let mut first_versions = HashMap::new();
@@ -63,15 +65,16 @@ pub(super) fn find<'a>(
         };
         for Difference { path, after, .. } in differences {
             let version_in = |commit| objects.version(commit, path.as_bstr());
-            let (mut base, last) = (version_in(commit.base)?, version_in(tip)?);
-            // A file that the branch adds is compared with its first version.
-            if base == FileVersion::Absent {
-                base = *first_versions.get(&path).unwrap_or(&base);
-                first_versions.entry(path.clone()).or_insert(after);
-            }
-            if after == last || last == version_in(other)? {
+            let last = version_in(tip)?;
+            let first = *first_versions.entry(path.clone()).or_insert(after);
+            if after == last || is_settled(path.as_bstr(), last, is_afterthought)? {
                 continue;
             }
+            // A file that the branch adds is compared with its first version.
+            let base = match version_in(commit.base)? {
+                FileVersion::Absent if after != first => first,
+                base => base,
+            };
             for revised in revisions(objects, base, after, last)? {
                 drafts.push(Draft {
                     objects,
@@ -84,7 +87,7 @@ pub(super) fn find<'a>(
                 });
             }
         }
-        is_afterthought = is_afterthought || work.presence_in(commit.id)? == Presence::Whole;
+        is_afterthought = is_afterthought || work.first_not_whole_in(commit.id)?.is_none();
     }
     Ok(Some(drafts))
 }

@@ -47,23 +47,28 @@ pub(super) fn lacks_revision(
     let commits = mainline.commits();
     let presence_in = |commit| draft.presence_in(commit, revision);
     let mut next = Some(start);
-    let mut has_landed = false;
     if let Some(landing) = landing {
         let presence = presence_in(commits[landing])?;
-        has_landed = presence == Presence::Whole && !draft.is_afterthought;
+        // Once the revision has landed, whoever writes what the draft had is doing new work.
+        if presence == Presence::Whole && !draft.is_afterthought {
+            for &revert in mainline.reverts_after(landing, draft.path.as_bstr()) {
+                if presence_in(commits[revert])? == Presence::Missing
+                    && presence_in(commits[revert - 1])? != Presence::Missing
+                {
+                    return Ok(true);
+                }
+            }
+            return Ok(false);
+        }
         if presence != Presence::Overwritten {
             next = Some(landing);
         }
     }
-    let reverts = mainline.reverts_after(start, draft.path.as_bstr());
     let mut is_lacking = false;
     while let Some(position) = next {
         let presence = presence_in(commits[position])?;
-        match presence {
-            Presence::Whole => is_lacking = false,
-            // Once the revision has landed, whoever writes what the draft had is doing new work.
-            Presence::Missing => is_lacking |= !has_landed || reverts.contains(&position),
-            Presence::Overwritten => {}
+        if presence != Presence::Overwritten {
+            is_lacking = presence == Presence::Missing;
         }
         next = end_of(commits, position, |commit| {
             Ok(presence_in(commit)? == presence)

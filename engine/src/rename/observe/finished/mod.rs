@@ -14,6 +14,7 @@ mod objects;
 mod work;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
 
 use anyhow::Result;
 use gix::ObjectId;
@@ -21,6 +22,7 @@ use gix::bstr::ByteSlice;
 
 use self::default_tip::DefaultTip;
 use self::objects::ObjectReader;
+use super::unmerged::Unmerged;
 use crate::rename::plan::proof::Proof;
 use crate::repo::Repo;
 
@@ -31,6 +33,8 @@ pub(in crate::rename) struct Findings {
     pub(in crate::rename) proofs: HashMap<ObjectId, Proof>,
     /// The tips that have no history in common with it.
     pub(in crate::rename) unrelated: HashSet<ObjectId>,
+    /// The commits that the last of the default tips lacks.
+    pub(in crate::rename) unmerged: Option<Rc<Unmerged>>,
 }
 
 /// Compares `tips` with the default branch, which is at `default_tips` here and on remotes.
@@ -54,8 +58,8 @@ pub(in crate::rename) fn find(
         newest = merge_base(repo, "--independent", &newest)?;
     }
     let mut findings = Findings {
-        proofs: HashMap::new(),
         unrelated: tips.iter().copied().collect(),
+        ..Findings::default()
     };
     let mut lacking_in_one = BTreeSet::new();
     for &commit in &newest {
@@ -73,6 +77,7 @@ pub(in crate::rename) fn find(
                 lacking_in_one.insert(tip);
             }
         }
+        findings.unmerged = Some(Rc::new(default_tip.unmerged));
     }
 
     // Work that was there before the default tips parted, and that one of them lacks, was reverted.
