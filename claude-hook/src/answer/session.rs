@@ -10,7 +10,7 @@ use branchrule_engine::name::BranchName;
 use branchrule_engine::rename::advice::{NextStep, PushAdvice};
 use branchrule_engine::repo::Repo;
 use branchrule_engine::suggest::Suggestion;
-use branchrule_engine::verdict::{Facts, Gate, Verdict, is_misnamed, judge_without_suggestion};
+use branchrule_engine::verdict::{Facts, Gate, Verdict, is_misnamed, judge};
 
 use super::auto_rename::{self, RunsGitHooks};
 use crate::agent::SESSIONS_FOLDER;
@@ -139,7 +139,7 @@ fn unpushable_branch(repo: &Repo) -> Result<Option<BranchName>> {
     let Some(current) = repo.current_branch()? else {
         return Ok(None);
     };
-    let verdict = judge_without_suggestion(&current, Gate::TypedPush, repo)?;
+    let verdict = judge(&current, Gate::TypedPush, repo)?;
     if matches!(verdict, Verdict::Fail(_))
         && repo.is_local(&current)?
         && !repo.is_published(&current)?

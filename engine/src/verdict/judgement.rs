@@ -57,14 +57,6 @@ impl Verdict {
             Self::Pass(_) | Self::Broken(_) => None,
         }
     }
-
-    /// The same verdict, offering this name if it is a failure.
-    pub fn suggesting(mut self, suggestion: Suggestion) -> Self {
-        if let Self::Fail(violation) = &mut self {
-            violation.suggestion = Some(suggestion);
-        }
-        self
-    }
 }
 
 impl fmt::Display for Reason {

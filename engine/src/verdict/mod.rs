@@ -30,21 +30,10 @@ pub enum Gate<'a> {
     Checked,
 }
 
-/// Decides whether `name` may appear at `gate`, and if not, finds the name to use.
-pub fn judge(name: &BranchName, gate: Gate<'_>, facts: &dyn Facts) -> Result<Verdict> {
-    let verdict = judge_without_suggestion(name, gate, facts)?;
-    if !matches!(verdict, Verdict::Fail(_)) {
-        return Ok(verdict);
-    }
-    Ok(verdict.suggesting(facts.suggestion(&name.to_str_lossy(), Some(name))?))
-}
+pub use self::judge as judge_without_suggestion;
 
-/// [`judge`], for callers that have no use for a suggestion or make their own.
-pub fn judge_without_suggestion(
-    name: &BranchName,
-    gate: Gate<'_>,
-    facts: &dyn Facts,
-) -> Result<Verdict> {
+/// Decides whether `name` may appear at `gate`. The caller finds the name to use, if it needs one.
+pub fn judge(name: &BranchName, gate: Gate<'_>, facts: &dyn Facts) -> Result<Verdict> {
     let verdict = decide(name, gate, facts)?;
     log::debug!("'{name}' at {gate:?}: {verdict}");
     Ok(verdict)

@@ -142,8 +142,8 @@ fn a_suggestion_differs_from_every_other_branch_by_more_than_case() {
         ("me/taken", "feat/taken-2"),
         ("feat/Cased", "feat/cased"),
     ] {
-        let verdict = judge(&name.into(), Gate::Checked, &SampleRepo::with_rule("")).unwrap();
-        assert_eq!(verdict.suggestion(), Some(&expected.into()), "{name}");
+        let suggestion = SampleRepo::with_rule("").suggestion(name, Some(&name.into()));
+        assert_eq!(suggestion.unwrap().name(), Some(&expected.into()), "{name}");
     }
 }
 

@@ -59,7 +59,7 @@ impl NameAdvice {
                 advice.command = Some(command(&BranchName::new(new.to_string())));
                 let parts = new.missing().join("> and <");
                 advice.notes = vec![format!(
-                    "Fill in <{parts}> before you run the command below."
+                    "Fill in the missing <{parts}> before you run the command below."
                 )];
             }
             Suggestion::NoneFree => advice.suggestion = Some(Suggestion::NoneFree),
@@ -131,8 +131,8 @@ impl<'a> HookMessage<'a> {
         if !self.has_room() {
             return;
         }
-        if let Some(suggestion) = advice.suggestion {
-            verdict = verdict.suggesting(suggestion);
+        if let Verdict::Fail(violation) = &mut verdict {
+            violation.suggestion = advice.suggestion;
         }
         self.lines
             .push(format!("branchrule: {headline}: {verdict}"));
@@ -173,7 +173,7 @@ impl<'a> HookMessage<'a> {
 
     fn explain_refusal(&mut self, repo: &Repo) {
         if let Ok(rule) = repo.rule() {
-            self.lines.push(rule.to_string());
+            self.lines.push(rule.in_lines());
         }
         let mut stopped = match self.call.hook {
             Hook::ReferenceTransaction => {

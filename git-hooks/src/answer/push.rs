@@ -8,7 +8,7 @@ use branchrule_engine::bstr::{BString, ByteSlice};
 use branchrule_engine::name::{BranchName, Remote};
 use branchrule_engine::repo::Repo;
 use branchrule_engine::text::is_true;
-use branchrule_engine::verdict::{Gate, judge_without_suggestion};
+use branchrule_engine::verdict::{Gate, judge};
 
 use super::call::Call;
 use super::caller::Caller;
@@ -63,7 +63,7 @@ pub(super) fn pre_receive(
         return Ok(());
     }
     for creation in creations(call.input) {
-        let verdict = judge_without_suggestion(&creation.name, Gate::Received, repo)?;
+        let verdict = judge(&creation.name, Gate::Received, repo)?;
         if verdict.passes() {
             continue;
         }
@@ -86,7 +86,7 @@ impl PushDestination {
     ) -> Result<()> {
         let mut at_fault = Vec::new();
         for push in &pushes {
-            let verdict = judge_without_suggestion(&push.name, self.gate(), repo)?;
+            let verdict = judge(&push.name, self.gate(), repo)?;
             if !verdict.passes() {
                 at_fault.push((push, verdict));
             }

@@ -8,7 +8,7 @@ use branchrule_engine::repo::{RefValue, Repo};
 use branchrule_engine::rule::OnCreate;
 use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::text::{command_line, matches_glob};
-use branchrule_engine::verdict::{Facts, Gate, Verdict, judge_without_suggestion};
+use branchrule_engine::verdict::{Facts, Gate, Verdict, judge};
 use gix::ObjectId;
 
 use super::call::Call;
@@ -30,7 +30,7 @@ pub(super) fn may_matter(call: &Call<'_>) -> bool {
 pub(super) fn prepared(call: &Call<'_>, repo: &Repo, message: &mut HookMessage<'_>) -> Result<()> {
     let mut at_fault = Vec::new();
     for creation in creations(call.input) {
-        let verdict = judge_without_suggestion(&creation.name, Gate::Created, repo)?;
+        let verdict = judge(&creation.name, Gate::Created, repo)?;
         if !verdict.passes() {
             at_fault.push((creation, verdict));
         }

@@ -133,8 +133,12 @@ fn a_ticket_is_never_made_up_and_a_workspace_waits_for_one() {
         refusal(&home, "git switch -c fix/login-crash"),
         str![[r#"
 branchrule: branch 'fix/login-crash' is refused: it has no ticket after 'fix/'.
-Fill in <ticket> before you run the command below.
-Branch names are {type}/{ticket}-{slug}, such as feat/ABC-123-add-login; {type} is feat, fix, chore or docs; {slug} is kebab-case.
+Fill in the missing <ticket> before you run the command below.
+Branch names are
+  {type}/{ticket}-{slug}, such as feat/ABC-123-add-login
+where
+  {type} is feat, fix, chore or docs
+  {slug} is kebab-case
 The command was stopped in git's reference-transaction hook. Run:
   git switch -c 'fix/<ticket>-login-crash'
 "#]],
@@ -143,8 +147,12 @@ The command was stopped in git's reference-transaction hook. Run:
         refusal(&home, PUSH),
         str![[r#"
 branchrule: branch 'sam/otter' is refused: 'sam' is not a type.
-Fill in <ticket> before you run the command below.
-Branch names are {type}/{ticket}-{slug}, such as feat/ABC-123-add-login; {type} is feat, fix, chore or docs; {slug} is kebab-case.
+Fill in the missing <ticket> before you run the command below.
+Branch names are
+  {type}/{ticket}-{slug}, such as feat/ABC-123-add-login
+where
+  {type} is feat, fix, chore or docs
+  {slug} is kebab-case
 The push was stopped in git's pre-push hook. Run:
   branchrule rename sam/otter --to 'feat/<ticket>-otter'
 error: failed to push some refs to '../hub.git'
@@ -174,7 +182,7 @@ fn a_command_whose_ticket_is_not_filled_in_makes_nothing() {
 status 0
 --- stderr
 branchrule: warning: branch 'Login_Crash' cannot be pushed under that name: it has no type.
-Fill in <ticket> before you run the command below.
+Fill in the missing <ticket> before you run the command below.
 To rename it, run:
   branchrule rename Login_Crash --to 'fix/<ticket>-login-crash'
 

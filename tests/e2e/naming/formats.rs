@@ -35,9 +35,16 @@ fn each_gate_follows_the_formats_and_asks_for_what_is_missing() {
     assert_snapshot(
         home.shown("git branch fix/login"),
         str![[r#"
-branchrule: branch 'fix/login' is refused: it has no ticket after 'fix/'. The ticket is missing: use fix/<ticket>-login.
-Branch names are {type}/{ticket}-{slug} or release/{version}, such as feat/ABC-123-add-login or release/1.2.0; {type} is feat, fix, chore or docs; {slug} is kebab-case.
-The command was stopped in git's reference-transaction hook.
+branchrule: branch 'fix/login' is refused: it has no ticket after 'fix/'.
+Fill in the missing <ticket> before you run the command below.
+Branch names are
+  {type}/{ticket}-{slug}, such as feat/ABC-123-add-login
+  release/{version}, such as release/1.2.0
+where
+  {type} is feat, fix, chore or docs
+  {slug} is kebab-case
+The command was stopped in git's reference-transaction hook. Run:
+  git branch 'fix/<ticket>-login'
 
 "#]],
     );

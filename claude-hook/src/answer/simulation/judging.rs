@@ -4,7 +4,7 @@ use anyhow::Result;
 use branchrule_engine::name::{BranchName, Remote, TypedName};
 use branchrule_engine::rename::advice::{NextStep, PushAdvice};
 use branchrule_engine::suggest::{Suggestion, suggestion_for_partial};
-use branchrule_engine::verdict::{Facts, Gate, Verdict, judge_partial, judge_without_suggestion};
+use branchrule_engine::verdict::{Facts, Gate, Verdict, judge, judge_partial};
 
 use super::judged_branch::{JudgedBranch, MOST_NAMED};
 use super::worktree::{Head, SimulatedWorktree};
@@ -28,7 +28,7 @@ impl SimulatedWorktree {
         if !name.could_be_valid() || self.repo().refused.contains(name) {
             return Ok(None);
         }
-        let mut judged = judge(name, appearance, self)?;
+        let mut judged = verdict_on(name, appearance, self)?;
         judged.worktree = self.top.known().map(Into::into);
         if !matches!(judged.verdict, Verdict::Fail(_)) {
             return Ok(Some(judged));
@@ -88,7 +88,7 @@ impl SimulatedWorktree {
 }
 
 /// The verdict on a name, with no advice yet.
-pub(super) fn judge(
+pub(super) fn verdict_on(
     name: &TypedName,
     appearance: &Appearance,
     facts: &dyn Facts,
@@ -98,7 +98,7 @@ pub(super) fn judge(
         Appearance::Pushed | Appearance::PushedUnderOwnName(_) => Gate::TypedPush,
     };
     let verdict = match name {
-        TypedName::Known(name) => judge_without_suggestion(name, gate, facts)?,
+        TypedName::Known(name) => judge(name, gate, facts)?,
         TypedName::Partial(name) => judge_partial(name, gate, facts)?,
     };
     let (mut wrong_part, mut broken_rule) = (None, None);

@@ -111,7 +111,7 @@ impl<'a> Simulation<'a> {
         };
         if is_outside && self.worktrees.scope == Scope::Repository && name.could_be_valid() {
             let facts = NoRepository(FoundRule::of_user().rule);
-            let mut judged = judging::judge(name, &Appearance::Pushed, &facts)?;
+            let mut judged = judging::verdict_on(name, &Appearance::Pushed, &facts)?;
             if matches!(judged.verdict, Verdict::Fail(_)) {
                 judged.suggestion = Some(judging::another_name(name, &facts)?);
             }
