@@ -100,7 +100,12 @@ impl<'a> EntryInstaller<'a> {
         if let Some(repo) = self.repo {
             // The install may have been run in any of them.
             for worktree in other_worktrees(repo)? {
-                self.uninstall_in(Some(&worktree), &[], changes)?;
+                // Someone may be in the middle of a merge there.
+                if let Err(error) = self.uninstall_in(Some(&worktree), &[], changes) {
+                    changes.advise(format!(
+                        "Entries may be left in another worktree: {error:#}"
+                    ));
+                }
             }
             self.remove_local_entries(repo, changes)?;
             changes.tidy(repo.common_dir().join(TOLD_FOLDER));
@@ -200,7 +205,7 @@ impl<'a> EntryInstaller<'a> {
         let Some((top, file)) = local_file(repo)? else {
             return Ok(());
         };
-        self.notes.made_local_file |= !file.path.try_exists()?;
+        self.notes.made_local_file |= !changes.leaves(&file.path);
         let mut settings = self.open(&file)?;
         // A formatter that came with a checkout must not outlast it in the user's own file.
         if options.formatter != asked.keeping(&settings.entries()?).formatter {

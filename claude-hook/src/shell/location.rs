@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use branchrule_engine::files;
-use branchrule_engine::word::{Part, Word};
+use branchrule_engine::word::{Segment, Word};
 
 /// No system takes a longer path, and resolving one takes quadratic time.
 const LONGEST_PATH: usize = 4096;
@@ -106,7 +106,9 @@ impl Location {
     /// Whether it lies in a folder that the command gets from `mktemp`.
     pub(crate) fn is_from_mktemp(&self) -> bool {
         let mut parts = self.computed_base.iter().flat_map(Word::parts);
-        parts.any(|part| matches!(part, Part::Unknown { origin, .. } if origin.contains("mktemp")))
+        parts.any(
+            |part| matches!(part, Segment::Unknown { origin, .. } if origin.contains("mktemp")),
+        )
     }
 
     /// The path as a variable would hold it.

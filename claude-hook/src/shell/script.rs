@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use branchrule_engine::bstr::ByteSlice;
-use branchrule_engine::word::{Part, Word};
+use branchrule_engine::word::{Segment, Word};
 
 /// The start of Unicode's private plane, whose characters mean nothing to any shell.
 const FIRST_PLACEHOLDER: u32 = 0xF_0000;
@@ -27,7 +27,7 @@ impl ScriptText {
         let mut text = String::new();
         let mut unknown_parts = Vec::new();
         for part in script.parts() {
-            if let Part::Known(known) = part {
+            if let Segment::Known(known) = part {
                 text.push_str(&known.to_str_lossy());
                 continue;
             }

@@ -179,6 +179,34 @@ fn an_uninstall_takes_the_untracked_entries_out_of_every_worktree() {
 }
 
 #[test]
+fn a_broken_file_in_another_worktree_does_not_stop_an_uninstall() {
+    let home = Home::after("branchrule install; git worktree add -q --detach ../tree");
+    home.write("../tree/.claude/settings.json", "<<<<<<< branchrule");
+    home.run("branchrule uninstall").shows(str![[r#"
+status 0
+--- stdout
+Uninstalled:
+  remove  .claude/settings.json
+  remove  .claude/settings.local.json
+  remove  .git/hooks/reference-transaction
+  remove  .git/hooks/pre-push
+
+Next:
+  - Entries may be left in another worktree: cannot read ~/tree/.claude/settings.json: Unexpected token on line 1 column 1
+
+"#]]);
+}
+
+#[test]
+fn nobody_is_told_to_commit_settings_that_git_ignores() {
+    let home = Home::after("echo .claude > .gitignore");
+    assert_snapshot(
+        home.ok("branchrule install --agent cursor | grep Commit"),
+        str!["- Commit the settings, so that your team has them too: git add .cursor/hooks.json"],
+    );
+}
+
+#[test]
 fn the_personal_file_is_ignored_where_a_link_really_puts_it() {
     let home = Home::after(
         "mkdir .agents; touch .agents/notes; ln -s .agents .claude; git add -A; git commit -qm link

@@ -1,7 +1,7 @@
 //! A word between its expansion and its splitting into arguments.
 
 use branchrule_engine::text::escape_glob;
-use branchrule_engine::word::{Part, Word};
+use branchrule_engine::word::{Segment, Word};
 
 use crate::shell::glob::has_wildcard;
 
@@ -86,7 +86,7 @@ pub(super) fn split(pieces: &[WordPiece], separators: &str) -> Vec<Word> {
             WordPiece::Boundary => fields.extend(field.take()),
             WordPiece::Unquoted(word) => {
                 for part in word.parts() {
-                    let Part::Known(text) = part else {
+                    let Segment::Known(text) = part else {
                         field.get_or_insert_default().push(&part.into());
                         continue;
                     };

@@ -1,7 +1,7 @@
 //! The parts of a word: quotes, escapes, `~` and substitutions.
 
 use branchrule_engine::bstr::ByteSlice;
-use branchrule_engine::word::{Part, Word};
+use branchrule_engine::word::{Segment, Word};
 use shuck_ast::{
     self as ast, CommandSubstitutionSyntax, HeredocBody, HeredocBodyMode, HeredocBodyPart, StmtSeq,
     WordPart, WordPartNode,
@@ -169,9 +169,9 @@ impl Bash<'_> {
         if !self.budget.spend_on_bytes(text.len()) {
             return vec![WordPiece::Quoted(Word::unknown())];
         }
-        let piece = |part: &Part| match part {
-            Part::Known(text) => WordPiece::Bare(text.to_str_lossy().into_owned()),
-            Part::Unknown { .. } => WordPiece::Quoted(part.into()),
+        let piece = |part: &Segment| match part {
+            Segment::Known(text) => WordPiece::Bare(text.to_str_lossy().into_owned()),
+            Segment::Unknown { .. } => WordPiece::Quoted(part.into()),
         };
         self.script.word(text).parts().iter().map(piece).collect()
     }

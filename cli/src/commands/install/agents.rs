@@ -69,6 +69,7 @@ pub(crate) fn plan_install(
         for file in &setup.files {
             if let Some(repo) = repo
                 && (setup.is_changed || has_uncommitted_changes(repo, file)?)
+                && !is_ignored(repo, file)?
             {
                 uncommitted.push(output::path_to_paste(file));
             }
@@ -145,4 +146,10 @@ fn has_uncommitted_changes(repo: &Repo, file: &Path) -> Result<bool> {
         .git(["--no-optional-locks", "status", "--porcelain", "--"])
         .args([file]);
     Ok(!status.output()?.stdout.is_empty())
+}
+
+/// A file that the user keeps out of git may hold more than our entries.
+fn is_ignored(repo: &Repo, file: &Path) -> Result<bool> {
+    let check = repo.git(["check-ignore", "--quiet", "--"]).args([file]);
+    Ok(check.output()?.status.success())
 }
