@@ -2,6 +2,7 @@
 
 use branchrule_tests::{Home, names, str};
 
+use super::COMMITS;
 use crate::rename::{PUBLISH, plan};
 
 /// A published branch of each kind that is left, and two that are plainly the user's.
@@ -66,6 +67,34 @@ Would rename 2 branches; 9 left.
 }
 
 #[test]
+fn the_users_commits_below_a_branch_do_not_make_it_theirs() {
+    let home = Home::after(&format!(
+        "{PUBLISH}; {COMMITS} publish sam/base; publish sam/old-name; git branch -m sam/old-name feat/new-name
+         as_kim() {{ (export GIT_AUTHOR_EMAIL=kim@example.com GIT_COMMITTER_EMAIL=kim@example.com; \"$@\"); }}
+         git push -q origin sam/base:kim/fresh
+         git switch -q --detach main; as_kim git cherry-pick sam/base; git push -q origin HEAD:refs/heads/kim/picked
+         git switch -q --detach sam/base; as_kim add top; git push -q origin HEAD:refs/heads/kim/top
+         git branch -q kim/top origin/kim/top; git switch -q sam/base; add more; git push -q
+         git switch -qc kim/merged main; as_kim add merged; git push -qu origin HEAD
+         git switch -q --detach main; as_kim add behind; git merge -q --no-edit kim/merged
+         git push -q origin HEAD:refs/heads/kim/caught-up; git branch -q kim/caught-up origin/kim/caught-up
+         git switch -q main; git merge -q --no-ff --no-edit kim/caught-up; git push -q"
+    ));
+    let plan = plan(&home, "--remote --prune");
+    for (branch, outcome) in [
+        ("sam/base", "feat/base"),
+        ("sam/old-name", "feat/old-name"),
+        ("kim/fresh", "not-only-yours"),
+        ("kim/picked", "not-only-yours"),
+        ("kim/top", "other-authors"),
+        ("kim/merged", "other-authors"),
+        ("kim/caught-up", "other-authors"),
+    ] {
+        assert_eq!(plan[branch], outcome, "{branch}");
+    }
+}
+
+#[test]
 fn a_glob_needs_consent_and_chooses_for_an_undo_too() {
     let home = Home::after(
         "git branch old/one; git branch old/two; git branch old/2.0; git branch sam/three",
@@ -96,9 +125,14 @@ Add --yes, or give the branches' exact names.
 #[test]
 fn a_folder_glob_does_not_reach_a_remote_that_the_user_does_not_push_to() {
     let home = Home::after(
-        "git init -q --bare ../other.git; git remote add other ../other.git; git push -q other main:refs/heads/old/one",
+        "git init -q --bare ../other.git; git remote add other ../other.git; git push -q other main:refs/heads/old/one sam/old-way",
     );
-    assert_eq!(plan(&home, "--remote 'old/*'")["old/one"], "other-remote");
+    for globs in ["'old/*'", "'old/*' 'sam/*'"] {
+        assert_eq!(
+            plan(&home, &format!("--remote {globs}"))["old/one"],
+            "other-remote"
+        );
+    }
     assert_eq!(plan(&home, "--remote old/one")["old/one"], "feat/one");
 }
 

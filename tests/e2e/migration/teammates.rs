@@ -113,6 +113,30 @@ fn a_branch_is_not_taken_for_the_one_that_it_was_started_from() {
 }
 
 #[test]
+fn the_author_of_the_branch_below_is_not_one_of_the_same_people() {
+    for base in [
+        "git branch -qD kim/base",
+        "git switch -q kim/base; add more; git reflog expire --expire=all --all",
+    ] {
+        let home = Home::after(&format!(
+            "{COMMITS} kim() {{ (export GIT_AUTHOR_EMAIL=kim@example.com; add $1); }}
+            git switch -qc kim/base; kim base; git switch -qc me/login; add a; git push -qu origin HEAD
+            git switch -q --detach; kim guide; git push -q origin HEAD:refs/heads/docs/login :me/login; {base}"
+        ));
+        assert_eq!(plan(&home, "")["me/login"], "maybe-renamed", "{base}");
+    }
+}
+
+#[test]
+fn a_copy_in_a_teammates_fork_is_no_successor() {
+    let home = Home::after(&format!(
+        "{COMMITS} git switch -qc me/login; add a; git init -q --bare ../kim.git
+        git -C ../kim.git fetch -q ../app me/login:docs/login; git remote add kim ../kim.git; git fetch -q kim"
+    ));
+    assert_eq!(plan(&home, "")["me/login"], "feat/login");
+}
+
+#[test]
 fn a_branch_with_no_upstream_follows_only_its_own_commits() {
     let home = Home::after(&format!(
         "{COMMITS}

@@ -17,7 +17,7 @@ use branchrule_engine::rename::{
 use branchrule_engine::repo::Repo;
 use branchrule_engine::text::branches;
 
-use self::question::Reply;
+use self::question::UserChoice;
 use self::summary::Tense;
 use crate::output::{self, stderr, stdout};
 use crate::progress::Progress;
@@ -188,9 +188,9 @@ fn agree_on(mut plan: Plan, repo: &Repo, request: &RenameRequest) -> Result<Opti
     while !plan.changes_nothing() {
         stderr(preview::groups(&plan, &request.selection) + &summary::summary(&plan, Tense::Will));
         match question::go_ahead(may_edit)? {
-            Reply::Yes => break,
-            Reply::No => return Ok(None),
-            Reply::Edit => match edit_until_valid(&mut draft, repo, request)? {
+            UserChoice::Yes => break,
+            UserChoice::No => return Ok(None),
+            UserChoice::Edit => match edit_until_valid(&mut draft, repo, request)? {
                 Some(edited) => plan = edited,
                 None => return Ok(None),
             },

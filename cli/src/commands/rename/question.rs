@@ -9,7 +9,7 @@ use branchrule_engine::{files, platform};
 use crate::output;
 
 #[derive(PartialEq)]
-pub(super) enum Reply {
+pub(super) enum UserChoice {
     Yes,
     No,
     Edit,
@@ -19,33 +19,33 @@ pub(super) fn is_possible() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
-pub(super) fn go_ahead(may_edit: bool) -> Result<Reply> {
+pub(super) fn go_ahead(may_edit: bool) -> Result<UserChoice> {
     if may_edit {
         return ask(
             "Go ahead? [y]es, [N]o, [e]dit the plan",
-            &[Reply::Yes, Reply::Edit],
+            &[UserChoice::Yes, UserChoice::Edit],
         );
     }
-    ask("Go ahead? [y]es, [N]o", &[Reply::Yes])
+    ask("Go ahead? [y]es, [N]o", &[UserChoice::Yes])
 }
 
 pub(super) fn edit_again() -> Result<bool> {
     Ok(ask(
         "Correct it? [e]dit the plan, [N]o",
-        &[Reply::Yes, Reply::Edit],
-    )? != Reply::No)
+        &[UserChoice::Yes, UserChoice::Edit],
+    )? != UserChoice::No)
 }
 
 /// Asks until the reply is no, or one of those on offer.
-fn ask(question: &str, offered: &[Reply]) -> Result<Reply> {
+fn ask(question: &str, offered: &[UserChoice]) -> Result<UserChoice> {
     loop {
         output::raw_stderr(&format!("{question}: "));
         let mut line = String::new();
         io::stdin().read_line(&mut line)?;
         let reply = match line.trim().to_lowercase().as_str() {
-            "" | "n" | "no" => return Ok(Reply::No),
-            "y" | "yes" => Reply::Yes,
-            "e" | "edit" => Reply::Edit,
+            "" | "n" | "no" => return Ok(UserChoice::No),
+            "y" | "yes" => UserChoice::Yes,
+            "e" | "edit" => UserChoice::Edit,
             _ => continue,
         };
         if offered.contains(&reply) {

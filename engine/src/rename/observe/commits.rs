@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 use gix::ObjectId;
 
+use super::authors::AuthorReader;
 use super::finished;
 use super::first_parents::on_first_parent_line;
 use super::history::{self, BranchCommit, BranchGraph, LazyGraph, Uncommitted};
@@ -139,12 +140,7 @@ impl<'a> CommitReader<'a> {
         }
         self.find_those_without_commits(&mut described, prunes_remotes)?;
 
-        let user = self
-            .repo
-            .email()
-            .unwrap_or_default()
-            .to_string()
-            .to_lowercase();
+        let mut authors = AuthorReader::new(self.repo, self.local, self.remotes.all());
         for Described {
             branch,
             tip,
@@ -157,23 +153,22 @@ impl<'a> CommitReader<'a> {
             let needs_authors = branch.publication != Publication::Unpublished
                 && branch.selected_by == SelectedBy::Default;
             if needs_authors && !branch.is_local {
-                if !self.graph()?.is_all_by(self.repo, tip, &user)? {
+                branch.authors = authors.of_remote_only(branch, self.graph()?, tip)?;
+                if branch.authors != Authors::OnlyTheUser {
                     // It is left alone, so it needs no topic.
                     continue;
                 }
-                branch.authors = Authors::OnlyTheUser;
             }
             let began_here = by_reflog.is_some();
             let line = match by_reflog {
                 Some(line) => line,
                 None => self.graph()?.line(self.repo, &branch.name, tip)?,
             };
-            let is_the_users = |commit: &BranchCommit| !commit.is_merge() && commit.author == user;
-            if needs_authors && branch.is_local && !line.iter().any(is_the_users) {
-                let work = self.work_on_both_sides(branch, tip, began_here)?;
-                if !work.iter().all(BranchCommit::is_merge) && !work.iter().any(is_the_users) {
-                    branch.authors = Authors::OnlyOthers;
-                }
+            if needs_authors && branch.is_local && !authors.wrote_the_last(&line) {
+                let mut tips = vec![tip];
+                tips.extend(self.remote_tip(branch).filter(|there| *there != tip));
+                let by_reflog = began_here.then_some(&line[..]);
+                branch.authors = authors.of_local(branch, self.graph()?, &tips, by_reflog)?;
             }
             let nothing = Uncommitted::default();
             branch.topic = Some(history::topic_of(self.repo, &branch.name, &line, &nothing)?);
@@ -218,25 +213,6 @@ impl<'a> CommitReader<'a> {
             }
         }
         Ok(())
-    }
-
-    /// The commits that tell whose a published branch is, even those that it was made at.
-    fn work_on_both_sides(
-        &self,
-        branch: &Candidate,
-        tip: ObjectId,
-        began_here: bool,
-    ) -> Result<Vec<BranchCommit>> {
-        let mut work = self.graph()?.line(self.repo, &branch.name, tip)?;
-        if let Some(there) = self.remote_tip(branch).filter(|there| *there != tip) {
-            work.extend(self.graph()?.line(self.repo, &branch.name, there)?);
-        }
-        // Once `develop` or a merge has taken a branch's commits, only its last is surely its own.
-        let has_none = matches!(branch.finished_here, Some((_, Proof::NoCommits)));
-        if work.is_empty() && !began_here && !has_none {
-            work.extend(BranchCommit::read(self.repo, tip)?);
-        }
-        Ok(work)
     }
 
     /// The local tip, or else a remote's.

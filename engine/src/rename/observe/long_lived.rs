@@ -9,23 +9,25 @@ use crate::repo::Repo;
 /// Whole names, in any letter case.
 const WORDS: &str = "alpha beta canary demo deploy dev devel develop development edge experimental \
     integration latest live lts main mainline maint maintenance master next nightly preprod \
-    pre-prod preview prod production qa rc release releases sandbox stable stage staging test \
+    pre-prod preview prod production qa rc sandbox stable stage staging test \
     testing trunk uat unstable";
 
-const FOLDERS: &[&str] = &["env/", "release/", "releases/"];
+const PREFIXES: &[&str] = &["env/", "release"];
 
 /// Whether a branch's name says that it is long-lived.
 pub(in crate::rename) fn is_long_lived(branch: &BranchName) -> bool {
     let name = branch.as_bstr().to_ascii_lowercase();
-    let Some((_, last_part)) = name.rsplit_once_str("/") else {
-        // Projects also write `release-1.2` and `2.1-stable`.
-        let is_a_series = name.split_once_str("-").is_some_and(|(first, rest)| {
-            (is_listed(first) && is_version(rest)) || (is_version(first) && is_listed(rest))
-        });
-        let is_numbered_release = name.strip_prefix(b"release-").is_some_and(is_number);
-        return is_listed(&name) || is_version(&name) || is_a_series || is_numbered_release;
-    };
-    is_version(last_part) || FOLDERS.iter().any(|folder| name.starts_with_str(folder))
+    if PREFIXES.iter().any(|prefix| name.starts_with_str(prefix)) {
+        return true;
+    }
+    if let Some((_, last_part)) = name.rsplit_once_str("/") {
+        return is_version(last_part);
+    }
+    // Projects also write `maint-1.2` and `2.1-stable`.
+    let is_a_series = name.split_once_str("-").is_some_and(|(first, rest)| {
+        (is_listed(first) && is_version(rest)) || (is_version(first) && is_listed(rest))
+    });
+    is_listed(&name) || is_version(&name) || is_a_series
 }
 
 /// Whether a local branch is long-lived by its name, or has no history in common with the default
@@ -58,7 +60,7 @@ fn is_version(text: &[u8]) -> bool {
     (core.starts_with(b"v") || core.contains(&b'.'))
         && parts.next().is_some_and(is_number)
         && parts.all(|part| is_number(part) || part == b"x")
-        && (stage.is_empty() || is_listed(stage))
+        && (stage.is_empty() || stage == b"release" || is_listed(stage))
 }
 
 fn is_listed(word: &[u8]) -> bool {
@@ -76,11 +78,11 @@ mod tests {
     #[test]
     fn environments_and_versions_are_long_lived_and_topics_are_not() {
         let long_lived = "develop dev Prod qa beta 1.x 2.1 v3 v1.2.x 1.2.0-rc1 stable/2.1 \
-            sam/v2.0 env/eu release/spring release-1.2 release-7 2.1-stable";
+            sam/v2.0 env/eu release/spring release_2024 release-notes maint-1.2 2.1-stable 2.1-release";
         for name in long_lived.split(' ') {
             assert!(is_long_lived(&name.into()), "{name}");
         }
-        let topics = "sam/dev dev-tools dev/login developer release-notes environment/x sam/123 \
+        let topics = "sam/dev dev-tools dev/login developer sam/release environment/x sam/123 \
             42 sam/v2-login sam/bump-1.2 1.2-fix-crash x vx sam/x.y test-2";
         for name in topics.split(' ') {
             assert!(!is_long_lived(&name.into()), "{name}");

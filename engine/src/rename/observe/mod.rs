@@ -1,5 +1,6 @@
 //! Taking the snapshot: reading the repository, and asking the remotes if the request needs that.
 
+mod authors;
 pub(super) mod busy;
 mod commits;
 pub(super) mod finished;
@@ -25,7 +26,7 @@ use anyhow::{Result, bail};
 
 use self::commits::CommitReader;
 use self::remotes::Remotes;
-use self::snapshot::{Candidate, NewName, Publication, Snapshot};
+use self::snapshot::{Candidate, NewName, Protection, Publication, Snapshot};
 use self::stack_tools::StackTools;
 use self::successor::{Successor, Successors};
 use self::tips::{Tips, tips_of};
@@ -152,10 +153,12 @@ impl Observer<'_> {
         let checked_out = self.repo.checked_out_as_named(&self.local_names)?;
         let stack_tools = StackTools::read(self.repo)?;
         let mut followers = self.unpublished_followers();
+        let names = candidates.iter().map(|it| Some(&it.name)).chain([None]);
+        let pushed_to: HashSet<_> = names.map(|name| self.repo.push_remote(name)).collect();
 
         for branch in candidates {
             branch.is_local = self.local.contains_key(&branch.name);
-            branch.publication = self.publication(branch);
+            branch.publication = self.publication(branch, &pushed_to);
             let name = &branch.name;
             branch.stack_tool = stack_tools.of(name);
             if branch.is_local {
@@ -235,7 +238,7 @@ impl Observer<'_> {
         Ok(())
     }
 
-    fn publication(&self, branch: &Candidate) -> Publication {
+    fn publication(&self, branch: &Candidate, pushed_to: &HashSet<Remote>) -> Publication {
         let (remotes, name) = (&self.remotes, &branch.name);
         if let NewName::Former(_, Route::Both(remote) | Route::RemoteOnly(remote)) =
             &branch.new_name
@@ -248,6 +251,10 @@ impl Observer<'_> {
         }
         let (holders, usual) = (remotes.holders(name), self.repo.push_remote(None));
         match holders.iter().find(|it| **it == usual).or(holders.first()) {
+            // That remote may have been asked, for the sake of another branch.
+            Some(remote) if !branch.is_named() && !pushed_to.contains(remote) => {
+                Publication::On(remote.clone(), Protection::Unknown)
+            }
             Some(remote) => remotes.publication_on(remote, name),
             None => Publication::Unpublished,
         }
@@ -257,8 +264,12 @@ impl Observer<'_> {
     fn unpublished_followers(&self) -> HashMap<BranchName, Vec<BranchName>> {
         let mut followers: HashMap<_, Vec<_>> = HashMap::new();
         for name in self.local.keys() {
-            if let Some((_, upstream)) = self.repo.upstream(name)
-                && self.remotes.holders(name).is_empty()
+            if !self
+                .remotes
+                .all()
+                .values()
+                .any(|tips| tips.contains_key(name))
+                && let Some((_, upstream)) = self.repo.upstream(name)
             {
                 followers.entry(upstream).or_default().push(name.clone());
             }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use gix::ObjectId;
 use gix::bstr::ByteSlice;
 
-use super::forge::{self, NoAnswer, REQUEST_FOLDERS};
+use super::forge::{self, REQUEST_FOLDERS};
 use super::tips::Tips;
 use super::tracking::is_mirrored;
 use crate::name::{BranchName, RefName, Remote};
@@ -95,7 +95,7 @@ impl PushUrl {
         &self,
         repo: &Repo,
         listing: &Listing,
-    ) -> Result<HashSet<BranchName>, NoAnswer> {
+    ) -> Result<HashSet<BranchName>> {
         let sample = listing.request_refs.first().map(|(name, _)| name);
         forge::open_requests(repo, &self.url, sample)
     }

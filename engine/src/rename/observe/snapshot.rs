@@ -98,7 +98,7 @@ pub(in crate::rename) enum Publication {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::rename) enum Protection {
     None,
-    /// The remote was not asked.
+    /// The remote was not asked, or the user does not push to it.
     Unknown,
     DefaultBranch,
     OpenRequest,

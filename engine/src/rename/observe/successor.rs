@@ -165,6 +165,10 @@ impl<'a> Successors<'a> {
         let was_there =
             last_fetched.is_some() || upstream.as_ref().is_some_and(|(_, it)| it == branch);
         if !was_there {
+            // Anyone who has fetched from this clone may have its commits in their fork.
+            if upstream.is_none() && *remote != self.repo.push_remote(Some(branch)) {
+                return Ok(None);
+            }
             // It may have been pushed under another name. One that is local too has its own branch.
             namesakes.extend(
                 upstream
@@ -197,7 +201,7 @@ impl<'a> Successors<'a> {
             let added = history::line_down_to(self.repo, tips[&name], &known)?;
             match &added {
                 Some(added) if added.is_empty() => unchanged.push(name.clone()),
-                Some(added) if self.is_by_the_same_people(branch, added)? => {
+                Some(added) if self.is_by_the_same_people(branch, tip, added)? => {
                     continued.push(name.clone())
                 }
                 _ => {}
@@ -221,12 +225,22 @@ impl<'a> Successors<'a> {
     fn is_by_the_same_people(
         &self,
         branch: &BranchName,
+        tip: ObjectId,
         added: &[history::BranchCommit],
     ) -> Result<bool> {
         let Some(shared) = added.last().and_then(history::BranchCommit::first_parent) else {
             return Ok(false);
         };
-        let own = self.graph()?.line(self.repo, branch, shared)?;
+        // Whoever wrote the branch below it is not one of them.
+        let graph = self.graph()?;
+        let mut own = graph.line(self.repo, branch, shared)?;
+        own.retain(|commit| !graph.is_shared(commit.id, shared));
+        if let Some(line) = history::line_by_reflog(self.repo, branch, tip)? {
+            let made_here = history::commits_made_on(self.repo, branch)?;
+            own.retain(|commit| {
+                made_here.contains(&commit.id) || line.iter().any(|it| it.id == commit.id)
+            });
+        }
         let authors: HashSet<_> = own.iter().map(|commit| &commit.author).collect();
         Ok(added.iter().all(|commit| authors.contains(&commit.author)))
     }
@@ -254,11 +268,7 @@ impl<'a> Successors<'a> {
     fn graph(&self) -> Result<&BranchGraph> {
         self.graph.get_or_read(|| {
             let local = tips_of(self.repo.local_branches()?);
-            let wanted = self
-                .remotes
-                .values()
-                .flat_map(|tips| tips.values().copied());
-            BranchGraph::read(self.repo, &local, &self.remotes, wanted)
+            BranchGraph::read_whole(self.repo, &local, &self.remotes)
         })
     }
 }

@@ -7,9 +7,8 @@ mod tool;
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
-use std::fmt;
 
-use anyhow::Result;
+use anyhow::{Error, Result, anyhow};
 use gix::bstr::ByteSlice;
 
 use self::project::ForgeProject;
@@ -27,6 +26,7 @@ const MERGE_REQUESTS: &str = "refs/merge-requests/";
 const OTHER_FORGES: &[&str] = &[
     "bitbucket",
     "codeberg",
+    "codecommit",
     "forgejo",
     "gitea",
     "gitee",
@@ -41,25 +41,16 @@ enum ForgeClient {
     GitLab,
 }
 
-/// Why it is not known which requests are open, and what to run, on one line.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::rename) struct NoAnswer(String);
-
-impl fmt::Display for NoAnswer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
 /// The branches at `push_url` that are the head or base of an open request, there or in its parent.
 ///
 /// `request_ref` is one of the remote's request refs. A remote that has none, is no fork, and is on
-/// a host that is not known as a forge, has no requests.
+/// a host that is not known as a forge, has no requests. An error says on one line why there is no
+/// answer, and what to run.
 pub(in crate::rename) fn open_requests(
     repo: &Repo,
     push_url: &OsStr,
     request_ref: Option<&RefName>,
-) -> Result<HashSet<BranchName>, NoAnswer> {
+) -> Result<HashSet<BranchName>> {
     let projects = ForgeProject::all_for(repo, push_url);
     // No other forge has GitLab's refs.
     let is_gitlab = request_ref.is_some_and(|name| name.as_bstr().starts_with_str(MERGE_REQUESTS));
@@ -92,21 +83,19 @@ fn is_another_forge(host: &str) -> bool {
     host.ends_with("dev.azure.com") || host.split(['.', '-']).any(|it| OTHER_FORGES.contains(&it))
 }
 
-fn cannot_ask(host: &str) -> NoAnswer {
-    NoAnswer(format!("branchrule cannot ask {host}"))
+fn cannot_ask(host: &str) -> Error {
+    anyhow!("branchrule cannot ask {host}")
 }
 
 impl ForgeClient {
-    fn ask(self, project: &ForgeProject) -> Result<HashSet<BranchName>, NoAnswer> {
+    fn ask(self, project: &ForgeProject) -> Result<HashSet<BranchName>> {
         let (program, answer) = match self {
             Self::GitHub => ("gh", github::open_requests(project)),
             Self::GitLab => ("glab", gitlab::open_requests(project)),
         };
         answer.map_err(|error| {
             let login = command_line([program, "auth", "login", "--hostname", &project.authority]);
-            NoAnswer(format!(
-                "`{program}` cannot list those of {project} ({error:#}) and may need `{login}`"
-            ))
+            anyhow!("`{program}` cannot list those of {project} ({error:#}) and may need `{login}`")
         })
     }
 }

@@ -14,6 +14,8 @@ pub(in crate::rename) struct BranchCommit {
     pub(in crate::rename) parents: Vec<ObjectId>,
     /// The author's address, in lower case.
     pub(in crate::rename) author: String,
+    /// Whether someone other than the author or a forge committed it, as by a cherry-pick.
+    pub(in crate::rename) is_second_hand: bool,
     pub(super) message: String,
 }
 
@@ -25,14 +27,15 @@ impl BranchCommit {
         };
         // git accepts a malformed author. Such a commit is nobody's, and so never taken for the user's.
         let commit = object.try_into_commit()?;
-        let author = commit
-            .author()
-            .map_or(id.to_string(), |it| it.email.to_string());
+        let address = |who: gix::actor::SignatureRef<'_>| who.email.to_string().to_lowercase();
+        let author = commit.author().map_or(id.to_string(), address);
+        let committer = commit.committer().map_or(id.to_string(), address);
         let (_, message) = commit.data.split_once_str("\n\n").unwrap_or_default();
         Ok(Some(Self {
             id,
             parents: commit.parent_ids().map(gix::Id::detach).collect(),
-            author: author.to_lowercase(),
+            is_second_hand: committer != author && !committer.starts_with("noreply@"),
+            author,
             message: message.to_str_lossy().into(),
         }))
     }
@@ -63,6 +66,20 @@ pub(super) fn walk(
         line.push(commit);
     }
     Ok(line)
+}
+
+/// The newest commit on the line from `tip` that is no merge.
+pub(in crate::rename) fn last_work(repo: &Repo, tip: ObjectId) -> Result<Option<BranchCommit>> {
+    let mut next = Some(tip);
+    while let Some(id) = next
+        && let Some(commit) = BranchCommit::read(repo, id)?
+    {
+        if !commit.is_merge() {
+            return Ok(Some(commit));
+        }
+        next = commit.first_parent();
+    }
+    Ok(None)
 }
 
 /// The line from `tip` down to the first of `ends`, without that. `None` if it leads to none.

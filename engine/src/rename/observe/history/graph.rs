@@ -45,6 +45,16 @@ impl LazyGraph {
 }
 
 impl BranchGraph {
+    /// Reads the commits of all branches.
+    pub(in crate::rename) fn read_whole(
+        repo: &Repo,
+        local: &Tips,
+        remotes: &RemoteTips,
+    ) -> Result<Self> {
+        let all = remotes.values().chain([local]).flat_map(Tips::values);
+        Self::read(repo, local, remotes, all.copied())
+    }
+
     /// Reads the commits below the `wanted` ones.
     pub(in crate::rename) fn read(
         repo: &Repo,
@@ -122,7 +132,8 @@ impl BranchGraph {
                 && seen.insert(id)
                 && let Some(commit) = BranchCommit::read(repo, id)?
             {
-                let is_foreign = !commit.is_merge() && commit.author != author;
+                let is_foreign =
+                    !commit.is_merge() && (commit.author != author || commit.is_second_hand);
                 if is_foreign || seen.len() > MOST_COMMITS_BY_ONE {
                     return Ok(false);
                 }
@@ -131,6 +142,17 @@ impl BranchGraph {
             }
         }
         Ok(has_work)
+    }
+
+    /// Whether one of a branch's commits also belongs to a branch that is not stacked on it, as when
+    /// the branch below has moved on. The graph must have been read for all branches.
+    pub(in crate::rename) fn is_shared(&self, commit: ObjectId, tip: ObjectId) -> bool {
+        let Some(unmerged) = self.unmerged.as_ref().filter(|all| all.contains(commit)) else {
+            return false;
+        };
+        let above: HashSet<_> = unmerged.descendants(tip).into_iter().collect();
+        let mut with_it = unmerged.descendants(commit).into_iter();
+        with_it.any(|id| self.tips.contains(&id) && !above.contains(&id))
     }
 
     /// A remote's branches that have one of the graph's commits, nearest first.

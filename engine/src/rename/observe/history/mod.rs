@@ -14,7 +14,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-pub(super) use self::commit::{BranchCommit, line_down_to};
+pub(super) use self::commit::{BranchCommit, last_work, line_down_to};
 pub(super) use self::graph::{BranchGraph, LazyGraph, is_a_base};
 pub(super) use self::reflog::{commits_made_on, former_tips, line_by_reflog};
 pub use self::topic::Uncommitted;
