@@ -5,7 +5,6 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use toml::de::{DeTable, Deserializer};
 
 use super::format::{BUILT_IN_PARTS, KEBAB_CASE, SLUG, TYPE, TYPE_AND_SLUG};
 use crate::text::without_bom;
@@ -128,33 +127,12 @@ impl RuleFile {
             return Err(BrokenRule::whole(origin, "the file is not UTF-8 text"));
         };
         let text = without_bom(text);
-        let broken = |offset: Option<usize>, cause: String| BrokenRule {
+        let broken = |error: toml::de::Error| BrokenRule {
             origin: origin.into(),
-            line: offset.map(|offset| line_at(text, offset)),
-            cause,
+            line: error.span().map(|span| line_at(text, span.start)),
+            cause: unknown_key(&error).unwrap_or_else(|| error.message().into()),
         };
-        let start_of = |error: &toml::de::Error| error.span().map(|span| span.start);
-
-        let table = DeTable::parse(text)
-            .map_err(|error| broken(start_of(&error), error.message().into()))?;
-        let mut key_offsets = BTreeMap::new();
-        for key in table.get_ref().keys() {
-            key_offsets.insert(key.get_ref().to_string(), key.span().start);
-        }
-        Self::deserialize(Deserializer::from(table)).map_err(|error| {
-            let offset = start_of(&error);
-            let key_at_fault = key_offsets.iter().find(|(_, at)| Some(**at) == offset);
-            if let Some((key, _)) = key_at_fault
-                && let Some(nearest) = nearest_key(key)
-                && nearest != *key
-            {
-                return broken(
-                    offset,
-                    format!("unknown key `{key}`; the nearest is `{nearest}`"),
-                );
-            }
-            broken(offset, error.message().into())
-        })
+        toml::from_str(text).map_err(broken)
     }
 
     /// The regex that the file gives a part, in place of any that is built in.
@@ -182,8 +160,14 @@ pub(super) fn line_at(text: &str, offset: usize) -> usize {
     before.filter(|&byte| byte == b'\n').count() + 1
 }
 
-fn nearest_key(key: &str) -> Option<String> {
-    nearest(key, RuleFile::schema()["properties"].as_object()?.keys())
+/// If an error is about an unknown key, says so with the nearest key in place of a list of all.
+fn unknown_key(error: &toml::de::Error) -> Option<String> {
+    let (key, _) = error
+        .message()
+        .strip_prefix("unknown field `")?
+        .split_once('`')?;
+    let nearest = nearest(key, RuleFile::schema()["properties"].as_object()?.keys())?;
+    Some(format!("unknown key `{key}`; the nearest is `{nearest}`"))
 }
 
 /// The valid word that is most like `word`.

@@ -7,6 +7,8 @@
 use anyhow::{Result, bail, ensure};
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Look, Repetition};
 
+use super::lazy_regex::{is_end, is_start, without_outer_anchors};
+
 /// The most that RE2 repeats anything by a count, nested counts multiplied.
 pub(super) const MOST_REPEATS: u32 = 1000;
 
@@ -27,11 +29,7 @@ pub(super) fn write(regex: &Hir) -> Result<String> {
     let writer = Writer {
         is_ascii: is_ascii(regex),
     };
-    let position = RegexPosition {
-        is_first: true,
-        repeats: 1,
-    };
-    writer.write(regex, position)
+    writer.write(&without_outer_anchors(regex), 1)
 }
 
 /// The regex that matches just this text.
@@ -45,54 +43,42 @@ struct Writer {
     is_ascii: bool,
 }
 
-/// Where a part stands in the whole regex.
-#[derive(Clone, Copy)]
-struct RegexPosition {
-    /// Whether nothing can have been matched before it.
-    is_first: bool,
-    /// The product of the counts around it.
-    repeats: u32,
-}
-
 impl Writer {
-    fn write(&self, regex: &Hir, position: RegexPosition) -> Result<String> {
+    /// `repeats` is the product of the counts around the regex.
+    fn write(&self, regex: &Hir, repeats: u32) -> Result<String> {
         Ok(match regex.kind() {
             HirKind::Empty => String::new(),
             HirKind::Literal(literal) => escape(str::from_utf8(&literal.0)?),
             HirKind::Class(class) => write_class(&as_unicode(class)),
-            HirKind::Look(look) => self.write_look(*look, position)?.into(),
-            HirKind::Capture(capture) => self.write(&capture.sub, position)?,
-            HirKind::Repetition(repetition) => self.write_repetition(repetition, position)?,
-            HirKind::Concat(parts) => self.write_sequence(parts, position)?,
+            HirKind::Look(look) => self.write_look(*look)?.into(),
+            HirKind::Capture(capture) => self.write(&capture.sub, repeats)?,
+            HirKind::Repetition(repetition) => self.write_repetition(repetition, repeats)?,
+            HirKind::Concat(parts) => self.write_sequence(parts, repeats)?,
             HirKind::Alternation(choices) => {
-                let choices = choices.iter().map(|choice| self.write(choice, position));
+                let choices = choices.iter().map(|choice| self.write(choice, repeats));
                 format!("({})", choices.collect::<Result<Vec<_>>>()?.join("|"))
             }
         })
     }
 
-    fn write_sequence(&self, parts: &[Hir], mut position: RegexPosition) -> Result<String> {
+    fn write_sequence(&self, parts: &[Hir], repeats: u32) -> Result<String> {
         let mut text = String::new();
         for run in parts.chunk_by(|a, b| a == b && matches!(a.kind(), HirKind::Class(_))) {
-            let part = self.write(&run[0], position)?;
-            if run.len() > 1 && position.repeats == 1 && run.len() <= MOST_REPEATS as usize {
+            let part = self.write(&run[0], repeats)?;
+            if run.len() > 1 && repeats == 1 && run.len() <= MOST_REPEATS as usize {
                 text += &format!("{part}{{{}}}", run.len());
             } else {
                 text += &part.repeat(run.len());
             }
-            position.is_first &= run[0].properties().maximum_len() == Some(0);
         }
         Ok(text)
     }
 
-    fn write_repetition(&self, repetition: &Repetition, outside: RegexPosition) -> Result<String> {
+    fn write_repetition(&self, repetition: &Repetition, repeats: u32) -> Result<String> {
         let Repetition { min, max, .. } = *repetition;
-        let inside = RegexPosition {
-            is_first: outside.is_first && max == Some(1),
-            repeats: outside.repeats.saturating_mul(max.unwrap_or(min).max(1)),
-        };
+        let inside = repeats.saturating_mul(max.unwrap_or(min).max(1));
         ensure!(
-            inside.repeats <= MOST_REPEATS,
+            inside <= MOST_REPEATS,
             "RE2 repeats nothing more than {MOST_REPEATS} times by a count"
         );
         let mut text = self.write(&repetition.sub, inside)?;
@@ -114,13 +100,12 @@ impl Writer {
     }
 
     /// A name is one line, so the anchors of lines are those of the text.
-    fn write_look(&self, look: Look, position: RegexPosition) -> Result<&'static str> {
+    fn write_look(&self, look: Look) -> Result<&'static str> {
         match look {
-            Look::Start | Look::StartLF | Look::StartCRLF if position.is_first => Ok(""),
-            Look::Start | Look::StartLF | Look::StartCRLF => {
+            _ if is_start(look) => {
                 bail!("a `^` in the middle of a part would there mean the start of the whole name")
             }
-            Look::End | Look::EndLF | Look::EndCRLF => Ok("$"),
+            _ if is_end(look) => Ok("$"),
             Look::WordAscii => Ok(r"\b"),
             Look::WordAsciiNegate => Ok(r"\B"),
             Look::WordUnicode if self.is_ascii => Ok(r"\b"),
@@ -222,8 +207,8 @@ mod tests {
         for (regex, expected) in [
             ("[a-z0-9]+(-[a-z0-9]+)*", "[0-9a-z]+(-[0-9a-z]+)*"),
             ("(?x) a{2,} # comment", "a{2,}"),
-            (r"(?i)\Aab\z", "[Aa][Bb]$"),
-            ("^ab$|^(?<name>cd)+?", "(ab$|(cd)+)"),
+            (r"(?i)\Aab\z", "[Aa][Bb]"),
+            ("^ab$|^(?<name>cd)+?", "(ab|(cd)+)"),
             ("[a-f&&[^c]][^/]", "[a-bd-f][^/]"),
             (r"\d\D(?-u:\d)é", r"[\p{Nd}][^\p{Nd}][0-9]é"),
             (r"ab\b\.x{0}", r"ab\b\."),
