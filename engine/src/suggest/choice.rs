@@ -22,7 +22,7 @@ pub enum Basis {
     Files,
     /// Nothing: it is the rule's first type.
     Default,
-    /// A plan file, or the journal.
+    /// None was chosen: a plan file or the journal gave the name, or its format has no `{type}`.
     Given,
 }
 
@@ -47,8 +47,8 @@ pub(super) fn choose<'a>(
             Ok(Some((kind, Basis::Commits)))
         }
         (None, None) => {
-            let evidence = Clues::gather(&wording.words, subjects, &changed_files()?);
-            Ok(likeliest_type(rule, &evidence))
+            let clues = Clues::gather(&wording.words, subjects, &changed_files()?);
+            Ok(likeliest_type(rule, &clues))
         }
     }
 }
@@ -83,8 +83,8 @@ fn conventional_type<'a>(rule: &'a Rule, subjects: &[&str]) -> Option<Convention
     types.first().copied()
 }
 
-/// The type that the evidence puts clearly ahead of the rule's first, if there is one.
-fn likeliest_type<'a>(rule: &'a Rule, evidence: &Clues) -> Option<(&'a str, Basis)> {
+/// The type that the clues put clearly ahead of the rule's first, if there is one.
+fn likeliest_type<'a>(rule: &'a Rule, clues: &Clues) -> Option<(&'a str, Basis)> {
     // By column of the weights. A rule may lack a type, or have one for two of them.
     let mut kinds = TYPES.map(|kind| type_named(rule, kind));
     kinds[0] = Some(feature_type(rule));
@@ -92,17 +92,17 @@ fn likeliest_type<'a>(rule: &'a Rule, evidence: &Clues) -> Option<(&'a str, Basi
     let fallback = kinds.iter().position(|&kind| kind == first_type);
     let fallback = fallback.unwrap_or(0);
 
-    let lead = |column: usize| evidence.total(column) - evidence.total(fallback);
+    let lead = |column: usize| clues.total(column) - clues.total(fallback);
     let best = (0..TYPES.len())
         .filter(|&column| kinds[column].is_some())
         .max_by(|&a, &b| lead(a).total_cmp(&lead(b)))?;
-    if lead(best) < evidence.margin() {
+    if lead(best) < clues.margin() {
         return None;
     }
     let sources = [
-        (Basis::Files, evidence.files),
-        (Basis::Commits, evidence.commits),
-        (Basis::Name, evidence.name),
+        (Basis::Files, clues.files),
+        (Basis::Commits, clues.commits),
+        (Basis::Name, clues.name),
     ];
     let leads = sources.map(|(basis, scores)| (basis, scores[best] - scores[fallback]));
     let (basis, _) = leads.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;

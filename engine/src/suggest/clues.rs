@@ -43,15 +43,15 @@ pub(super) struct Clues {
 
 impl Clues {
     pub(super) fn gather(name: &[String], subjects: &[&str], files: &[BString]) -> Self {
-        let mut evidence = Self::default();
-        evidence.name = evidence.weigh_words(name, 1.0);
+        let mut clues = Self::default();
+        clues.name = clues.weigh_words(name, 1.0);
         if starts_with_an_issue(name) {
-            add(&mut evidence.name, weights_of("name:issue"), 1.0);
+            add(&mut clues.name, weights_of("name:issue"), 1.0);
         }
-        evidence.has_commits = !subjects.is_empty();
-        evidence.add_subjects(&subjects[..subjects.len().min(MOST_COMMITS)]);
-        evidence.add_files(files);
-        evidence
+        clues.has_commits = !subjects.is_empty();
+        clues.add_subjects(&subjects[..subjects.len().min(MOST_COMMITS)]);
+        clues.add_files(files);
+        clues
     }
 
     /// The score of the type in one column of the weights.
@@ -59,7 +59,7 @@ impl Clues {
         self.name[column] + self.commits[column] + self.files[column]
     }
 
-    /// The lead below which the evidence is weak.
+    /// The lead below which the clues are too weak.
     pub(super) fn margin(&self) -> f32 {
         let margin = MARGINS[self.most_words.min(MARGINS.len() - 1)];
         if self.has_commits {

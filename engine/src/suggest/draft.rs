@@ -24,7 +24,7 @@ pub(super) struct NameDraft {
 }
 
 impl NameDraft {
-    /// `kind` is the branch's type, if it is known.
+    /// `kind` is the branch's type, if it is known and no format with a `{type}` can be filled.
     pub(super) fn new(rule: &Rule, filling: Filling, kind: Option<&str>) -> Self {
         let wording = Wording::read(rule, &filling.rest);
         let has_type = filling.slots.contains(&NameSlot::Type);
@@ -44,12 +44,15 @@ impl NameDraft {
         // A format such as `hotfix/{slug}` spells out what others leave to `{type}`.
         let own_words = draft.own_words();
         let mut opening = wording.prefixes.iter().chain(wording.first_word());
-        let is_asked_for = opening.any(|word| own_words.contains(word));
+        let is_own = |word: &str| own_words.iter().any(|own| own == word);
+        let is_asked_for =
+            opening.any(|word| is_own(word) || word.strip_suffix('s').is_some_and(is_own));
         let names_the_type = |word: &String| kind.is_some() && type_named(rule, word) == kind;
-        let is_implied = !rule.has_part(TYPE) && own_words.iter().any(names_the_type);
+        let is_implied = own_words.iter().any(names_the_type)
+            && (draft.missing().is_empty() || !rule.has_part(TYPE));
         draft.evidence += usize::from(is_asked_for) + usize::from(is_implied);
 
-        if draft.words.first().is_some_and(|it| own_words.contains(it)) {
+        if draft.words.first().is_some_and(|it| is_own(it)) {
             draft.words.remove(0);
         } else if let Some(first) = wording.first_word()
             && (has_type || (is_implied && names_the_type(first)))
@@ -59,11 +62,11 @@ impl NameDraft {
         if draft.has_slug() {
             return draft;
         }
-        // The `hotfix` of `hotfix/1.2.1` is a word that `release/{version}` would lose.
-        let loses_the_prefix = wording.declared.is_some()
+        // The `serde` of `serde/1.0.2` is a word that `release/{version}` would lose.
+        let loses_the_prefix = !wording.prefixes.is_empty()
             && !own_words.is_empty()
             && !(has_type || is_asked_for || is_implied);
-        let loses_a_word = draft.words.iter().any(|word| !own_words.contains(word));
+        let loses_a_word = draft.words.iter().any(|word| !is_own(word));
         let says_something = has_type || draft.evidence > 0 || !draft.missing().is_empty();
         draft.is_faithful = says_something && !loses_a_word && !loses_the_prefix;
         draft
@@ -92,6 +95,10 @@ impl NameDraft {
         words
     }
 
+    pub(super) fn has_type(&self) -> bool {
+        self.slots.contains(&NameSlot::Type)
+    }
+
     pub(super) fn has_slug(&self) -> bool {
         self.slots.contains(&NameSlot::Slug)
     }
@@ -109,7 +116,8 @@ impl NameDraft {
         missing
     }
 
-    /// The higher, the better: by the evidence that it uses, then by needing no filler for a slug.
+    /// The higher, the better: by the evidence that it uses, then by keeping the type, and then by
+    /// needing no filler for a slug.
     pub(super) fn merit(&self) -> (usize, bool, bool) {
         let needs_no_slug = self.evidence > 0 && !self.has_slug();
         (self.evidence, self.keeps_the_type, needs_no_slug)

@@ -64,6 +64,12 @@ impl Filling {
             rest: source.rest,
         }
     }
+
+    /// Whether it has a `{type}`, and lacks no part.
+    pub(super) fn can_say_the_type(&self) -> bool {
+        let is_missing = |slot: &NameSlot| matches!(slot, NameSlot::Missing(_));
+        self.slots.contains(&NameSlot::Type) && !self.slots.iter().any(is_missing)
+    }
 }
 
 /// The evidence, of whose text each part takes its own.

@@ -58,16 +58,21 @@ impl Topic {
         let choice = choice::choose(rule, &wording, &evidence.subjects(), changed_files)?;
         let (kind, basis) = choice.unzip();
 
-        let draft = |filling| NameDraft::new(rule, filling, kind);
+        let unsaid = kind.filter(|_| !fillings.iter().any(Filling::can_say_the_type));
+        let draft = |filling| NameDraft::new(rule, filling, unsaid);
         let mut drafts: Vec<NameDraft> = fillings.into_iter().map(draft).collect();
         // A format that would lose words gives no name, but as the last resort it shows what is missing.
         let has_faithful = drafts.iter().any(|draft| draft.is_faithful);
         drafts.retain(|draft| draft.is_faithful || !(has_faithful || draft.missing().is_empty()));
         drafts.sort_by_key(|draft| Reverse(draft.merit()));
+        let basis = match drafts.iter().find(|draft| draft.missing().is_empty()) {
+            Some(best) if !best.has_type() => Basis::Given,
+            _ => basis.unwrap_or(Basis::Default),
+        };
         let topic = Self {
             kind: kind.map(String::from),
             drafts,
         };
-        Ok((topic, basis.unwrap_or(Basis::Default)))
+        Ok((topic, basis))
     }
 }

@@ -142,7 +142,9 @@ fn a_format_with_no_slug_must_leave_no_word_over() {
             "Release/V1.2.0 -> release/1.2.0",
             "release -> release/<version>",
             "bump serde to 1.0.2 -> chore/<ticket>-bump-serde-to-1-0-2",
+            "releases/1.2.0 -> release/1.2.0",
             "hotfix/1.2.0 -> fix/<ticket>-1-2-0",
+            "serde/1.0.2 -> feat/<ticket>-1-0-2",
             "release/1.2.0-next -> chore/<ticket>-release-1-2-0-next",
             "release 10.0.0.1 -> chore/<ticket>-release-10-0-0-1",
         ],
@@ -177,6 +179,17 @@ fn the_format_that_uses_the_most_evidence_wins_and_then_the_first() {
         ],
     );
     assert_suggestions(
+        "formats = ['{type}/{ticket}-{slug}', 'chore/{slug}', 'docs/{slug}']",
+        &[
+            "update readme -> docs/update-readme",
+            "readme ABC-1 -> docs/ABC-1-readme",
+        ],
+    );
+    assert_suggestions(
+        "formats = ['{type}/{ticket}-{slug}', 'hotfix/{ticket}-{slug}']",
+        &["fix login -> fix/<ticket>-login"],
+    );
+    assert_suggestions(
         "formats = ['{type}/{slug}', 'hotfix/{slug}']",
         &["fix login -> fix/login", "hotfix/Login -> hotfix/login"],
     );
@@ -202,6 +215,7 @@ fn a_format_with_no_type_keeps_the_word_for_it() {
             "feat/login -> <ticket>-login",
         ],
     );
+    assert_eq!(name_of(TICKETS, "v1.2.0", &[], "").1, Basis::Given);
 }
 
 #[test]
