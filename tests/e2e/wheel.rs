@@ -18,5 +18,9 @@ fn the_installed_wheel_guards_a_repository_on_a_short_path() {
     // A static glibc crashes on a `~user` path, which musl looks up by itself.
     home.ok("git config include.path '~root/no-such-file'");
     home.refused(&format!("{short_path}; git push origin main:Nope"));
-    home.ok(&format!("{short_path}; git worktree add -q --no-track -b sam/otter ../tree; git rev-parse feat/otter"));
+    home.ok(&format!(
+        "{short_path}; git worktree add -q --no-track -b sam/otter ../tree
+         git config branch.sam/otter.base refs/heads/main; cd ../tree
+         git push -q origin HEAD || git push -q origin HEAD; git rev-parse origin/feat/otter"
+    ));
 }
