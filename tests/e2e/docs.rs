@@ -72,15 +72,9 @@ fn the_plugin_has_the_entries_that_install_writes_and_the_programs_version() {
 #[test]
 fn the_picture() {
     let home = manual_example();
-    home.ok("branchrule install");
-    let mut screen = String::new();
-    for command in [
-        "git switch -c github-user/dark-mode",
-        "branchrule rename --dry-run",
-    ] {
-        let output = home.shown(&format!("CLICOLOR_FORCE=1 {command}"));
-        screen += &format!("\x1b[1;36m$ {command}\x1b[0m\n{output}\n");
-    }
+    let command = "branchrule rename --dry-run";
+    let output = home.shown(&format!("CLICOLOR_FORCE=1 {command}"));
+    let screen = format!("\x1b[1;36m$ {command}\x1b[0m\n{output}");
     assert_current(
         "docs/demo.svg",
         &anstyle_svg::Term::new().render_svg(screen.trim_end()),
@@ -90,6 +84,7 @@ fn the_picture() {
 #[test]
 fn each_transcript_is_what_the_program_prints() {
     for page in [
+        "README.md",
         "docs/ci.md",
         "docs/rename.md",
         "docs/teams.md",
@@ -98,19 +93,6 @@ fn each_transcript_is_what_the_program_prints() {
     ] {
         manual_example().replay(page);
     }
-}
-
-#[test]
-fn the_readmes_commands_work() {
-    let home = manual_example();
-    let script = blocks("README.md", "sh").concat();
-    let ours: Vec<&str> = script
-        .lines()
-        .filter(|line| !line.starts_with("cargo "))
-        .collect();
-    home.ok(&ours.join("\n"));
-    assert!(home.branches("app").contains("fix/login-timeout"));
-    home.refused("git branch Nope");
 }
 
 #[test]

@@ -41,7 +41,7 @@ enum Command {
     Uninstall(uninstall::Args),
     /// Prepare a folder for core.hooksPath, and print it
     HooksPath,
-    /// Try each gate from here, and say how to fix what does not fire
+    /// Check that the hooks run from here, and say how to fix those that do not
     Doctor,
     Check(check::Args),
     Suggest(suggest::Args),
@@ -69,7 +69,7 @@ enum Command {
     },
     /// Run one git hook, for wiring into a hook manager
     GitHook {
-        /// reference-transaction, pre-push, pre-receive, post-checkout or post-commit
+        /// reference-transaction, pre-push or pre-receive
         name: String,
         /// The hook's arguments, as git gave them
         args: Vec<OsString>,
