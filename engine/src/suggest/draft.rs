@@ -63,9 +63,8 @@ impl NameDraft {
             return draft;
         }
         // The `serde` of `serde/1.0.2` is a word that `release/{version}` would lose.
-        let loses_the_prefix = !wording.prefixes.is_empty()
-            && !own_words.is_empty()
-            && !(has_type || is_asked_for || is_implied);
+        let accounts_for_a_prefix = own_words.is_empty() || has_type || is_asked_for || is_implied;
+        let loses_the_prefix = !wording.prefixes.is_empty() && !accounts_for_a_prefix;
         let loses_a_word = draft.words.iter().any(|word| !is_own(word));
         let says_something = has_type || draft.evidence > 0 || !draft.missing().is_empty();
         draft.is_faithful = says_something && !loses_a_word && !loses_the_prefix;

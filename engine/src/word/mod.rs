@@ -31,8 +31,6 @@ pub enum Segment {
     },
 }
 
-pub use self::Segment as Part;
-
 impl Word {
     /// A word of which nothing is known.
     pub fn unknown() -> Self {
