@@ -104,16 +104,12 @@ Nothing to rename; 1 left.
 #[test]
 fn a_forge_with_no_client_is_known_by_its_host_or_its_refs() {
     let template = Home::default();
-    for (host, request_ref, outcome) in [
-        ("bitbucket.org", "", "forge-unanswered"),
-        ("codeberg.org", "", "forge-unanswered"),
-        ("git.localhost", "refs/pull/1/head", "forge-unanswered"),
-        (
-            "git.localhost",
-            "refs/pull-requests/1/from",
-            "forge-unanswered",
-        ),
-        ("git.localhost", "", "feat/old-way"),
+    for (host, request_ref, is_a_forge) in [
+        ("bitbucket.org", "", true),
+        ("codeberg.org", "", true),
+        ("git.localhost", "refs/pull/1/head", true),
+        ("git.localhost", "refs/pull-requests/1/from", true),
+        ("git.localhost", "", false),
     ] {
         let home = template.copy();
         // git goes to `hub.git`, and no client is logged in, so the host is never reached.
@@ -122,10 +118,12 @@ fn a_forge_with_no_client_is_known_by_its_host_or_its_refs() {
              for name in {request_ref}; do git -C ../hub.git update-ref $name main~; done"
         ));
         let json = home.ok("branchrule rename --remote --dry-run --json sam/old-way");
-        assert!(
-            json.contains(outcome) && !json.contains("auth login"),
-            "{host} {request_ref}\n{json}"
+        let plan: serde_json::Value = serde_json::from_str(&json).unwrap();
+        let reason = format!(
+            "it may have an open pull request: branchrule cannot ask {host}; --without-forge takes the risk"
         );
+        let expected = is_a_forge.then_some(reason.as_str());
+        assert_eq!(plan["skipped"][0]["reason"].as_str(), expected, "{json}");
     }
 }
 
@@ -185,11 +183,15 @@ Send this to your teammates: git fetch --prune && branchrule rename --prune
 
 "#]]);
 
-    // Only a branch that a request points at needs the flag to go back.
-    home.ok("git -C ../hub.git update-ref refs/merge-requests/6/head feat/free");
-    let undo = plan(&home, "--undo");
-    let outcomes = ["feat/old-way", "feat/squashed", "feat/free"].map(|name| &undo[name]);
-    assert_eq!(outcomes, ["sam/old-way", "forge-unanswered", "request-ref"]);
+    let undo = |expected: [&str; 3]| {
+        let undo = plan(&home, "--undo");
+        let outcomes = ["feat/old-way", "feat/squashed", "feat/free"].map(|name| &undo[name]);
+        assert_eq!(outcomes, expected);
+    };
+    undo(["sam/old-way", "forge-unanswered", "sam/free"]);
+    // The base of a new request may be the branch that has no commits.
+    home.ok("git -C ../hub.git update-ref refs/merge-requests/10/head feat/free");
+    undo(["forge-unanswered", "forge-unanswered", "request-ref"]);
     assert_eq!(
         plan(&home, "--undo --without-forge")["feat/squashed"],
         "sam/squashed"

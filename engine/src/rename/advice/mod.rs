@@ -59,7 +59,7 @@ impl PushAdvice {
         } else {
             match successors.of(branch)? {
                 Some(Successor::Follows { remote, name }) => (Some(name), NextStep::Follow(remote)),
-                Some(Successor::HistoryFits { remote, candidates }) => (
+                Some(Successor::Possible { remote, candidates }) => (
                     candidates.into_iter().next(),
                     NextStep::FollowIfSame(remote),
                 ),

@@ -50,7 +50,7 @@ pub(super) fn published_name(
     match successors.of(branch)? {
         Some(Successor::Follows { name, .. }) => Ok(Some(name)),
         // A push to a branch that only may be the same could land on someone else's work.
-        Some(Successor::HistoryFits { .. }) | None => Ok(None),
+        Some(Successor::Possible { .. }) | None => Ok(None),
     }
 }
 

@@ -202,9 +202,7 @@ fn followed_name(branch: &Candidate) -> Option<(&Remote, &BranchName)> {
         (Successor::Follows { remote, name }, given) if given.is_none_or(|it| it == name) => {
             Some((remote, name))
         }
-        (Successor::HistoryFits { remote, candidates }, Some(given))
-            if candidates.contains(given) =>
-        {
+        (Successor::Possible { remote, candidates }, Some(given)) if candidates.contains(given) => {
             Some((remote, given))
         }
         _ => None,
@@ -212,7 +210,7 @@ fn followed_name(branch: &Candidate) -> Option<(&Remote, &BranchName)> {
 }
 
 fn maybe_renamed(branch: &Candidate) -> Option<Skip> {
-    let Some(Successor::HistoryFits { remote, candidates }) = &branch.successor else {
+    let Some(Successor::Possible { remote, candidates }) = &branch.successor else {
         return None;
     };
     let likeliest = candidates

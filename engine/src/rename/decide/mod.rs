@@ -33,6 +33,7 @@ pub(in crate::rename) fn plan(
 
     let mut plan = Plan {
         unmatched: snapshot.unmatched.clone(),
+        newest_requests: snapshot.newest_requests.clone(),
         ..Plan::default()
     };
     for (branch, decision) in decisions {

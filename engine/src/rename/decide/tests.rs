@@ -46,8 +46,8 @@ const FOLLOWS: Fact = |it| {
         name: "fix/theirs".into(),
     });
 };
-const HISTORY_FITS: Fact = |it| {
-    it.successor = Some(Successor::HistoryFits {
+const MAY_FOLLOW: Fact = |it| {
+    it.successor = Some(Successor::Possible {
         remote: origin(),
         candidates: vec!["fix/theirs".into()],
     });
@@ -254,14 +254,10 @@ fn a_teammates_rename_is_followed_unasked_only_where_it_is_certain() {
             (&[FOLLOWS], Leave, "fix/theirs following"),
             (&[FOLLOWS, WELL_NAMED], Both, "fix/theirs following"),
             (&[FOLLOWS, pushed_as], Leave, "fix/theirs here"),
-            (&[HISTORY_FITS, NAMED], Leave, "maybe-renamed"),
-            (&[HISTORY_FITS, DONE_HERE], Leave, "maybe-renamed"),
-            (
-                &[HISTORY_FITS, TO_THEIR_NAME],
-                Leave,
-                "fix/theirs following",
-            ),
-            (&[HISTORY_FITS, to_another], Leave, "fix/mine here"),
+            (&[MAY_FOLLOW, NAMED], Leave, "maybe-renamed"),
+            (&[MAY_FOLLOW, DONE_HERE], Leave, "maybe-renamed"),
+            (&[MAY_FOLLOW, TO_THEIR_NAME], Leave, "fix/theirs following"),
+            (&[MAY_FOLLOW, to_another], Leave, "fix/mine here"),
             (&[TO_THEIR_NAME], Leave, refusal),
         ],
     );
@@ -274,7 +270,7 @@ fn only_what_would_be_renamed_and_is_finished_on_every_side_is_pruned() {
         &[
             (&[], Leave, "feat/login here"),
             (&[DONE_HERE], Leave, "deleted here"),
-            (&[DONE_HERE, HISTORY_FITS], Leave, "deleted here"),
+            (&[DONE_HERE, MAY_FOLLOW], Leave, "deleted here"),
             (&[DONE_HERE, CHECKED_OUT], Leave, "feat/login here"),
             (&[DONE_HERE, WELL_NAMED, NAMED], Leave, "fine"),
             (&[DONE_HERE, DONE_THERE, PUBLISHED], Leave, "published"),

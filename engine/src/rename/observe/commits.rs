@@ -1,6 +1,7 @@
 //! What the candidates' commits say: whether they are finished, who wrote them, and what they are about.
 
 use std::collections::HashSet;
+use std::rc::Rc;
 
 use anyhow::Result;
 use gix::ObjectId;
@@ -13,6 +14,7 @@ use super::long_lived::is_long_lived;
 use super::remotes::Remotes;
 use super::snapshot::{Authors, Candidate, NewName, Publication, SelectedBy};
 use super::tips::Tips;
+use super::unmerged::Unmerged;
 use crate::rename::plan::batch::Tip;
 use crate::rename::plan::progress::Progress;
 use crate::rename::plan::proof::Proof;
@@ -28,6 +30,8 @@ pub(super) struct CommitReader<'a> {
     all_defaults: Vec<ObjectId>,
     /// Every tip of every candidate.
     wanted: Vec<ObjectId>,
+    /// What the search for finished branches has read, which saves the graph a run of git.
+    unmerged: Option<Rc<Unmerged>>,
     graph: LazyGraph,
 }
 
@@ -73,6 +77,7 @@ impl<'a> CommitReader<'a> {
             pushed_defaults,
             all_defaults,
             wanted,
+            unmerged: None,
             graph: LazyGraph::default(),
         })
     }
@@ -81,7 +86,7 @@ impl<'a> CommitReader<'a> {
     ///
     /// A merge that has not been pushed finishes the local branch only.
     pub(super) fn judge_finished(
-        &self,
+        &mut self,
         candidates: &mut [Candidate],
         progress: &dyn Progress,
     ) -> Result<()> {
@@ -100,6 +105,7 @@ impl<'a> CommitReader<'a> {
             here = find(&local_tips, &self.all_defaults)?;
             there = find(&remote_tips, &self.pushed_defaults)?;
         }
+        self.unmerged = here.unmerged.clone();
 
         let with_proof = |tip: Option<ObjectId>, findings: &finished::Findings| {
             let (&tip, &proof) = findings.proofs.get_key_value(&tip?)?;
@@ -178,8 +184,15 @@ impl<'a> CommitReader<'a> {
 
     pub(super) fn graph(&self) -> Result<&BranchGraph> {
         let (remotes, wanted) = (self.remotes.all(), self.wanted.iter().copied());
-        self.graph
-            .get_or_read(|| BranchGraph::read(self.repo, self.local, remotes, wanted))
+        self.graph.get_or_read(|| {
+            BranchGraph::read(
+                self.repo,
+                self.local,
+                remotes,
+                wanted,
+                self.unmerged.clone(),
+            )
+        })
     }
 
     /// Only its reflog can tell a new branch from one that was fast-forwarded. Without that, both

@@ -69,13 +69,14 @@ pub(in crate::rename) fn snapshot(
     }
     let unmatched = observer.select_by_the_remotes(&mut candidates)?;
     observer.locate(&mut candidates)?;
-    observer.read_commits(&mut candidates, progress)?;
+    observer.read_commits(&mut candidates, back, progress)?;
 
     Ok(Snapshot {
         candidates,
         unmatched,
         deleted: back.restorations.clone(),
         remote_names: observer.remotes.names(),
+        newest_requests: observer.remotes.newest_requests(),
         local_names: observer.local_names.into_iter().collect(),
         ignores_case: repo.ignores_case(),
     })
@@ -175,7 +176,12 @@ impl Observer<'_> {
     }
 
     /// Fills in what depends on the candidates' commits. An undo chooses no name, and needs little.
-    fn read_commits(&self, candidates: &mut Vec<Candidate>, progress: &dyn Progress) -> Result<()> {
+    fn read_commits(
+        &self,
+        candidates: &mut Vec<Candidate>,
+        back: &Batch,
+        progress: &dyn Progress,
+    ) -> Result<()> {
         let is_undo = matches!(self.request.selection, BranchChoice::Undo(_));
         let needs_request_refs = (is_undo || self.request.without_forge)
             && candidates.iter().any(Candidate::lacks_forge_answer);
@@ -187,14 +193,14 @@ impl Observer<'_> {
             self.find_successors(candidates)?;
         }
         progress.doing("Reading the branches' commits");
-        let reader = CommitReader::new(self.repo, &self.local, &self.remotes, candidates)?;
+        let mut reader = CommitReader::new(self.repo, &self.local, &self.remotes, candidates)?;
         reader.judge_finished(candidates, progress)?;
         if !is_undo {
             let prunes_remotes = self.request.prune && self.request.published == Published::Both;
             reader.describe(candidates, prunes_remotes)?;
         }
         if needs_request_refs {
-            request_refs::check(self.repo, &self.remotes, &reader, candidates)?;
+            request_refs::check(self.repo, &self.remotes, &reader, back, candidates)?;
         }
         for branch in candidates
             .iter_mut()
@@ -226,13 +232,18 @@ impl Observer<'_> {
 
     /// Notes which names break the rule, and which have a successor on a remote.
     fn find_successors(&self, candidates: &mut [Candidate]) -> Result<()> {
-        let successors = Successors::new(self.repo, self.remotes.as_fetched())?;
+        let mut unpublished = Vec::new();
         for branch in candidates {
             branch.breaks_the_rule = fault_of(&branch.name, self.repo)?.is_some();
-            if let Some(&tip) = self.local.get(&branch.name)
-                && branch.publication == Publication::Unpublished
-            {
-                branch.successor = successors.of_unfinished(&branch.name, tip)?;
+            if branch.is_local && branch.publication == Publication::Unpublished {
+                unpublished.push(branch);
+            }
+        }
+        if !unpublished.is_empty() {
+            let successors = Successors::new(self.repo, self.remotes.as_fetched())?;
+            for branch in unpublished {
+                branch.successor =
+                    successors.of_unfinished(&branch.name, self.local[&branch.name])?;
             }
         }
         Ok(())

@@ -40,6 +40,17 @@ pub(in crate::rename) struct Listing {
     pub(super) request_refs: Vec<(RefName, ObjectId)>,
 }
 
+impl Listing {
+    /// The number of the newest request. Every forge counts up.
+    pub(super) fn newest_request(&self) -> Option<u64> {
+        let number = |name: &RefName| name.to_string().split('/').nth(2)?.parse().ok();
+        self.request_refs
+            .iter()
+            .filter_map(|(name, _)| number(name))
+            .max()
+    }
+}
+
 /// How to have `git push` go to one address.
 pub(in crate::rename) struct Destination {
     /// For `git -c`.

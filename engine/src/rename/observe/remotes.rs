@@ -159,6 +159,18 @@ impl<'a> Remotes<'a> {
             .collect()
     }
 
+    /// The number of the newest request on each remote that was asked and has any.
+    pub(super) fn newest_requests(&self) -> BTreeMap<Remote, u64> {
+        let mut newest = BTreeMap::new();
+        for remote in self.answers.keys() {
+            let numbers = self
+                .listings(remote)
+                .filter_map(|(_, it)| it.newest_request());
+            newest.extend(numbers.max().map(|number| (remote.clone(), number)));
+        }
+        newest
+    }
+
     /// The remotes, or the URL, that have a branch of this name.
     pub(super) fn holders(&self, branch: &BranchName) -> Vec<Remote> {
         let mut holders = Vec::new();

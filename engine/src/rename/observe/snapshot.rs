@@ -20,6 +20,7 @@ pub(in crate::rename) struct Snapshot {
     pub(in crate::rename) deleted: Vec<Deletion>,
     pub(in crate::rename) local_names: BTreeSet<BranchName>,
     pub(in crate::rename) remote_names: BTreeMap<Remote, BTreeSet<BranchName>>,
+    pub(in crate::rename) newest_requests: BTreeMap<Remote, u64>,
     /// Whether names that differ only in letter case collide on this disk.
     pub(in crate::rename) ignores_case: bool,
 }
@@ -76,7 +77,7 @@ pub(in crate::rename) enum NewName {
 /// What a remote's refs for pull requests show of a branch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::rename) enum RequestRefs {
-    /// The remote has none, or they were not needed.
+    /// The remote has none, they cannot tell, or they were not needed.
     Unknown,
     Elsewhere,
     /// One points at the branch, or builds on it.

@@ -24,7 +24,7 @@ pub(in crate::rename) enum Successor {
     /// It has this name now. A local branch may have it already.
     Follows { remote: Remote, name: BranchName },
     /// It may have one of these names, the likeliest first, and a person has to decide.
-    HistoryFits {
+    Possible {
         remote: Remote,
         candidates: Vec<BranchName>,
     },
@@ -35,11 +35,11 @@ impl Successor {
     /// and its slug too.
     pub(super) fn of_finished_branch(self) -> Option<Self> {
         match self {
-            Self::Follows { remote, name } => Some(Self::HistoryFits {
+            Self::Follows { remote, name } => Some(Self::Possible {
                 remote,
                 candidates: vec![name],
             }),
-            Self::HistoryFits { .. } => None,
+            Self::Possible { .. } => None,
         }
     }
 }
@@ -218,7 +218,7 @@ impl<'a> Successors<'a> {
         if was_there {
             candidates.extend(self.built_on(&remote, &known)?);
         }
-        Ok((!candidates.is_empty()).then_some(Successor::HistoryFits { remote, candidates }))
+        Ok((!candidates.is_empty()).then_some(Successor::Possible { remote, candidates }))
     }
 
     /// Whether the authors of a branch wrote the commits that another has on top of it.

@@ -1,7 +1,7 @@
 //! The graph of the commits that some branches have and the default branch lacks.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Write;
 
 use anyhow::{Context, Result};
@@ -16,7 +16,11 @@ struct UnmergedCommit {
     children: Vec<ObjectId>,
 }
 
-pub(in crate::rename) struct Unmerged(HashMap<ObjectId, UnmergedCommit>);
+pub(in crate::rename) struct Unmerged {
+    commits: HashMap<ObjectId, UnmergedCommit>,
+    tips: HashSet<ObjectId>,
+    bases: HashSet<ObjectId>,
+}
 
 impl Unmerged {
     /// The commits that `tips` reach and `bases` do not. Ids that name nothing here are passed over.
@@ -25,8 +29,9 @@ impl Unmerged {
         tips: impl IntoIterator<Item = ObjectId>,
         bases: &[ObjectId],
     ) -> Result<Self> {
+        let tips = HashSet::from_iter(tips);
         let mut range = String::new();
-        for tip in tips {
+        for tip in BTreeSet::from_iter(&tips) {
             writeln!(range, "{tip}")?;
         }
         for base in bases {
@@ -34,11 +39,9 @@ impl Unmerged {
         }
         let git = repo.git(["--no-replace-objects", "rev-list", "--ignore-missing"]);
         let git = git.args(["--parents", "--topo-order", "--stdin"]);
-        Self::parse(&git.offline().input(range).text()?)
-    }
+        let listing = git.offline().input(range).text()?;
 
-    /// Reads lines of a commit and its parents, with children first.
-    fn parse(listing: &str) -> Result<Self> {
+        // git lists children first.
         let mut commits = HashMap::new();
         let mut children: HashMap<ObjectId, Vec<ObjectId>> = HashMap::new();
         for (rank, line) in listing.lines().enumerate() {
@@ -53,23 +56,34 @@ impl Unmerged {
             };
             commits.insert(id, commit);
         }
-        Ok(Self(commits))
+        let bases = bases.iter().copied().collect();
+        Ok(Self {
+            commits,
+            tips,
+            bases,
+        })
+    }
+
+    /// Whether it has all that reading it for these tips and bases would give.
+    pub(in crate::rename) fn covers(&self, tips: &[ObjectId], bases: &[ObjectId]) -> bool {
+        let is_known = |tip| self.tips.contains(tip) || self.bases.contains(tip);
+        self.bases == bases.iter().copied().collect() && tips.iter().all(is_known)
     }
 
     pub(in crate::rename) fn contains(&self, id: ObjectId) -> bool {
-        self.0.contains_key(&id)
+        self.commits.contains_key(&id)
     }
 
     /// Every commit, after its parents.
     pub(in crate::rename) fn oldest_first(&self) -> Vec<ObjectId> {
-        let mut ids: Vec<ObjectId> = self.0.keys().copied().collect();
-        ids.sort_by_cached_key(|id| Reverse(self.0[id].rank));
+        let mut ids: Vec<ObjectId> = self.commits.keys().copied().collect();
+        ids.sort_by_cached_key(|id| Reverse(self.commits[id].rank));
         ids
     }
 
     /// The parents of an unmerged commit.
     pub(in crate::rename) fn parents(&self, id: ObjectId) -> &[ObjectId] {
-        self.0.get(&id).map_or(&[], |commit| &commit.parents)
+        self.commits.get(&id).map_or(&[], |commit| &commit.parents)
     }
 
     /// The unmerged commits that `tips` reach.
@@ -92,7 +106,7 @@ impl Unmerged {
         let mut found = vec![id];
         let mut seen = HashSet::new();
         let mut next = 0;
-        while let Some(commit) = found.get(next).and_then(|id| self.0.get(id)) {
+        while let Some(commit) = found.get(next).and_then(|id| self.commits.get(id)) {
             found.extend(commit.children.iter().filter(|&&child| seen.insert(child)));
             next += 1;
         }

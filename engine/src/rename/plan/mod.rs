@@ -9,6 +9,8 @@ pub(super) mod record;
 pub(super) mod request;
 pub(super) mod skip;
 
+use std::collections::BTreeMap;
+
 use serde::{Serialize, Serializer};
 
 use self::batch::{Batch, Deletion, Move, Undoing};
@@ -39,6 +41,8 @@ pub struct Plan {
     /// The globs that match no branch at all.
     #[serde(skip)]
     pub unmatched: Vec<Pattern>,
+    #[serde(skip)]
+    pub(in crate::rename) newest_requests: BTreeMap<Remote, u64>,
     #[serde(skip)]
     pub(in crate::rename) undoing: Option<Undoing>,
 }
@@ -130,7 +134,7 @@ impl Plan {
             moves: self.renames.iter().map(|it| it.step.clone()).collect(),
             deletions: deletions.collect(),
             restorations: self.restored.clone(),
-            newest_requests: Default::default(),
+            newest_requests: self.newest_requests.clone(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use anyhow::Result;
 use gix::ObjectId;
@@ -20,7 +21,7 @@ const MOST_COMMITS_BY_ONE: usize = 2000;
 /// The commits that some branches have, and no base has.
 pub(in crate::rename) struct BranchGraph {
     /// `None` if there are none, or if there is no base, so that no commit is known to be a branch's own.
-    unmerged: Option<Unmerged>,
+    unmerged: Option<Rc<Unmerged>>,
     /// Where a branch that is stacked on another stops being its own.
     tips: HashSet<ObjectId>,
     /// The remotes' branches at each commit, but for the bases.
@@ -52,15 +53,16 @@ impl BranchGraph {
         remotes: &RemoteTips,
     ) -> Result<Self> {
         let all = remotes.values().chain([local]).flat_map(Tips::values);
-        Self::read(repo, local, remotes, all.copied())
+        Self::read(repo, local, remotes, all.copied(), None)
     }
 
-    /// Reads the commits below the `wanted` ones.
+    /// Reads the commits below the `wanted` ones, unless those `at_hand` will do.
     pub(in crate::rename) fn read(
         repo: &Repo,
         local: &Tips,
         remotes: &RemoteTips,
         wanted: impl IntoIterator<Item = ObjectId>,
+        at_hand: Option<Rc<Unmerged>>,
     ) -> Result<Self> {
         let (mut bases, mut tips) = (Vec::new(), HashSet::new());
         let mut wanted = Vec::from_iter(wanted);
@@ -91,9 +93,10 @@ impl BranchGraph {
                 }
             }
         }
-        let mut unmerged = None;
-        if !bases.is_empty() && wanted.iter().any(|tip| !bases.contains(tip)) {
-            unmerged = Some(Unmerged::read(repo, wanted, &bases)?);
+        let mut unmerged = at_hand.filter(|it| it.covers(&wanted, &bases));
+        if unmerged.is_none() && !bases.is_empty() && wanted.iter().any(|tip| !bases.contains(tip))
+        {
+            unmerged = Some(Rc::new(Unmerged::read(repo, wanted, &bases)?));
         }
         Ok(Self {
             unmerged,

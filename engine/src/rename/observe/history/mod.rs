@@ -4,7 +4,6 @@
 //! The own commits are a line of first parents, from the tip down to where the branch began. Its
 //! reflog usually knows that place. Otherwise it takes a run of git, which walks back to the fork.
 
-mod changed_files;
 mod commit;
 mod graph;
 mod reflog;
@@ -85,7 +84,7 @@ fn own_commits(
     let graph = graph.get_or_read(|| {
         let (local, remotes) = (tips_of(repo.local_branches()?), tracking_tips(repo)?);
         let others = all.iter().filter_map(|name| local.get(name)).copied();
-        BranchGraph::read(repo, &local, &remotes, others.chain([tip]))
+        BranchGraph::read(repo, &local, &remotes, others.chain([tip]), None)
     })?;
     graph.line(repo, branch, tip)
 }

@@ -1,14 +1,22 @@
 //! What a branch is about, by its name and its work.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use gix::bstr::BString;
 
-use super::changed_files::{MOST_FILES, changed_files};
 use super::commit::BranchCommit;
 use crate::name::BranchName;
+use crate::rename::observe::trees;
 use crate::repo::Repo;
 use crate::suggest::{Basis, Evidence, Topic, configured_user};
 use crate::verdict::Facts;
+
+/// More files than this tell no more about a branch's type.
+const MOST_FILES: usize = 64;
+
+/// Nor do more stretches of commits between merges.
+const MOST_STRETCHES: usize = 4;
 
 /// A workspace's work that is in no commit yet.
 #[derive(Clone, Debug, Default)]
@@ -53,17 +61,28 @@ fn weigh(
         user: user.as_deref(),
     };
     Topic::of(rule, &evidence, || {
-        // What a merge brings in is not the branch's work, so each stretch between two is compared alone.
-        let mut ranges = Vec::new();
-        for stretch in line.rsplit(BranchCommit::is_merge) {
-            if let (Some(newest), Some(oldest)) = (stretch.first(), stretch.last()) {
-                ranges.push((oldest.first_parent(), newest.id));
-            }
-        }
-        let mut files = changed_files(repo.objects(), &ranges)?;
+        let mut files = changed_files(repo, line)?;
         files.extend(uncommitted.files.iter().take(MOST_FILES).cloned());
-        files.sort();
-        files.dedup();
-        Ok(files)
+        Ok(files.into_iter().collect())
     })
+}
+
+/// The first few files that a line of commits changes. If the repository lacks an object, as a
+/// partial clone may, no file is known.
+fn changed_files(repo: &Repo, line: &[BranchCommit]) -> Result<BTreeSet<BString>> {
+    // What a merge brings in is not the branch's work, so each stretch between two is compared alone.
+    let stretches = line.rsplit(BranchCommit::is_merge);
+    let ends = stretches.filter_map(|stretch| stretch.last().zip(stretch.first()));
+    let mut paths = BTreeSet::new();
+    for (oldest, newest) in ends.take(MOST_STRETCHES) {
+        let (start, room) = (oldest.first_parent(), MOST_FILES - paths.len());
+        let Some(found) = trees::differences(repo.objects(), start, newest.id, room)? else {
+            return Ok(BTreeSet::new());
+        };
+        paths.extend(found.into_iter().map(|difference| difference.path));
+        if paths.len() >= MOST_FILES {
+            break;
+        }
+    }
+    Ok(paths)
 }
