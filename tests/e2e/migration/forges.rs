@@ -139,12 +139,13 @@ fn a_fork_may_have_requests_in_its_parent_on_any_host() {
 #[test]
 fn without_the_forge_a_branch_stays_if_a_request_has_its_commits() {
     let home = Home::after(&format!(
-        "{PUBLISH}; for name in head base moved-on squashed free; do publish sam/$name; done; publish develop
+        "{PUBLISH}; for name in head base moved-on amended squashed free; do publish sam/$name; done; publish develop
          git merge -q --squash sam/squashed; git commit -qm squash; git push -q
          request() {{ git -C ../hub.git update-ref refs/merge-requests/$1/head $2; }}
          on_top_of() {{ git -C ../hub.git commit-tree -m theirs -p $1 $1^{{tree}}; }}
          request 1 sam/head; request 2 sam/squashed
          request 3 $(on_top_of sam/base); request 4 $(on_top_of sam/moved-on); request 5 $(on_top_of develop)
+         request 6 $(on_top_of sam/amended); git switch -q sam/amended; git commit -q --amend -m new; git push -qf
          for name in sam/moved-on develop; do git switch -q $name; git commit -q --allow-empty -m later; git push -q; done
          git switch -q main"
     ));
@@ -164,6 +165,7 @@ status 1
 --- stdout
 Skipped:
   develop       a pull request has its commits, and the forge did not say whether that is open
+  sam/amended   likewise
   sam/base      likewise
   sam/head      likewise
   sam/moved-on  likewise
@@ -177,7 +179,7 @@ Rename:
 
 The forge did not say which pull requests are open. One whose head or base is marked "unchecked"
 is closed when that name is deleted on the remote, and --undo does not open it again.
-Renamed 3 branches; 4 left.
+Renamed 3 branches; 5 left.
 To take it back: branchrule rename --undo
 Send this to your teammates: git fetch --prune && branchrule rename --prune
 

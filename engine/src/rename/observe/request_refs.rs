@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashSet};
 use anyhow::Result;
 
 use super::commits::CommitReader;
-use super::history::is_a_base;
+use super::history::{former_tips, is_a_base};
 use super::remotes::Remotes;
 use super::snapshot::{Candidate, Publication, RequestRefs};
 use super::unmerged::Unmerged;
@@ -59,8 +59,11 @@ pub(super) fn check(
                 .iter()
                 .filter_map(|(_, it)| it.branches.get(&branch.name))
             {
-                // A request's base may have moved on since, and so may its head.
+                // A request's base may have moved on or been rebased since, and so may its head.
                 own.insert(tip);
+                if branch.is_local {
+                    own.extend(former_tips(repo, &branch.name, tip)?);
+                }
                 if is_a_base(repo, &branch.name)? {
                     own.extend(unmerged.ancestors([tip]));
                 } else {
