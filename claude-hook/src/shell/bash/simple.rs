@@ -45,6 +45,9 @@ impl Bash<'_> {
                 | RedirectKind::Append
                 | RedirectKind::OutputBoth
                 | RedirectKind::ReadWrite => self.write_to(word),
+                RedirectKind::DupOutput if !is_descriptor(word.span.slice(self.script.text())) => {
+                    self.write_to(word);
+                }
                 RedirectKind::HereString if is_stdin => {
                     let mut text = self.text(word);
                     text.push_known("\n");
@@ -230,4 +233,12 @@ impl Bash<'_> {
             }
         }
     }
+}
+
+/// `>&` takes a descriptor, as in `2>&1`, or else a file for both streams.
+fn is_descriptor(written: &str) -> bool {
+    written.contains('$')
+        || written
+            .chars()
+            .all(|c| c.is_ascii_digit() || "-'\"".contains(c))
 }

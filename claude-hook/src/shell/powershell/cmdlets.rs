@@ -70,10 +70,15 @@ pub(super) fn is_writer(cmdlet: &str) -> bool {
     effect_of(cmdlet).is_some()
 }
 
-/// `path` for the argument `-Path`.
-pub(super) fn parameter_name(argument: &[Word]) -> Option<String> {
-    let [word] = argument else { return None };
-    Some(word.as_str()?.strip_prefix('-')?.to_lowercase())
+/// `path` for the argument `-Path`, and for `-Path:x` also the value.
+pub(super) fn parameter(argument: &[Word]) -> Option<(String, Option<Argument>)> {
+    let (first, more) = argument.split_first()?;
+    let text = first.strip_prefix("-")?;
+    let (name, value) = match text.split_once(":") {
+        Some((name, value)) => (name, Some([&[value], more].concat())),
+        None => (text, None),
+    };
+    Some((name.as_str()?.to_lowercase(), value))
 }
 
 /// A cmdlet's arguments, by parameter.
@@ -89,20 +94,20 @@ impl BoundParameters {
         let mut positional = Vec::new();
         let mut args = args.iter();
         while let Some(arg) = args.next() {
-            let Some(given) = parameter_name(arg) else {
+            let Some((given, value)) = parameter(arg) else {
                 positional.push(arg);
                 continue;
             };
-            bound.is_dry_run |= given == "whatif";
+            let is_off = |word: &Word| word.spelling().eq_ignore_ascii_case("$false");
+            bound.is_dry_run |= given == "whatif" && !value.iter().flatten().any(is_off);
             // One letter is rather an option of the program that an alias hides, as in `rm -f`.
             let abbreviates = |name: &&str| given.len() > 1 && name.starts_with(&given);
             if let Some(&(role, _)) = PARAMETERS
                 .iter()
                 .find(|(_, names)| names.iter().any(abbreviates))
             {
-                bound
-                    .values
-                    .insert(role, args.next().cloned().unwrap_or_default());
+                let value = value.or_else(|| args.next().cloned());
+                bound.values.insert(role, value.unwrap_or_default());
             }
         }
         let mut positional = positional.into_iter();

@@ -153,14 +153,13 @@ impl<'a> PowerShell<'a> {
         let mut positional = Vec::new();
         let mut args = args.iter();
         while let Some(arg) = args.next() {
-            let named = cmdlets::parameter_name(arg)
-                .and_then(|given| unbound.iter().position(|name| *name == given));
-            match named {
-                Some(at) => self.set(
-                    &unbound.remove(at),
-                    args.next().cloned().unwrap_or_default(),
-                ),
-                None => positional.push(arg.clone()),
+            if let Some((given, value)) = cmdlets::parameter(arg)
+                && let Some(at) = unbound.iter().position(|name| *name == given)
+            {
+                let value = value.or_else(|| args.next().cloned());
+                self.set(&unbound.remove(at), value.unwrap_or_default());
+            } else {
+                positional.push(arg.clone());
             }
         }
         let mut positional = positional.into_iter();

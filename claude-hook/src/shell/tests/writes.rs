@@ -8,6 +8,7 @@ fn redirections_write() {
         &[
             ("a > x; b >> lib/y 2> z; c &> w", "lib/y w x z"),
             ("a < x 2>&1 > /dev/null; b > \"$(name)\"", ""),
+            ("a >& x; b >&2 3>&- 2>&1; n=2; c >&$n", "x"),
             ("cd lib; a > ../x", "lib/../x"),
         ],
     );
@@ -152,6 +153,10 @@ fn cmdlets_write_their_paths() {
             (
                 "New-Item -ItemType Directory lib; New-Item -Path lib -Name x",
                 "lib/x",
+            ),
+            (
+                "rm -Confirm:$false x; rm -Path:y,z -WhatIf:$false; rm w -WhatIf:$true",
+                "x y z",
             ),
             ("Get-Content .env; Select-String x .env", ""),
         ],
