@@ -7,13 +7,13 @@ use branchrule_engine::changes::{Changes, Visibility};
 use branchrule_engine::files;
 use branchrule_engine::repo::Repo;
 
+use super::locations::{SettingsFile, local_file, main_files, other_worktrees, stop_plugin_beside};
 use super::notes::{self, InstallNotes};
 use super::settings::SettingsText;
 use super::sharing::{self, Exclusion};
 use crate::agent::entry::{self, EntryOptions};
 use crate::agent::format::{LoadedSettings, SkipReason};
 use crate::agent::{Agent, SESSIONS_FOLDER, TOLD_FOLDER, claude};
-use crate::json_text;
 
 /// Release 0.1.0 kept whole settings files in this one, secrets and all.
 const RELEASED_COPIES_FILE: &str = "settings-before.json";
@@ -36,14 +36,6 @@ pub struct AgentSetup {
     pub is_changed: bool,
     /// Why it will skip them, if it will.
     pub skip_reason: Option<SkipReason>,
-}
-
-/// A settings file that an install writes.
-struct SettingsFile {
-    agent: Agent,
-    path: PathBuf,
-    /// What the notes call it.
-    key: &'static str,
 }
 
 impl<'a> EntryInstaller<'a> {
@@ -277,63 +269,6 @@ impl<'a> EntryInstaller<'a> {
         let is_installed = !settings.entries()?.is_empty();
         Ok(is_installed.then_some(settings))
     }
-}
-
-/// Each agent's file for a worktree, or else for the user. A bare repository has none.
-fn main_files(repo: Option<&Repo>) -> Result<Vec<SettingsFile>> {
-    let mut all = Vec::new();
-    for agent in Agent::ALL {
-        let path = match repo.map(Repo::work_dir) {
-            Some(Some(top)) => agent.project_file(top),
-            Some(None) => continue,
-            None => agent.user_file()?,
-        };
-        let key = agent.name();
-        all.push(SettingsFile { agent, path, key });
-    }
-    Ok(all)
-}
-
-fn other_worktrees(repo: &Repo) -> Result<Vec<Repo>> {
-    let mut others = Vec::new();
-    for top in repo.worktrees()?.into_iter().filter_map(|it| it.work_dir) {
-        // A worktree that was deleted may have left its folder to another repository.
-        if let Some(other) = Repo::holding(&top)?
-            && files::resolve(other.common_dir()) == files::resolve(repo.common_dir())
-            && files::resolve(other.git_dir()) != files::resolve(repo.git_dir())
-        {
-            others.push(other);
-        }
-    }
-    Ok(others)
-}
-
-/// The top of the main worktree, and Claude Code's personal settings there, unless a team has
-/// committed that file.
-fn local_file(repo: &Repo) -> Result<Option<(PathBuf, SettingsFile)>> {
-    let Some(top) = repo.main_work_dir()? else {
-        return Ok(None);
-    };
-    let file = SettingsFile {
-        agent: Agent::Claude,
-        path: top.join(claude::LOCAL_FILE),
-        key: "claude-local",
-    };
-    if sharing::is_tracked(&top, &file.path)? {
-        return Ok(None);
-    }
-    Ok(Some((top, file)))
-}
-
-/// The plugin that `--stop-prompt` wrote beside a settings file, if it is there.
-fn stop_plugin_beside(file: &SettingsFile) -> Result<Option<PathBuf>> {
-    if file.agent != Agent::Claude {
-        return Ok(None);
-    }
-    let plugin = file.path.with_file_name(claude::STOP_PLUGIN_FILE);
-    let text = files::read_text(&plugin)?.unwrap_or_default();
-    let is_ours = json_text::as_loaded(&text)["name"] == claude::stop_plugin()["name"];
-    Ok(is_ours.then_some(plugin))
 }
 
 /// Plans to remove a file, and those of the folders in `own_part` that this leaves empty.

@@ -3,6 +3,7 @@
 
 mod health;
 mod installer;
+mod locations;
 mod notes;
 mod settings;
 mod sharing;
