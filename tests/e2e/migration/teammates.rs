@@ -38,7 +38,8 @@ fn a_teammate_is_pointed_to_the_new_name_and_follows() {
         let home = team(before, after);
         let tip = home.ok("git -C ../mate rev-parse HEAD");
         let refusal = home.refused_in("mate", "git push");
-        assert!(refusal.contains(&format!("is now {new}.")), "{refusal}");
+        let news = format!("On 'origin', 'me/login' is now {new}.");
+        assert_eq!(refusal.lines().nth(1), Some(news.as_str()), "{refusal}");
         home.ok("cd ../mate; branchrule rename --yes");
         let expected = format!("{new} refs/heads/{new}");
         assert_eq!(mates_branch(&home), expected, "{after}");
@@ -80,8 +81,9 @@ fn where_it_may_be_other_work_a_person_decides() {
         let home = team(&before, after);
         let command = format!("branchrule rename me/login --to {candidate}");
         assert_eq!(offered(&home.refused_in("mate", "git push")), command);
-        let said = home.ok("cd ../mate; branchrule rename --yes");
-        assert!(said.contains(&command), "{after}\n{said}");
+        let said = home.ok("cd ../mate; branchrule rename --yes | grep '^  me/login'");
+        let reason = format!("it may have been renamed on origin; to follow, run: {command}");
+        assert_eq!(said.trim(), format!("me/login  {reason}"), "{after}");
         assert_eq!(mates_branch(&home), "me/login refs/heads/me/login");
     }
 }
