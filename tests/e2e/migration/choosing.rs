@@ -1,6 +1,6 @@
 //! Which branches a batch takes unasked, and which need a glob or their exact name.
 
-use branchrule_tests::{Home, names, str};
+use branchrule_tests::{Home, assert_snapshot, names, str};
 
 use super::COMMITS;
 use crate::rename::{PUBLISH, plan};
@@ -153,7 +153,17 @@ fn the_name_that_a_refusal_offers_is_the_name_that_is_given() {
         home.ok(history);
         let refusal = home.refused("git push origin HEAD");
         assert_eq!(plan(&home, "")["sam/top"], "fix/top", "{history}");
-        assert!(refusal.contains("fix/top"), "{history}\n{refusal}");
+        assert_snapshot(
+            refusal,
+            str![[r#"
+branchrule: branch 'sam/top' is refused: 'sam' is not a type. Use fix/top.
+Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
+The push was stopped in git's pre-push hook. Run:
+  branchrule rename sam/top
+error: failed to push some refs to '../hub.git'
+
+"#]],
+        );
     }
 }
 
