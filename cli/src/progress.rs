@@ -7,6 +7,8 @@ use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use branchrule_engine::rename::Progress;
+
 use crate::output;
 
 const DELAY: Duration = Duration::from_secs(1);
@@ -16,9 +18,9 @@ const BAR_WIDTH: usize = 24;
 /// What the work is doing. The work sets it, and another thread draws it, so that it also appears
 /// while the work is waiting for the network.
 #[derive(Default)]
-pub(crate) struct Progress(Mutex<String>);
+pub(crate) struct ProgressLine(Mutex<String>);
 
-impl Progress {
+impl ProgressLine {
     /// Runs work, and shows what it reports if stderr is a terminal. The work must print nothing.
     pub(crate) fn during<T>(work: impl FnOnce(&Self) -> T) -> T {
         let progress = Self::default();
@@ -31,17 +33,6 @@ impl Progress {
             scope.spawn(move || progress.draw_until(&ended));
             work(progress)
         })
-    }
-
-    /// Reports work of unknown length, such as `Asking origin`.
-    pub(crate) fn doing(&self, what: &str) {
-        self.set(format!("{what}…"));
-    }
-
-    /// Reports how many of how many steps are done.
-    pub(crate) fn count(&self, what: &str, done: usize, total: usize) {
-        let bar = "#".repeat(BAR_WIDTH * done.min(total) / total.max(1));
-        self.set(format!("{what} [{bar:BAR_WIDTH$}] {done}/{total}"));
     }
 
     fn set(&self, line: String) {
@@ -63,6 +54,17 @@ impl Progress {
         if !drawn.is_empty() {
             overwrite(&drawn, "");
         }
+    }
+}
+
+impl Progress for ProgressLine {
+    fn doing(&self, what: &str) {
+        self.set(format!("{what}…"));
+    }
+
+    fn count(&self, what: &str, done: usize, total: usize) {
+        let bar = "#".repeat(BAR_WIDTH * done.min(total) / total.max(1));
+        self.set(format!("{what} [{bar:BAR_WIDTH$}] {done}/{total}"));
     }
 }
 

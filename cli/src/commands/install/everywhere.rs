@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow};
 use branchrule_engine::changes::Changes;
 use branchrule_engine::hint::WithHint;
+use branchrule_engine::rename::Progress;
 use branchrule_engine::repo::Repo;
 use branchrule_git_hooks::install::scan::{self, ScanTarget};
 
 use super::summary::{self, SummaryRow};
 use crate::output;
-use crate::progress::Progress;
+use crate::progress::ProgressLine;
 
 /// The repositories below some folders.
 pub(crate) struct Repositories {
@@ -41,7 +42,7 @@ impl ChangedRepositories {
 
 impl Repositories {
     pub(crate) fn below(folders: &[PathBuf], target: ScanTarget) -> Self {
-        let found = Progress::during(|progress| {
+        let found = ProgressLine::during(|progress| {
             scan::repositories(folders, target, &|seen| {
                 progress.doing(&format!("Looking for repositories in {seen} folders"));
             })
@@ -88,7 +89,7 @@ impl Repositories {
         doing: &str,
         work: impl Fn(&Repo) -> Result<T>,
     ) -> Vec<(PathBuf, Result<T>)> {
-        Progress::during(|progress| {
+        ProgressLine::during(|progress| {
             let mut results = Vec::new();
             for (done, top) in self.tops.iter().enumerate() {
                 progress.count(doing, done, self.tops.len());

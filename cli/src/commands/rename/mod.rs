@@ -12,7 +12,8 @@ use branchrule_engine::files;
 use branchrule_engine::hint::WithHint;
 use branchrule_engine::name::BranchName;
 use branchrule_engine::rename::{
-    self, BranchChoice, Pattern, Plan, Published, RenameRequest, Renamer, Resumed, Skip, plan_file,
+    self, BranchChoice, Pattern, Plan, Progress, Published, RenameRequest, Renamer, Resumed, Skip,
+    plan_file,
 };
 use branchrule_engine::repo::Repo;
 use branchrule_engine::text::branches;
@@ -20,7 +21,7 @@ use branchrule_engine::text::branches;
 use self::question::UserChoice;
 use self::summary::Tense;
 use crate::output::{self, stderr, stdout};
-use crate::progress::Progress;
+use crate::progress::ProgressLine;
 use crate::status::Status;
 
 /// Rename the branches that break the rule, with their reflogs, config and worktrees
@@ -74,7 +75,9 @@ impl Args {
         }
 
         let mut renamer = Renamer::new(&repo)?;
-        if let Some(resumed) = Progress::during(|progress| renamer.finish_interrupted(progress))? {
+        if let Some(resumed) =
+            ProgressLine::during(|progress| renamer.finish_interrupted(progress))?
+        {
             let count = branches(resumed.branches.len());
             stderr(format_args!("Finished an interrupted rename of {count}."));
             leave_out(&mut request.selection, &resumed);
@@ -97,7 +100,7 @@ impl Args {
             return Err(error.with_hint("Add --yes, or give the branches' exact names."));
         }
 
-        Progress::during(|progress| renamer.apply(&plan, progress))?;
+        ProgressLine::during(|progress| renamer.apply(&plan, progress))?;
         if asks && !self.json {
             stdout(summary::summary(&plan, Tense::Done))?;
         } else {
@@ -164,18 +167,8 @@ impl Args {
     }
 }
 
-impl rename::Progress for Progress {
-    fn doing(&self, what: &str) {
-        Progress::doing(self, what);
-    }
-
-    fn count(&self, what: &str, done: usize, total: usize) {
-        Progress::count(self, what, done, total);
-    }
-}
-
 fn make_plan(repo: &Repo, request: &RenameRequest) -> Result<Plan> {
-    Progress::during(|progress| {
+    ProgressLine::during(|progress| {
         progress.doing("Reading the branches");
         rename::plan(repo, request, progress)
     })
