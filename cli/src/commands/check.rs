@@ -11,9 +11,7 @@ use branchrule_engine::repo::{FoundRule, Repo};
 use branchrule_engine::rule::Rule;
 use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::text::branches;
-use branchrule_engine::verdict::{
-    Facts, Gate, NoRepository, Reason, Verdict, judge_without_suggestion,
-};
+use branchrule_engine::verdict::{Facts, Gate, NoRepository, Reason, Verdict, judge};
 use serde_json::json;
 
 use crate::ci::{Build, Job};
@@ -131,7 +129,7 @@ fn verdicts_on(
     let mut verdicts = Vec::new();
     let mut bad_branches = BTreeSet::new();
     for name in names {
-        let verdict = judge_without_suggestion(name, Gate::Checked, facts)?;
+        let verdict = judge(name, Gate::Checked, facts)?;
         if !verdict.passes() && facts.is_local(name)? {
             bad_branches.insert(name);
         }

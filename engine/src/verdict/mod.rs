@@ -30,8 +30,6 @@ pub enum Gate<'a> {
     Checked,
 }
 
-pub use self::judge as judge_without_suggestion;
-
 /// Decides whether `name` may appear at `gate`. The caller finds the name to use, if it needs one.
 pub fn judge(name: &BranchName, gate: Gate<'_>, facts: &dyn Facts) -> Result<Verdict> {
     let verdict = decide(name, gate, facts)?;
