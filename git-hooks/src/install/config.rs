@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use branchrule_engine::changes::{Changes, Visibility};
-use branchrule_engine::platform;
 use branchrule_engine::repo::{Git, Repo};
+use branchrule_engine::{files, platform};
 use gix::bstr::{BString, ByteSlice};
 
 use super::layout::{HooksFolder, INCLUDE};
@@ -190,6 +190,12 @@ pub(super) fn hooks_paths(git_dir: &Path, work_dir: Option<&Path>) -> Result<Vec
 
 /// `git config`, as the worktree with this git folder sees it.
 pub(super) fn in_worktree(git_dir: &Path) -> Git {
+    // An `includeIf` also matches the path by which the user came here, with its links unresolved.
+    let as_reached = PathBuf::from(std::env::var_os("PWD").unwrap_or_default())
+        .join(std::env::var_os("GIT_DIR").unwrap_or(".git".into()));
+    let is_this =
+        as_reached.is_absolute() && files::resolve(&as_reached) == files::resolve(git_dir);
+    let git_dir = if is_this { &as_reached } else { git_dir };
     Git::new(["config"]).inside(git_dir).env("GIT_DIR", git_dir)
 }
 

@@ -10,7 +10,7 @@ use gix::bstr::ByteSlice;
 
 use super::git_hook::GitHook;
 use super::layout::{DISPLACED, HooksFolder, PRIVATE};
-use super::occupant::{Occupant, Slot};
+use super::occupant::{Occupant, Slot, asks_git_for_its_folder};
 
 /// The hook that was set aside for one of ours, if there is one.
 pub(super) fn hook(folder: &HooksFolder, hook: GitHook) -> Option<PathBuf> {
@@ -30,6 +30,9 @@ pub(super) fn must_stay_in_place(folder: &HooksFolder, git_hook: GitHook) -> Res
     let Some(path) = users.filter(|path| path.is_file()) else {
         return Ok(false);
     };
+    if asks_git_for_its_folder(&path)? {
+        return Ok(false);
+    }
     let content = files::read(&path)?.unwrap_or_default();
     let words = Vec::from_iter(content.fields_with(|c| c.is_whitespace() || "(`;".contains(c)));
     Ok(words

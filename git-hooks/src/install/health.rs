@@ -13,7 +13,7 @@ use super::git_hook::GitHook;
 use super::hooks_path::{by_hand, forwarders, include};
 use super::layout::{ASK, FolderRole, HooksFolder, INCLUDE};
 use super::neighbours::companions;
-use super::occupant::{Occupant, Slot, has_code, installed_settings};
+use super::occupant::{Occupant, Slot, asks_git_for_its_folder, has_code, installed_settings};
 use super::program::{self, ProgramLookup};
 use super::script::{self, ScriptSettings};
 use crate::hook::Hook;
@@ -24,6 +24,8 @@ pub struct HookHealth {
     pub hooks: Vec<(Hook, HookState)>,
     /// The repository's own hooks that our folder hides and does not forward.
     pub hidden_hooks: Vec<PathBuf>,
+    /// Those that it forwards, but that ask git where the hooks are, and so miss the files beside them.
+    pub misled_hooks: Vec<PathBuf>,
     /// Whether `core.hooksPath` itself names our folder, so that losing it would turn all hooks off.
     pub is_set_by_hand: bool,
     /// Whether our folder belongs to the repository of which this is a copy.
@@ -93,6 +95,7 @@ impl HookHealth {
         let mut health = Self {
             hooks: Vec::new(),
             hidden_hooks: Vec::new(),
+            misled_hooks: Vec::new(),
             is_set_by_hand: false,
             is_borrowed: false,
             settings: installed_settings(&folder)?,
@@ -106,7 +109,7 @@ impl HookHealth {
         if let Some(value) = values.last()
             && value.folder.role == FolderRole::Forwarders
         {
-            health.hidden_hooks = health.not_forwarded(&forwarders::hidden_by(repo, &values)?)?;
+            health.look_behind_forwarders(&forwarders::hidden_by(repo, &values)?)?;
             if value.level != config::ConfigScope::Global
                 && value.folder != HooksFolder::forwarders_of(repo)
             {
@@ -185,17 +188,19 @@ impl HookHealth {
         }))
     }
 
-    fn not_forwarded(&self, hidden: &HooksFolder) -> Result<Vec<PathBuf>> {
-        let mut lost = Vec::new();
+    fn look_behind_forwarders(&mut self, hidden: &HooksFolder) -> Result<()> {
         for hook in GitHook::all() {
-            if platform::is_executable(&hidden.hook(hook))
-                && forwarders::has_users_hook(hidden, hook)?
-                && !is_reached(&self.folder, hook, &Slot::find(&self.folder, hook)?)
-            {
-                lost.push(hidden.hook(hook));
+            let path = hidden.hook(hook);
+            if !platform::is_executable(&path) || !forwarders::has_users_hook(hidden, hook)? {
+                continue;
+            }
+            if !is_reached(&self.folder, hook, &Slot::find(&self.folder, hook)?) {
+                self.hidden_hooks.push(path);
+            } else if asks_git_for_its_folder(&path)? {
+                self.misled_hooks.push(path);
             }
         }
-        Ok(lost)
+        Ok(())
     }
 }
 

@@ -95,7 +95,7 @@ impl HooksFolder {
         let parent = path.parent().unwrap_or(&path);
         let is_ours = path.is_absolute()
             && (parent.ends_with("branchrule/hooks")
-                || path.ends_with(FORWARDERS) && parent.join("HEAD").exists());
+                || path.ends_with(FORWARDERS) && (parent.join("HEAD").exists() || !path.exists()));
         let role = if is_ours {
             FolderRole::Forwarders
         } else {

@@ -140,6 +140,16 @@ pub(super) fn has_code(hook: &Path, text: &[u8]) -> Result<bool> {
         .any(|line| !line.trim().starts_with(b"#") && line.contains_str(text)))
 }
 
+/// Whether a hook seems to ask git where the hooks are. Behind forwarders, git names their folder.
+pub(super) fn asks_git_for_its_folder(hook: &Path) -> Result<bool> {
+    for question in ["--git-path hooks", "core.hooksPath)"] {
+        if hook.is_file() && has_code(hook, question.as_bytes())? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 /// How the install in a folder was made, if any of its scripts is left to tell.
 pub(super) fn installed_settings(folder: &HooksFolder) -> Result<Option<ScriptSettings>> {
     for hook in [

@@ -94,6 +94,19 @@ fn each_worktree_has_its_own_answer_and_a_relative_path_stays_relative() {
 }
 
 #[test]
+fn an_include_that_holds_only_through_a_link_is_followed() {
+    let home = Home::after(&format!(
+        "{SET_UP} ln -s . ~/link; sets a > ~/a.conf
+         git config --global 'includeIf.gitdir:~/link/.path' ~/a.conf
+         touch -t 202001010000 ~/.gitconfig ~/a.conf
+         cd ~/link/app; branchrule install; touch -t 202001010000 .git/config
+         for top in link/app app link/app; do cd ~/$top; git hook run pre-commit; git hook run pre-commit; done"
+    ));
+    assert_eq!(take_log(&home), "a\na\nown\nown\na\na");
+    assert_ne!(home.run("cd ~/link/app; git branch Nope").code, 0);
+}
+
+#[test]
 fn with_an_answer_it_starts_no_git_and_a_damaged_one_does_no_harm() {
     for way in &WAYS[1..] {
         let home = Home::after(&format!(

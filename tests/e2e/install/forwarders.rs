@@ -63,6 +63,18 @@ fix: branchrule install
 }
 
 #[test]
+fn a_saved_value_that_names_the_forwarders_of_before_a_move_is_removed() {
+    for command in ["install", "uninstall"] {
+        let home = with_own_hook(WAYS[1]);
+        home.ok(&format!(
+            r#"git config core.hooksPath "$(git config core.hooksPath)"
+            mv ~/app ~/moved; cd ~/moved; branchrule {command}; {COMMIT}; mv ~/moved ~/app"#
+        ));
+        assert_eq!(take_log(&home), "pre-commit", "{command}");
+    }
+}
+
+#[test]
 fn whoever_can_read_the_repository_can_read_the_install_whatever_the_umask() {
     for way in &WAYS[..2] {
         let home = Home::default();

@@ -198,6 +198,27 @@ fn an_earlier_hook_finds_what_is_later_put_beside_it_and_not_what_is_taken_away(
 }
 
 #[test]
+fn a_hook_that_asks_git_for_its_folder_gets_the_plain_install_or_a_warning() {
+    let home = Home::default();
+    home.write(
+        ".git/hooks/pre-push",
+        "#!/bin/sh\nfor hook in $(find \"$(git rev-parse --git-path hooks)/pre-push.d\" -type f); do $hook; done\n",
+    );
+    home.write(".git/hooks/pre-push.d/scan", LOGGING_HOOK);
+    home.ok("branchrule install; git push -q");
+    assert_eq!(take_log(&home), "scan");
+    home.run("branchrule install --hooks-path | grep asks; branchrule doctor | grep -A1 asks | tr -s ' '")
+        .shows(branchrule_tests::str![[r#"
+status 0
+--- stdout
+  - .git/hooks/pre-push asks git for the hooks folder, and now gets branchrule's. Make it find the files beside it with "$(dirname "$0")"
+ note your hooks .git/hooks/pre-push asks git for the hooks folder, and gets branchrule's
+ fix: make it find the files beside it with "$(dirname "$0")"
+
+"#]]);
+}
+
+#[test]
 fn a_hook_that_looks_around_with_find_is_not_moved() {
     let home = Home::default();
     let dispatcher = "#!/bin/sh\nfor hook in $(find \"$0.d\" -type f); do $hook; done\n";

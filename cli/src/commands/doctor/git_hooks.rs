@@ -49,6 +49,14 @@ pub(super) fn findings(repo: &Repo, health: &HookHealth) -> Result<Vec<Finding>>
         );
         findings.push(Finding::fault("your hooks", text, &fix));
     }
+    for hook in &health.misled_hooks {
+        let text = format!(
+            "{} asks git for the hooks folder, and gets branchrule's",
+            output::path(hook)
+        );
+        let fix = r#"make it find the files beside it with "$(dirname "$0")""#;
+        findings.push(Finding::note("your hooks", text, fix));
+    }
     for hook in health.lacking_for_lfs_locks(repo)? {
         let (path, name) = (
             output::path(&hook),

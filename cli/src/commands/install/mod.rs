@@ -166,6 +166,12 @@ fn next_steps(repo: &Repo) -> Result<Vec<String>> {
             "The rule is off here. To turn it on: git config --unset {ENABLED_KEY}"
         ));
     }
+    for hook in HookHealth::of(repo)?.misled_hooks {
+        steps.push(format!(
+            "{} asks git for the hooks folder, and now gets branchrule's. Make it find the files beside it with \"$(dirname \"$0\")\"",
+            output::path(&hook)
+        ));
+    }
     let rule = match repo.rule() {
         Ok(rule) => rule,
         Err(broken) => {

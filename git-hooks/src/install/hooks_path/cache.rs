@@ -56,6 +56,13 @@ pub(in crate::install) fn refresh(
     ]);
     answer.require(&[b"[ \"$br_git\" -ef ", &quote(repo.git_dir())?, b" ]"]);
     let inputs = ConfigInputs::of(repo)?;
+    // On Windows, the shell spells these paths in another way than the one in which they arrive.
+    if inputs.depend_on_route && cfg!(unix) {
+        for name in ["PWD", "GIT_DIR"] {
+            let value = quote(std::env::var_os(name).unwrap_or_default().as_ref())?;
+            answer.require(&[b"[ \"$", name.as_bytes(), b"\" = ", &value, b" ]"]);
+        }
+    }
     // Our own include only says that these forwarders run, which they know.
     for file in inputs.files.iter().filter(|file| !file.ends_with(INCLUDE)) {
         answer.require_unchanged(file)?;
@@ -73,6 +80,8 @@ struct ConfigInputs {
     files: BTreeSet<PathBuf>,
     /// Whether nothing else has a say, such as the current branch.
     are_complete: bool,
+    /// Whether an include may hold only if the repository is reached through a symbolic link.
+    depend_on_route: bool,
 }
 
 impl ConfigInputs {
@@ -84,6 +93,7 @@ impl ConfigInputs {
             ]),
             // This variable makes `git config`, and no other command, read a file of its own.
             are_complete: std::env::var_os("GIT_CONFIG").is_none(),
+            depend_on_route: false,
         };
         inputs.files.extend(users_files()?);
         if !std::env::var("GIT_CONFIG_NOSYSTEM").is_ok_and(is_true) {
@@ -109,6 +119,8 @@ impl ConfigInputs {
         let (key, value) = entry.split_once_str("\n").unwrap_or((entry, b""));
         if key == b"include.path" || key.starts_with(b"includeif.") {
             self.are_complete &= !key.starts_with(b"includeif.onbranch:");
+            self.depend_on_route |=
+                key.starts_with(b"includeif.gitdir") && !value.ends_with_str(INCLUDE);
             match config::expand(value) {
                 Ok(included) if !value.starts_with(b"%(") => {
                     self.files.insert(file.with_file_name(included));
