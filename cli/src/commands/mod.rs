@@ -37,8 +37,8 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Install(install::Args),
-    Uninstall(uninstall::Args),
+    Install(install::InstallArgs),
+    Uninstall(uninstall::UninstallArgs),
     /// Prepare a folder for core.hooksPath, and print it
     HooksPath,
     /// Check that the hooks run from here, and say how to fix those that do not

@@ -18,7 +18,7 @@ const RENAME_LOCKS: [&str; 3] = ["rename-turn", "rename-token", "rename-probe"];
 
 /// Remove the hooks and entries, and restore what was there
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct UninstallArgs {
     /// Remove the global install instead of this repository's
     #[arg(long)]
     global: bool,
@@ -30,7 +30,7 @@ pub(super) struct Args {
     agent: Vec<String>,
 }
 
-impl Args {
+impl UninstallArgs {
     pub(super) fn run(self) -> Result<()> {
         if self.global {
             self.uninstall_globally()

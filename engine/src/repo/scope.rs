@@ -28,13 +28,6 @@ pub enum Scope {
     Global,
 }
 
-/// What [`ENABLED_KEY`] says.
-enum Switch {
-    On,
-    Off,
-    Unset,
-}
-
 /// Why the hooks leave a repository alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "`Display` says what each means")]
@@ -80,8 +73,8 @@ impl Repo {
         if scope == Scope::Global && self.config_flag(GLOBAL_KEY) == Some(true) {
             return self.exemption_if_covered();
         }
-        Ok(match (self.switch()?, scope) {
-            (Switch::Off, _) => Some(Exemption::Disabled),
+        Ok(match (self.is_enabled()?, scope) {
+            (Some(false), _) => Some(Exemption::Disabled),
             (_, Scope::Global) => Some(Exemption::Outside),
             (_, Scope::Repository) => None,
         })
@@ -89,12 +82,12 @@ impl Repo {
 
     /// Why a global install would leave the repository alone, even below one of its folders.
     pub fn exemption_if_covered(&self) -> Result<Option<Exemption>> {
-        Ok(match self.switch()? {
-            Switch::On => None,
-            Switch::Off => Some(Exemption::Disabled),
+        Ok(match self.is_enabled()? {
+            Some(true) => None,
+            Some(false) => Some(Exemption::Disabled),
             // A rule file there is the package's, and says nothing of what the user wants.
-            Switch::Unset if self.lies_in(is_passed_over)? => Some(Exemption::Cache),
-            Switch::Unset => self.sign_of_a_tool()?.filter(|_| !self.found_rule().is_own),
+            None if self.lies_in(is_passed_over)? => Some(Exemption::Cache),
+            None => self.sign_of_a_tool()?.filter(|_| !self.found_rule().is_own),
         })
     }
 
@@ -113,26 +106,16 @@ impl Repo {
         })
     }
 
-    fn switch(&self) -> Result<Switch> {
+    /// What [`ENABLED_KEY`] says, if it is set.
+    fn is_enabled(&self) -> Result<Option<bool>> {
         // `git -c` hands its settings to a hook in a variable that gix does not read.
         let settings = std::env::var_os("GIT_CONFIG_PARAMETERS").unwrap_or_default();
-        let value = if settings
-            .as_encoded_bytes()
-            .to_ascii_lowercase()
-            .contains_str(ENABLED_KEY)
-        {
-            let line = self
-                .git(["config", "--type=bool", ENABLED_KEY])
-                .bytes_if_found()?;
-            line.map(|line| is_true(line.trim_end()))
-        } else {
-            self.config_flag(ENABLED_KEY)
-        };
-        Ok(match value {
-            Some(true) => Switch::On,
-            Some(false) => Switch::Off,
-            None => Switch::Unset,
-        })
+        let settings = settings.as_encoded_bytes().to_ascii_lowercase();
+        if !settings.contains_str(ENABLED_KEY) {
+            return Ok(self.config_flag(ENABLED_KEY));
+        }
+        let git = self.git(["config", "--type=bool", ENABLED_KEY]);
+        Ok(git.bytes_if_found()?.map(|line| is_true(line.trim_end())))
     }
 
     /// Whether the repository, or a folder between it and the home folder, is of some kind.

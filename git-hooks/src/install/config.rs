@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use branchrule_engine::changes::{Changes, Visibility};
+use branchrule_engine::changes::{Change, Changes, Visibility};
 use branchrule_engine::repo::{Git, Repo};
 use branchrule_engine::{files, platform};
 use gix::bstr::{BString, ByteSlice};
@@ -58,7 +58,7 @@ impl ConfigTarget {
     ) {
         let mut all = self.args();
         all.extend(args.iter().map(|arg| arg.as_ref().to_owned()));
-        changes.configure(all, visibility);
+        changes.add(Change::Config { args: all }, visibility);
     }
 
     /// Plans to remove one value of a key.

@@ -15,7 +15,8 @@ use super::layout::{ASK, HooksFolder};
 pub enum ScanTarget {
     /// Those that a global install covers.
     Covered,
-    /// Also those that have only got its scripts from git's template: bare ones, and those in caches.
+    /// Also those that have only got its scripts from git's template: bare ones, those in caches,
+    /// and submodules that are not checked out.
     WithScripts,
 }
 
@@ -88,10 +89,13 @@ fn main_worktree(
 
 impl ScanTarget {
     fn enters(self, folder: &Path) -> bool {
-        let is_left_out = match self {
-            Self::Covered => is_passed_over(folder),
-            Self::WithScripts => is_private_on_a_mac(folder),
-        };
-        !is_left_out && !folder.ends_with(".git")
+        match self {
+            Self::Covered => !is_passed_over(folder) && !folder.ends_with(".git"),
+            // A submodule that is not checked out has only its git folder.
+            Self::WithScripts if folder.with_file_name("").ends_with(".git") => {
+                folder.ends_with("modules")
+            }
+            Self::WithScripts => !is_private_on_a_mac(folder),
+        }
     }
 }

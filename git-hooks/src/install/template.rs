@@ -7,7 +7,6 @@ use anyhow::{Context, Result};
 use branchrule_engine::changes::Visibility::{Quiet, Shown};
 use branchrule_engine::changes::{Change, Changes};
 use branchrule_engine::repo::Git;
-use branchrule_engine::{files, platform};
 use walkdir::WalkDir;
 
 use super::config::{self, ConfigScope, ConfigTarget, INCLUDE_PATH, PathValue};
@@ -139,12 +138,7 @@ fn plan_copy(from: &Path, to: &Path, changes: &mut Changes) -> Result<()> {
         } else if source.is_dir() {
             changes.add(Change::MakeFolder { path }, Quiet);
         } else {
-            let change = Change::Write {
-                path,
-                content: files::read(&source)?.unwrap_or_default(),
-                executable: platform::is_executable(&source),
-            };
-            changes.add(change, Quiet);
+            changes.copy(&source, path, Quiet)?;
         }
     }
     Ok(())

@@ -296,3 +296,17 @@ fn a_later_clone_keeps_two_hooks_and_uninstall_finds_every_copy_of_the_template(
         ""
     );
 }
+
+#[test]
+fn uninstall_reaches_a_submodule_that_is_not_checked_out() {
+    let home = Home::after(
+        "branchrule install --global --no-agents; git clone -q . ../lib
+         for name in out in; do git -c protocol.file.allow=always submodule -q add ~/lib $name; done
+         git commit -qm 'Add two'; git submodule -q deinit out
+         branchrule uninstall --global",
+    );
+    assert_eq!(
+        home.ok("find .git/modules -path '*/hooks/*' ! -name '*.sample'"),
+        ""
+    );
+}

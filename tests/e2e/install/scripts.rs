@@ -224,3 +224,16 @@ fn a_large_transaction_takes_linear_time_and_no_other_program() {
     }
     assert_eq!(take_log(&home), "");
 }
+
+#[test]
+fn a_skipped_transaction_starts_no_program_and_the_users_hook_still_gets_it() {
+    let home = Home::default();
+    home.write(
+        ".git/hooks/reference-transaction",
+        "#!/bin/sh\n[ $1 != prepared ] || cut -d ' ' -f 3 >> ~/log\n",
+    );
+    home.ok("branchrule install
+         echo '[ $1 = link ] || echo asked >> ~/log' > .git/hooks/branchrule/ask.sh
+         BRANCHRULE_SKIP=1 git branch Nope");
+    assert_eq!(home.ok("cat ~/log"), "refs/heads/Nope");
+}

@@ -23,7 +23,7 @@ use crate::output;
 
 /// Set up the git hooks and the Claude Code hook, or fix them
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct InstallArgs {
     /// Cover all your repositories instead of this one
     #[arg(long)]
     global: bool,
@@ -43,7 +43,7 @@ pub(super) struct Args {
     agents: agents::AgentArgs,
 }
 
-impl Args {
+impl InstallArgs {
     pub(super) fn run(self) -> Result<()> {
         if self.global {
             self.install_globally()

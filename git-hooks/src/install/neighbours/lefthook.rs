@@ -40,12 +40,6 @@ pub(in crate::install) fn restore_displaced(repo: &Repo, folder: &HooksFolder) -
     changes.apply()
 }
 
-/// Whether lefthook has taken a hook's place, and our script is waiting beside it.
-fn has_displaced(folder: &HooksFolder, hook: GitHook) -> Result<bool> {
-    Ok(Occupant::of(&folder.displaced(hook))?.is_ours()
-        && Occupant::of(&folder.hook(hook))? == Occupant::Lefthook)
-}
-
 /// Whether a worktree has a config file for lefthook.
 pub(in crate::install) fn is_configured(top: &Path) -> bool {
     let has_file = |name: &str| {
@@ -56,10 +50,13 @@ pub(in crate::install) fn is_configured(top: &Path) -> bool {
     CONFIG_NAMES.into_iter().any(has_file)
 }
 
+/// The hooks whose place lefthook has taken, with our script waiting beside it.
 fn displaced(folder: &HooksFolder) -> Result<Vec<(GitHook, Slot)>> {
     let mut displaced = Vec::new();
     for hook in GitHook::all() {
-        if has_displaced(folder, hook)? {
+        if Occupant::of(&folder.displaced(hook))?.is_ours()
+            && Occupant::of(&folder.hook(hook))? == Occupant::Lefthook
+        {
             displaced.push((hook, Slot::find(folder, hook)?));
         }
     }

@@ -1,15 +1,14 @@
 //! An install or uninstall as data, so that a dry run shows exactly what a real one does.
 
+mod apply;
+
 use std::ffi::OsString;
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::files::{self, Staged};
-use crate::platform;
-use crate::repo::Git;
+use crate::{files, platform};
 
 /// One change to the disk.
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
@@ -33,6 +32,14 @@ pub enum Change {
 }
 
 impl Change {
+    fn write(path: PathBuf, content: Vec<u8>, executable: bool) -> Self {
+        Self::Write {
+            path,
+            content,
+            executable,
+        }
+    }
+
     /// The path at which it puts something.
     fn made(&self) -> Option<&Path> {
         match self {
@@ -90,11 +97,6 @@ impl Changes {
         }
     }
 
-    /// Adds a run of `git config`.
-    pub fn configure(&mut self, args: Vec<OsString>, visibility: Visibility) {
-        self.add(Change::Config { args }, visibility);
-    }
-
     /// Adds new content for a file.
     pub fn write(
         &mut self,
@@ -102,12 +104,10 @@ impl Changes {
         content: impl Into<Vec<u8>>,
         visibility: Visibility,
     ) {
-        let change = Change::Write {
-            path: path.into(),
-            content: content.into(),
-            executable: false,
-        };
-        self.add(change, visibility);
+        self.add(
+            Change::write(path.into(), content.into(), false),
+            visibility,
+        );
     }
 
     /// Adds new content for a file that can be run.
@@ -117,12 +117,7 @@ impl Changes {
         content: impl Into<Vec<u8>>,
         visibility: Visibility,
     ) {
-        let change = Change::Write {
-            path: path.into(),
-            content: content.into(),
-            executable: true,
-        };
-        self.add(change, visibility);
+        self.add(Change::write(path.into(), content.into(), true), visibility);
     }
 
     /// Adds a move.
@@ -212,14 +207,7 @@ impl Changes {
                 )
             }
         };
-        self.add(
-            Change::Write {
-                path,
-                content,
-                executable,
-            },
-            visibility,
-        );
+        self.add(Change::write(path, content, executable), visibility);
         Ok(true)
     }
 
@@ -250,63 +238,6 @@ impl Changes {
         shown
     }
 
-    /// Makes the changes. What can fail goes first: all writing, out of sight, and then git's config.
-    pub fn apply(&self) -> Result<()> {
-        let mut new_folders = NewFolders::default();
-        let mut staged = Vec::new();
-        for change in self.all() {
-            if let Some(path) = change.made() {
-                new_folders.make_for(path)?;
-            }
-            if let Change::Write {
-                path,
-                content,
-                executable,
-            } = change
-            {
-                staged.push(if *executable {
-                    Staged::program(path, content)?
-                } else {
-                    Staged::file(path, content)?
-                });
-            }
-        }
-        for change in self.all() {
-            if let Change::Config { args } = change {
-                Git::new(["config"]).args(args).bytes()?;
-            }
-        }
-        let mut staged = staged.into_iter();
-        for change in self.all() {
-            match change {
-                Change::Config { .. } => {}
-                Change::Write { .. } => staged.next().expect("each write is staged").commit()?,
-                Change::Move { from, to } => fs::rename(from, to)
-                    .with_context(|| format!("cannot move {}", from.display()))?,
-                Change::Link { path, target } => platform::symlink(target, path)
-                    .with_context(|| format!("cannot link {}", path.display()))?,
-                Change::MakeFolder { path } => fs::create_dir_all(path)
-                    .with_context(|| format!("cannot create {}", path.display()))?,
-                Change::Remove { path } => remove_file_or_empty_folder(path)?,
-            }
-        }
-        let written = self
-            .all()
-            .filter(|change| matches!(change, Change::Write { .. }));
-        let created = new_folders.0.iter().map(PathBuf::as_path);
-        for path in created.chain(written.filter_map(Change::made)) {
-            if let Some((_, model)) = self
-                .shared
-                .iter()
-                .find(|(folder, _)| path.starts_with(folder))
-            {
-                share(path, model)
-                    .with_context(|| format!("cannot set the mode of {}", path.display()))?;
-            }
-        }
-        Ok(())
-    }
-
     fn all(&self) -> impl DoubleEndedIterator<Item = &Change> {
         self.planned.iter().map(|(change, _)| change)
     }
@@ -319,64 +250,5 @@ impl Changes {
 
     fn last_to_touch(&self, path: &Path) -> Option<&Change> {
         self.all().rfind(|change| change.touches(path))
-    }
-}
-
-/// Gives the group and others those rights to read and to run that they have on `model`.
-#[cfg(unix)]
-fn share(path: &Path, model: &Path) -> std::io::Result<()> {
-    use std::os::unix::fs::PermissionsExt;
-
-    let mode = path.metadata()?.permissions().mode();
-    let rights = if mode & 0o100 == 0 { 0o044 } else { 0o055 };
-    let shared = mode | (model.metadata()?.permissions().mode() & rights);
-    if shared == mode {
-        return Ok(());
-    }
-    fs::set_permissions(path, fs::Permissions::from_mode(shared))
-}
-
-/// On Windows, a new file gets its rights from its folder.
-#[cfg(not(unix))]
-fn share(_path: &Path, _model: &Path) -> std::io::Result<()> {
-    Ok(())
-}
-
-fn remove_file_or_empty_folder(path: &Path) -> Result<()> {
-    if path.is_symlink() {
-        return fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()));
-    }
-    if !path.is_dir() {
-        return files::remove(path);
-    }
-    match fs::remove_dir(path) {
-        Err(error) if error.kind() == ErrorKind::DirectoryNotEmpty => Ok(()),
-        outcome => outcome.with_context(|| format!("cannot remove {}", path.display())),
-    }
-}
-
-/// Folders that go again if nothing ends up in them.
-#[derive(Default)]
-struct NewFolders(Vec<PathBuf>);
-
-impl NewFolders {
-    fn make_for(&mut self, file: &Path) -> Result<()> {
-        let above = file.ancestors().skip(1);
-        let missing: Vec<&Path> = above.take_while(|folder| !folder.exists()).collect();
-        for folder in missing.into_iter().rev() {
-            fs::create_dir(folder)
-                .with_context(|| format!("cannot create {}", folder.display()))?;
-            self.0.push(folder.into());
-        }
-        Ok(())
-    }
-}
-
-impl Drop for NewFolders {
-    fn drop(&mut self) {
-        for folder in self.0.iter().rev() {
-            // This fails for each folder that is in use, as it should.
-            _ = fs::remove_dir(folder);
-        }
     }
 }
