@@ -24,14 +24,6 @@ pub fn names(list: &str) -> BTreeSet<String> {
     list.split_whitespace().map(String::from).collect()
 }
 
-/// Asserts that a text holds each of some pieces.
-#[track_caller]
-pub fn assert_has(text: &str, pieces: &[&str]) {
-    for piece in pieces {
-        assert!(text.contains(piece), "no `{piece}` in:\n{text}");
-    }
-}
-
 /// The command that a git hook's refusal offers.
 #[track_caller]
 pub fn offered(message: &str) -> &str {
