@@ -9,7 +9,7 @@ use super::budget::Budget;
 use super::dialect::Dialect;
 use super::input::Input;
 use super::location::Location;
-use super::programs::{self, ShellCall, Wrapped};
+use super::programs::{self, ShellCall, WrappedCommand};
 use super::status::CommandStatus;
 use super::system::{Process, System};
 use super::{bash, powershell};
@@ -88,7 +88,7 @@ impl Launcher<'_> {
         }
     }
 
-    fn run_wrapped(&mut self, wrapped: &Wrapped, process: &Process<'_>) -> CommandStatus {
+    fn run_wrapped(&mut self, wrapped: &WrappedCommand, process: &Process<'_>) -> CommandStatus {
         let env = |name: &str| {
             let setting = wrapped.settings.iter().rfind(|(key, _)| key == name);
             match setting {

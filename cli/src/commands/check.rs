@@ -20,7 +20,7 @@ use crate::status::Status;
 
 /// Check names against the rule
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct CheckArgs {
     /// The names [default: CI's source branch, or the current branch]
     names: Vec<OsString>,
     /// Check every local branch but the local-only ones
@@ -40,7 +40,7 @@ enum Selection {
     Nothing(&'static str),
 }
 
-impl Args {
+impl CheckArgs {
     pub(super) fn run(self) -> Result<Status> {
         let repo = Repo::find_here()?;
         let facts: &dyn Facts = match &repo {

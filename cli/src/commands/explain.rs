@@ -13,7 +13,7 @@ use crate::status::Status;
 
 /// Show the branches that a shell command would create, and the verdict on each
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct ExplainArgs {
     /// Read the command as PowerShell
     #[arg(long)]
     powershell: bool,
@@ -22,7 +22,7 @@ pub(super) struct Args {
     command: Vec<String>,
 }
 
-impl Args {
+impl ExplainArgs {
     pub(super) fn run(self) -> Result<Status> {
         let dialect = if self.powershell {
             Dialect::PowerShell

@@ -16,7 +16,7 @@ const GITLAB_LIMIT: usize = 511;
 
 /// Print the rule in a form that a forge enforces
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct ExportArgs {
     /// The forge
     forge: Forge,
     /// For GitHub without an Enterprise plan: a ruleset that checks only a new branch's type
@@ -32,7 +32,7 @@ enum Forge {
     Gitlab,
 }
 
-impl Args {
+impl ExportArgs {
     pub(super) fn run(self) -> Result<()> {
         let facts = facts_here()?;
         let rule = facts.required_rule()?;

@@ -43,12 +43,12 @@ enum Command {
     HooksPath,
     /// Check that the hooks run from here, and say how to fix those that do not
     Doctor,
-    Check(check::Args),
-    Suggest(suggest::Args),
-    New(new::Args),
-    Rename(rename::Args),
-    Explain(explain::Args),
-    Export(export::Args),
+    Check(check::CheckArgs),
+    Suggest(suggest::SuggestArgs),
+    New(new::NewArgs),
+    Rename(rename::RenameArgs),
+    Explain(explain::ExplainArgs),
+    Export(export::ExportArgs),
     /// Print completions for a shell
     Completions {
         /// The shell

@@ -14,13 +14,13 @@ use crate::status::Status;
 
 /// Create a branch from a few words, and switch to it
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct NewArgs {
     /// The work, such as: fix Login crash on Safari
     #[arg(required = true)]
     text: Vec<String>,
 }
 
-impl Args {
+impl NewArgs {
     pub(super) fn run(self) -> Result<Status> {
         let text = self.text.join(" ");
         let facts = facts_here()?;

@@ -14,13 +14,13 @@ use crate::status::Status;
 
 /// Print a free name that meets the rule
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct SuggestArgs {
     /// A bad name, or a few words about the work
     #[arg(required = true)]
     text: Vec<String>,
 }
 
-impl Args {
+impl SuggestArgs {
     pub(super) fn run(self) -> Result<Status> {
         let text = self.text.join(" ");
         let facts = facts_here()?;

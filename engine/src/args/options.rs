@@ -12,7 +12,7 @@ pub type Table = &'static str;
 /// A command line, split by a [`Table`].
 #[derive(Debug, Default)]
 pub struct Parsed<'a> {
-    options: Vec<Given>,
+    options: Vec<GivenOption>,
     /// The arguments that are not options, in order.
     pub operands: Vec<&'a Word>,
     /// How many operands came before `--`, if that was given.
@@ -21,7 +21,7 @@ pub struct Parsed<'a> {
 
 /// One option on a command line.
 #[derive(Debug)]
-struct Given {
+struct GivenOption {
     key: &'static str,
     is_negated: bool,
     value: Option<Word>,
@@ -29,9 +29,9 @@ struct Given {
 
 /// One option of a [`Table`].
 #[derive(Clone, Copy, PartialEq)]
-struct Row(&'static str);
+struct OptionSpec(&'static str);
 
-impl Row {
+impl OptionSpec {
     /// Stands for a long option that a partial table leaves out.
     const UNLISTED_LONG: Self = Self("--?");
 
@@ -57,7 +57,7 @@ type Rest<'a> = std::slice::Iter<'a, Word>;
 
 /// Where a program looks for its options.
 #[derive(Clone, Copy, PartialEq)]
-enum Position {
+enum OptionPosition {
     Anywhere,
     BeforeOperands,
 }
@@ -73,26 +73,34 @@ enum Grammar {
 impl<'a> Parsed<'a> {
     /// Reads options wherever they stand. `None` if the program would print its usage and not run.
     pub fn read(table: Table, args: &'a [Word]) -> Option<Self> {
-        Self::read_by(Grammar::Complete(table), Position::Anywhere, args)
+        Self::read_by(Grammar::Complete(table), OptionPosition::Anywhere, args)
     }
 
     /// Reads options up to the first operand, as a program that runs another does.
     pub fn read_leading(table: Table, args: &'a [Word]) -> Option<Self> {
-        Self::read_by(Grammar::Complete(table), Position::BeforeOperands, args)
+        Self::read_by(
+            Grammar::Complete(table),
+            OptionPosition::BeforeOperands,
+            args,
+        )
     }
 
     /// Like [`Self::read`], for a program whose options differ between systems. The table lists
     /// those that matter or take a value, and any other is passed over.
     pub fn read_loosely(table: Table, args: &'a [Word]) -> Option<Self> {
-        Self::read_by(Grammar::Partial(table), Position::Anywhere, args)
+        Self::read_by(Grammar::Partial(table), OptionPosition::Anywhere, args)
     }
 
     /// Like [`Self::read_loosely`], up to the first operand.
     pub fn read_leading_loosely(table: Table, args: &'a [Word]) -> Option<Self> {
-        Self::read_by(Grammar::Partial(table), Position::BeforeOperands, args)
+        Self::read_by(
+            Grammar::Partial(table),
+            OptionPosition::BeforeOperands,
+            args,
+        )
     }
 
-    fn read_by(grammar: Grammar, position: Position, args: &'a [Word]) -> Option<Self> {
+    fn read_by(grammar: Grammar, position: OptionPosition, args: &'a [Word]) -> Option<Self> {
         let mut parsed = Self::default();
         let mut rest = args.iter();
         while let Some(arg) = rest.next() {
@@ -111,7 +119,7 @@ impl<'a> Parsed<'a> {
                     .extend(read_bundle(grammar, &bundle, &mut rest)?);
             } else {
                 parsed.operands.push(arg);
-                if position == Position::BeforeOperands {
+                if position == OptionPosition::BeforeOperands {
                     break;
                 }
             }
@@ -120,7 +128,7 @@ impl<'a> Parsed<'a> {
         Some(parsed)
     }
 
-    fn last(&self, key: &str) -> Option<&Given> {
+    fn last(&self, key: &str) -> Option<&GivenOption> {
         self.options.iter().rfind(|given| given.key == key)
     }
 
@@ -157,7 +165,7 @@ impl<'a> Parsed<'a> {
 }
 
 /// Reads `--name`, `--name=VALUE` or `--name VALUE`, from after the dashes.
-fn read_long(grammar: Grammar, arg: Word, rest: &mut Rest<'_>) -> Option<Given> {
+fn read_long(grammar: Grammar, arg: Word, rest: &mut Rest<'_>) -> Option<GivenOption> {
     let (name, mut value) = match arg.split_once("=") {
         Some((name, value)) => (name, Some(value)),
         None => (arg, None),
@@ -166,7 +174,7 @@ fn read_long(grammar: Grammar, arg: Word, rest: &mut Rest<'_>) -> Option<Given> 
         Grammar::Complete(table) => find_long(table, name.as_str()?)?,
         Grammar::Partial(table) => {
             let listed = find_exactly(table, &format!("--{name}"));
-            (listed.unwrap_or(Row::UNLISTED_LONG), false)
+            (listed.unwrap_or(OptionSpec::UNLISTED_LONG), false)
         }
     };
     if value.is_some() && (is_negated || !row.takes_value()) {
@@ -175,7 +183,7 @@ fn read_long(grammar: Grammar, arg: Word, rest: &mut Rest<'_>) -> Option<Given> 
     if value.is_none() && row.needs_value() && !is_negated {
         value = Some(rest.next()?.clone());
     }
-    Some(Given {
+    Some(GivenOption {
         key: row.key(),
         is_negated,
         value,
@@ -183,7 +191,7 @@ fn read_long(grammar: Grammar, arg: Word, rest: &mut Rest<'_>) -> Option<Given> 
 }
 
 /// Reads short options such as `-qb NAME` or `-qbNAME`, from after the dash.
-fn read_bundle(grammar: Grammar, bundle: &Word, rest: &mut Rest<'_>) -> Option<Vec<Given>> {
+fn read_bundle(grammar: Grammar, bundle: &Word, rest: &mut Rest<'_>) -> Option<Vec<GivenOption>> {
     let (Grammar::Complete(table) | Grammar::Partial(table)) = grammar;
     let is_complete = matches!(grammar, Grammar::Complete(_));
     let mut options = Vec::new();
@@ -194,7 +202,7 @@ fn read_bundle(grammar: Grammar, bundle: &Word, rest: &mut Rest<'_>) -> Option<V
             }
             continue;
         };
-        let mut given = Given {
+        let mut given = GivenOption {
             key: row.key(),
             is_negated: false,
             value: None,
@@ -218,17 +226,17 @@ fn read_bundle(grammar: Grammar, bundle: &Word, rest: &mut Rest<'_>) -> Option<V
     Some(options)
 }
 
-fn rows(table: Table) -> impl Iterator<Item = Row> {
-    table.split_ascii_whitespace().map(Row)
+fn rows(table: Table) -> impl Iterator<Item = OptionSpec> {
+    table.split_ascii_whitespace().map(OptionSpec)
 }
 
-fn find_exactly(table: Table, option: &str) -> Option<Row> {
+fn find_exactly(table: Table, option: &str) -> Option<OptionSpec> {
     rows(table).find(|row| row.spellings().any(|spelling| spelling == option))
 }
 
 /// The option that a name spells or, failing that, the only one that it abbreviates, and whether
 /// the name negates it.
-fn find_long(table: Table, name: &str) -> Option<(Row, bool)> {
+fn find_long(table: Table, name: &str) -> Option<(OptionSpec, bool)> {
     let mut readings = vec![(name, false)];
     if let Some(positive) = name.strip_prefix("no-") {
         readings.push((positive, true));

@@ -11,7 +11,7 @@ use crate::rule::Rule;
 use crate::word::{Segment, Word};
 
 /// A computed part, and the word that stands in for it.
-struct StandIn<'a> {
+struct Placeholder<'a> {
     word: String,
     source: &'a str,
 }
@@ -69,7 +69,7 @@ fn suggest_with(
 }
 
 /// A computed part right behind the missing one may be just that, as in `${TICKET}-login`.
-fn completed_by_a_stand_in(name: &IncompleteName, stand_ins: &[StandIn<'_>]) -> Option<String> {
+fn completed_by_a_stand_in(name: &IncompleteName, stand_ins: &[Placeholder<'_>]) -> Option<String> {
     let [part] = name.missing() else { return None };
     let (before, after) = name.text.split_once(&format!("<{part}>"))?;
     let (separator, slug) = after.split_at_checked(1)?;
@@ -81,7 +81,7 @@ fn completed_by_a_stand_in(name: &IncompleteName, stand_ins: &[StandIn<'_>]) -> 
 fn with_stand_ins(
     name: &PartialName,
     nth_stand_in: fn(usize) -> String,
-) -> (String, Vec<StandIn<'_>>) {
+) -> (String, Vec<Placeholder<'_>>) {
     let known = name.to_string().to_lowercase();
     let mut unused = (1..).map(nth_stand_in).filter(|word| !known.contains(word));
     let mut text = String::new();
@@ -92,7 +92,7 @@ fn with_stand_ins(
             Segment::Unknown { source, .. } => {
                 let word = unused.next().expect("numbers do not run out");
                 text += &word;
-                stand_ins.push(StandIn { word, source });
+                stand_ins.push(Placeholder { word, source });
             }
         }
     }
@@ -100,7 +100,7 @@ fn with_stand_ins(
 }
 
 /// Puts back each computed part whose stand-in is still there.
-fn restore(text: &str, stand_ins: &[StandIn<'_>]) -> Word {
+fn restore(text: &str, stand_ins: &[Placeholder<'_>]) -> Word {
     let mut word = Word::from(text);
     for stand_in in stand_ins {
         if let Some((before, after)) = word.split_once(&stand_in.word) {

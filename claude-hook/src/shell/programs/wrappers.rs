@@ -44,7 +44,7 @@ const WRAPPERS: &[(&str, Table)] = &[
 ];
 
 /// The command that a wrapper starts.
-pub(in crate::shell) struct Wrapped {
+pub(in crate::shell) struct WrappedCommand {
     pub(in crate::shell) command: Vec<Word>,
     /// The variables that are set for it.
     pub(in crate::shell) settings: Vec<(Word, Word)>,
@@ -57,7 +57,7 @@ pub(in crate::shell) fn is_wrapper(program: &str) -> bool {
 }
 
 /// What a program would start. `None` if it is no wrapper, or these options make it start nothing.
-pub(in crate::shell) fn unwrap(program: &str, args: &[Word]) -> Option<Wrapped> {
+pub(in crate::shell) fn unwrap(program: &str, args: &[Word]) -> Option<WrappedCommand> {
     let (_, options) = WRAPPERS.iter().find(|(name, _)| *name == program)?;
     let parsed = Parsed::read_leading(options, args)?;
 
@@ -82,7 +82,7 @@ pub(in crate::shell) fn unwrap(program: &str, args: &[Word]) -> Option<Wrapped> 
         .iter()
         .map_while(|word| word.split_once("="))
         .collect();
-    Some(Wrapped {
+    Some(WrappedCommand {
         command: words.split_off(settings.len()),
         settings,
         folder: parsed.value("--chdir").cloned(),

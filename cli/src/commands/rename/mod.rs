@@ -26,7 +26,7 @@ use crate::status::Status;
 
 /// Rename the branches that break the rule, with their reflogs, config and worktrees
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct RenameArgs {
     /// Only these: exact names, even of long-lived or local-only branches, or globs such as 'sam/*'
     #[arg(value_name = "BRANCH|GLOB", conflicts_with = "plan")]
     branches: Vec<OsString>,
@@ -62,7 +62,7 @@ pub(super) struct Args {
     json: bool,
 }
 
-impl Args {
+impl RenameArgs {
     pub(super) fn run(self) -> Result<Status> {
         let repo = Repo::here()?;
         let mut request = self.request(&repo)?;

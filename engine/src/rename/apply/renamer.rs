@@ -36,12 +36,12 @@ pub struct Resumed {
 }
 
 /// How things stand after a failure.
-struct Aftermath {
+struct FailureReport {
     summary: &'static str,
     hints: Vec<String>,
 }
 
-impl Aftermath {
+impl FailureReport {
     fn halfway(mut hints: Vec<String>) -> Self {
         hints.push("To finish it, run: branchrule rename".into());
         let summary = "the rename stopped halfway and lost nothing";
@@ -164,7 +164,7 @@ impl<'a> Renamer<'a> {
     fn recover(&self, journal: &Journal, sent: &SentSteps<'_>, error: Error) -> Error {
         let aftermath = self.take_back(journal, sent).unwrap_or_else(|second| {
             log::debug!("cannot take the rename back: {second:#}");
-            Aftermath::halfway(sent.describe())
+            FailureReport::halfway(sent.describe())
         });
         let mut error = error.context(aftermath.summary);
         for hint in aftermath.hints {
@@ -174,9 +174,9 @@ impl<'a> Renamer<'a> {
     }
 
     /// Takes back what the remotes were sent, and says how things stand.
-    fn take_back(&self, journal: &Journal, sent: &SentSteps<'_>) -> Result<Aftermath> {
+    fn take_back(&self, journal: &Journal, sent: &SentSteps<'_>) -> Result<FailureReport> {
         if store::has_begun(self.repo, &journal.batch)? {
-            return Ok(Aftermath::halfway(Vec::new()));
+            return Ok(FailureReport::halfway(Vec::new()));
         }
         if remote::is_needed(&journal.batch) {
             // A run that is killed from here on has to push again.
@@ -192,7 +192,7 @@ impl<'a> Renamer<'a> {
         }
         backup::remove_released_refs(self.repo, &journal.batch.deletions)?;
         journal.abandon(self.repo)?;
-        Ok(Aftermath {
+        Ok(FailureReport {
             summary: "nothing was renamed",
             hints: Vec::new(),
         })
@@ -200,7 +200,7 @@ impl<'a> Renamer<'a> {
 
     /// A server that enforces the rule takes no old name back. The batch then shrinks to the
     /// branches that have changed there, unless a remote's push URLs disagree about one.
-    fn keep_what_the_remotes_took(&self, journal: &Journal) -> Result<Aftermath> {
+    fn keep_what_the_remotes_took(&self, journal: &Journal) -> Result<FailureReport> {
         let (mut changed, mut unchanged) = (BTreeSet::new(), BTreeSet::new());
         let mut hints = Vec::new();
         for report in remote::reports(self.repo, &journal.batch)? {
@@ -214,7 +214,7 @@ impl<'a> Renamer<'a> {
             unchanged.extend(report.unchanged);
         }
         if !changed.is_disjoint(&unchanged) {
-            return Ok(Aftermath::halfway(hints));
+            return Ok(FailureReport::halfway(hints));
         }
         let mut shrunk = journal.clone();
         shrunk.batch.retain(|branch| changed.contains(branch));
@@ -222,6 +222,6 @@ impl<'a> Renamer<'a> {
         self.finish_here(&shrunk)?;
         let summary =
             "some changes could not be taken back, so those, and no others, are made here too";
-        Ok(Aftermath { summary, hints })
+        Ok(FailureReport { summary, hints })
     }
 }

@@ -36,7 +36,7 @@ pub(super) struct CommitReader<'a> {
 }
 
 /// A candidate whose commits matter.
-struct Described<'a> {
+struct CandidateTip<'a> {
     branch: &'a mut Candidate,
     tip: ObjectId,
     /// Its own commits, if its reflog knows them.
@@ -137,7 +137,7 @@ impl<'a> CommitReader<'a> {
                 && let Some(tip) = self.main_tip(branch)
             {
                 let by_reflog = history::line_by_reflog(self.repo, &branch.name, tip)?;
-                described.push(Described {
+                described.push(CandidateTip {
                     branch,
                     tip,
                     by_reflog,
@@ -147,7 +147,7 @@ impl<'a> CommitReader<'a> {
         self.find_those_without_commits(&mut described, prunes_remotes)?;
 
         let mut authors = AuthorReader::new(self.repo, self.local, self.remotes.all());
-        for Described {
+        for CandidateTip {
             branch,
             tip,
             by_reflog,
@@ -199,11 +199,11 @@ impl<'a> CommitReader<'a> {
     /// count as new. The search takes time, so it is made only for tips that are shown or deleted.
     fn find_those_without_commits(
         &self,
-        described: &mut [Described<'_>],
+        described: &mut [CandidateTip<'_>],
         prunes_remotes: bool,
     ) -> Result<()> {
         let mut merged = Vec::new();
-        for Described {
+        for CandidateTip {
             branch, by_reflog, ..
         } in described
         {

@@ -51,7 +51,7 @@ pub(super) fn differences(
     after: ObjectId,
     limit: usize,
 ) -> Result<Option<Vec<Difference>>> {
-    let mut collector = Collector {
+    let mut collector = DiffCollector {
         location: Recorder::default(),
         found: Vec::new(),
         limit,
@@ -67,7 +67,7 @@ fn compare(
     objects: &gix::Repository,
     before: Option<ObjectId>,
     after: ObjectId,
-    collector: &mut Collector,
+    collector: &mut DiffCollector,
 ) -> Result<(), tree::Error> {
     let before = match before {
         Some(commit) => objects.find_commit(commit)?.tree()?,
@@ -79,14 +79,14 @@ fn compare(
     gix::diff::tree(before, after, State::default(), &objects.objects, collector)
 }
 
-struct Collector {
+struct DiffCollector {
     /// Keeps track of the path that the comparison is at.
     location: Recorder,
     found: Vec<Difference>,
     limit: usize,
 }
 
-impl Visit for Collector {
+impl Visit for DiffCollector {
     fn visit(&mut self, change: Change) -> Action {
         let file = |mode: EntryMode, id| {
             if mode.is_tree() {

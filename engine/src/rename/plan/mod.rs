@@ -141,14 +141,14 @@ impl Plan {
 
 /// A deletion without the config that it keeps, which is nobody else's business.
 #[derive(Serialize)]
-struct Sides<'a> {
+struct DeletionAsJson<'a> {
     branch: &'a BranchName,
     local: bool,
     remote: Option<&'a Remote>,
 }
 
-fn sides(deletion: &Deletion) -> Sides<'_> {
-    Sides {
+fn sides(deletion: &Deletion) -> DeletionAsJson<'_> {
+    DeletionAsJson {
         branch: &deletion.branch,
         local: deletion.local.is_some(),
         remote: deletion.remote.as_ref().map(|(remote, _)| remote),

@@ -9,16 +9,16 @@ use signal_hook::consts::TERM_SIGNALS;
 use signal_hook::{flag, low_level};
 
 /// A handler cannot be removed, so these stay for the life of the process.
-static HANDLERS: LazyLock<std::io::Result<Handlers>> = LazyLock::new(Handlers::install);
+static HANDLERS: LazyLock<std::io::Result<SignalHandlers>> = LazyLock::new(SignalHandlers::install);
 
-struct Handlers {
+struct SignalHandlers {
     /// Whether a signal ends the process at once, as it would with no handler.
     acts_at_once: Arc<AtomicBool>,
     /// The number of the signal that came meanwhile, or 0.
     received: Arc<AtomicUsize>,
 }
 
-impl Handlers {
+impl SignalHandlers {
     fn install() -> std::io::Result<Self> {
         let handlers = Self {
             acts_at_once: Arc::new(AtomicBool::new(true)),
@@ -37,7 +37,7 @@ impl Handlers {
 }
 
 /// While this lives, a signal to end the process waits. It takes effect when this is dropped.
-pub(super) struct DeferredSignals(&'static Handlers);
+pub(super) struct DeferredSignals(&'static SignalHandlers);
 
 impl DeferredSignals {
     pub(super) fn new() -> Result<Self> {

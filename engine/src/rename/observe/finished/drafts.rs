@@ -34,11 +34,11 @@ pub(super) struct Draft<'a> {
     draft: FileVersion,
     /// The version at the branch's tip.
     last: FileVersion,
-    revised: Revised,
+    revised: RevisedPart,
     judged: RefCell<HashMap<FileVersion, Vec<Presence>>>,
 }
 
-enum Revised {
+enum RevisedPart {
     Mode(EntryMode),
     /// The content as a whole, where it cannot be compared line by line.
     Content,
@@ -97,13 +97,13 @@ fn revisions(
     base: FileVersion,
     draft: FileVersion,
     last: FileVersion,
-) -> Result<Vec<Revised>> {
+) -> Result<Vec<RevisedPart>> {
     let mut revisions = Vec::new();
     if let (Some(mode), Some(last_mode)) = (draft.mode(), last.mode())
         && mode != last_mode
         && base.mode() != Some(mode)
     {
-        revisions.push(Revised::Mode(mode));
+        revisions.push(RevisedPart::Mode(mode));
     }
     if draft.content() == base.content() || draft.content() == last.content() {
         return Ok(revisions);
@@ -115,9 +115,9 @@ fn revisions(
     );
     revisions.push(match texts {
         (Some(base), Some(draft), Some(last)) => {
-            Revised::Lines(RevisedLines::new(base, &draft, &last))
+            RevisedPart::Lines(RevisedLines::new(base, &draft, &last))
         }
-        _ => Revised::Content,
+        _ => RevisedPart::Content,
     });
     Ok(revisions)
 }
@@ -125,8 +125,8 @@ fn revisions(
 impl Draft<'_> {
     pub(super) fn revision_count(&self) -> usize {
         match &self.revised {
-            Revised::Lines(lines) => lines.len(),
-            Revised::Mode(_) | Revised::Content => 1,
+            RevisedPart::Lines(lines) => lines.len(),
+            RevisedPart::Mode(_) | RevisedPart::Content => 1,
         }
     }
 
@@ -141,15 +141,15 @@ impl Draft<'_> {
     }
 
     fn judge(&self, later: FileVersion) -> Result<Vec<Presence>> {
-        if let Revised::Lines(lines) = &self.revised
+        if let RevisedPart::Lines(lines) = &self.revised
             && let Some(text) = self.objects.text(later)?
         {
             return Ok(lines.presences_in(&text));
         }
         let presence = match self.revised {
             _ if later == FileVersion::Unknown => Presence::Missing,
-            Revised::Mode(mode) if later.mode() == Some(mode) => Presence::Missing,
-            Revised::Mode(_) => Presence::Whole,
+            RevisedPart::Mode(mode) if later.mode() == Some(mode) => Presence::Missing,
+            RevisedPart::Mode(_) => Presence::Whole,
             _ if later.content() == self.draft.content() => Presence::Missing,
             _ if later.content() == self.last.content() => Presence::Whole,
             _ => Presence::Overwritten,
