@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::timing::{Subject, builds, compare, install, with_branches};
 
-const HOOK: &str = "branchrule claude-hook";
+pub(crate) const HOOK: &str = "branchrule claude-hook";
 
 const COMMIT: &str = "git add -A && git commit -m \"$(cat <<'EOF'
 fix: retry the upload once
@@ -14,7 +14,7 @@ The first try can race with the token's refresh.
 EOF
 )\"";
 
-const COMMANDS: [(&str, &str); 3] = [
+pub(crate) const COMMANDS: [(&str, &str); 3] = [
     ("no git", "cargo test --workspace 2>&1 | tail -20"),
     ("add and commit", COMMIT),
     ("a denial", "git checkout -b sam/add-hooks"),
@@ -27,7 +27,7 @@ fn tool_call(home: &Home, tool: &str, input: Value) -> String {
     )
 }
 
-fn bash(home: &Home, command: &str) -> String {
+pub(crate) fn bash(home: &Home, command: &str) -> String {
     tool_call(home, "Bash", json!({"command": command}))
 }
 

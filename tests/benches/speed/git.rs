@@ -5,7 +5,7 @@ use branchrule_tests::Home;
 use crate::timing::{Subject, compare, with_branches};
 
 /// Each piece of work: its title, its command, what prepares each run, and how many runs.
-const WORK: [(&str, &str, &str, usize); 4] = [
+pub(crate) const WORK: [(&str, &str, &str, usize); 4] = [
     ("`git commit`", "git commit -q --allow-empty -m x", "", 200),
     (
         "`git switch -c`",
@@ -31,7 +31,7 @@ const WORK: [(&str, &str, &str, usize); 4] = [
 const BRANCH_CHECK: &str =
     "git branch --show-current | grep -Eq '^(feat|fix|chore|docs)/[a-z0-9-]+$'";
 
-fn without_hooks() -> Home {
+pub(crate) fn without_hooks() -> Home {
     let home = with_branches(
         "feat/ref-",
         100,

@@ -9,7 +9,7 @@ use crate::timing::{Subject, builds, compare, install};
 
 /// Puts commits on `main`, each of which edits a line of one of 400 files, with branches all along
 /// it. Every other branch was squashed, and its lines have since been edited: the slowest case.
-fn long_history(commits: usize, branches: usize) -> Home {
+pub(crate) fn long_history(commits: usize, branches: usize) -> Home {
     let home = Home::default();
     let start: usize = home.ok("git log -1 --format=%ct").parse().unwrap();
     let mut rng = Rng::with_seed(1);
@@ -114,22 +114,22 @@ pub(crate) fn preview() {
         5,
     );
 
-    if let Ok(source) = std::env::var("BRANCHRULE_HISTORY") {
-        preview_on_a_real_history(&source);
+    if let Some(home) = real_history() {
+        let commits = home.ok("git rev-list --count HEAD");
+        compare(
+            &format!("a preview of 120 branches on {commits} real commits"),
+            &Subject::new(&home, "branchrule rename --dry-run"),
+            "`git branch --merged`",
+            &Subject::new(&home, "git branch --merged"),
+            5,
+        );
     }
 }
 
-fn preview_on_a_real_history(source: &str) {
+/// A clone of `BRANCHRULE_HISTORY`, with 120 branches added.
+pub(crate) fn real_history() -> Option<Home> {
+    let source = std::env::var("BRANCHRULE_HISTORY").ok()?;
     let home = Home::after(&format!("cd ..; rm -rf app; git clone -q '{source}' app"));
-    let commits = home.ok("git rev-list --count HEAD");
     add_branches_along(&home, 120);
-    let title = format!("a preview of 120 branches on {commits} real commits");
-    let preview = Subject::new(&home, "branchrule rename --dry-run");
-    compare(
-        &title,
-        &preview,
-        "`git branch --merged`",
-        &Subject::new(&home, "git branch --merged"),
-        5,
-    );
+    Some(home)
 }

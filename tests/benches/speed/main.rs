@@ -3,11 +3,13 @@
 //! `cargo bench --bench speed -- WORD` runs the groups whose name holds WORD. These variables add rows:
 //!
 //! - `BRANCHRULE_WHEEL`: the program from the wheel.
+//! - `BRANCHRULE_EARLIER`: a release build of an earlier version.
 //! - `BRANCHRULE_HISTORY`: a git folder with a real history, which is cloned.
 //! - `BRANCHRULE_BESIDE`: other PreToolUse hooks, one `NAME=COMMAND` a line.
 
 mod agent;
 mod commands;
+mod earlier;
 mod git;
 mod history;
 mod rename;
@@ -26,6 +28,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("rename", rename::local),
     ("remote", rename::remote),
     ("commands", commands::others),
+    ("earlier", earlier::beside_an_earlier_build),
 ];
 
 fn main() {

@@ -7,17 +7,17 @@ use branchrule_tests::Home;
 use crate::timing::{Subject, compare};
 
 /// Brings back both repositories as [`save`] found them.
-const RESTORE: &str =
+pub(crate) const RESTORE: &str =
     "rm -rf .git ../hub.git; cp -a ../saved/app .git; cp -a ../saved/hub ../hub.git; sync";
 
-fn save(home: &Home) {
+pub(crate) fn save(home: &Home) {
     home.ok(
         "rm -rf ../saved; mkdir ../saved; cp -a .git ../saved/app; cp -a ../hub.git ../saved/hub",
     );
 }
 
 /// Branches with a commit, a reflog and config each.
-fn to_rename(count: usize) -> Home {
+pub(crate) fn to_rename(count: usize) -> Home {
     let home = Home::default();
     let (mut commits, mut config) = (String::new(), String::new());
     for number in 1..=count {
