@@ -92,6 +92,11 @@ impl<'a> CommitReader<'a> {
     ) -> Result<()> {
         let (mut local_tips, mut remote_tips) = (HashSet::new(), HashSet::new());
         for branch in candidates.iter() {
+            // It stays whatever the answer, and an old release's branch is the slowest to judge.
+            let is_unasked = !branch.is_named() && branch.new_name == NewName::Suggested;
+            if is_unasked && is_long_lived(&branch.name) {
+                continue;
+            }
             local_tips.extend(self.local.get(&branch.name).copied());
             remote_tips.extend(self.remote_tip(branch));
         }
