@@ -6,6 +6,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use tempfile::TempDir;
 
@@ -50,9 +51,48 @@ pub struct Home {
     env: Vec<(String, String)>,
 }
 
+/// A part of the usual home folder, by its path from there.
+enum FixtureEntry {
+    Folder(PathBuf),
+    File(PathBuf, Vec<u8>),
+}
+
+impl FixtureEntry {
+    /// Each folder comes before what is in it.
+    fn all_below(home: &Path, folder: &Path) -> Vec<Self> {
+        let mut all = Vec::new();
+        for entry in fs::read_dir(home.join(folder)).unwrap() {
+            let entry = entry.unwrap();
+            let path = folder.join(entry.file_name());
+            if entry.path().is_dir() {
+                all.push(Self::Folder(path.clone()));
+                all.extend(Self::all_below(home, &path));
+            } else {
+                all.push(Self::File(path, fs::read(entry.path()).unwrap()));
+            }
+        }
+        all
+    }
+}
+
 impl Default for Home {
     fn default() -> Self {
-        Self::with_env(&[])
+        // Running git for each test would take a fifth of the tests' time.
+        static FIXTURE: LazyLock<Vec<FixtureEntry>> = LazyLock::new(|| {
+            let home = Home::with_env(&[]);
+            FixtureEntry::all_below(&home.dir, Path::new(""))
+        });
+        let home = Self::empty(&[]);
+        for entry in FIXTURE.iter() {
+            match entry {
+                FixtureEntry::Folder(path) => fs::create_dir(home.dir.join(path)).unwrap(),
+                FixtureEntry::File(path, content) => {
+                    fs::write(home.dir.join(path), content).unwrap()
+                }
+            }
+        }
+        home.ok("git update-index --refresh");
+        home
     }
 }
 
