@@ -11,8 +11,8 @@ fn crowded() -> Home {
         "{PUBLISH}; git branch -qD sam/old-way; git push -q origin :sam/old-way
          for name in sam/mine sam/far sam/1.x env/eu hotfix; do publish $name; done
          git branch sam/badges $(git commit-tree -m badges $(git mktree < /dev/null)); git push -qu origin sam/badges
-         export GIT_AUTHOR_EMAIL=kim@example.com; publish kim/review; publish kim/far; publish kim/in-qa
-         git push -q origin kim/in-qa:qa; git branch -qD sam/far kim/far kim/in-qa; git branch -q kim/in-qa origin/kim/in-qa
+         export GIT_AUTHOR_EMAIL=lee@example.com; publish lee/review; publish lee/far; publish lee/in-qa
+         git push -q origin lee/in-qa:qa; git branch -qD sam/far lee/far lee/in-qa; git branch -q lee/in-qa origin/lee/in-qa
          git branch claude/tool"
     ))
 }
@@ -29,13 +29,13 @@ Skipped:
   sam/1.x     likewise
   sam/badges  likewise
   hotfix      it is published and has no / in its name, so others may rely on it; give its exact name
-  kim/in-qa   it is published, and its commits are all by others; give its name, or a glob like 'FOLDER/*'
-  kim/review  likewise
+  lee/in-qa   it is published, and its commits are all by others; give its name, or a glob like 'FOLDER/*'
+  lee/review  likewise
 
 Only on a remote, and skipped:
   qa         it looks long-lived; add it to `allow` in the rule file, or give its exact name
   Kim/Spike  it has commits by others, or none of its own; give its name, or a glob like 'FOLDER/*'
-  kim/far    likewise
+  lee/far    likewise
 
 Rename:
   sam/mine  →  feat/mine  type from commits, published, moves on origin too
@@ -54,8 +54,8 @@ Would rename 2 branches; 9 left.
         ("'*/far' 'k*'", "sam/far"),
         ("'sam/*' 'env/*' 'claude/*' 'hot*'", "sam/mine sam/far"),
         (
-            "'kim/*' 'Kim/S????'",
-            "kim/review kim/far kim/in-qa Kim/Spike",
+            "'lee/*' 'Kim/S????'",
+            "lee/review lee/far lee/in-qa Kim/Spike",
         ),
         (
             "'sam/m*' sam/1.x sam/badges env/eu hotfix",
@@ -70,25 +70,25 @@ Would rename 2 branches; 9 left.
 fn the_users_commits_below_a_branch_do_not_make_it_theirs() {
     let home = Home::after(&format!(
         "{PUBLISH}; {COMMITS} publish sam/base; publish sam/old-name; git branch -m sam/old-name feat/new-name
-         as_kim() {{ (export GIT_AUTHOR_EMAIL=kim@example.com GIT_COMMITTER_EMAIL=kim@example.com; \"$@\"); }}
-         git push -q origin sam/base:kim/fresh
-         git switch -q --detach main; as_kim git cherry-pick sam/base; git push -q origin HEAD:refs/heads/kim/picked
-         git switch -q --detach sam/base; as_kim add top; git push -q origin HEAD:refs/heads/kim/top
-         git branch -q kim/top origin/kim/top; git switch -q sam/base; add more; git push -q
-         git switch -qc kim/merged main; as_kim add merged; git push -qu origin HEAD
-         git switch -q --detach main; as_kim add behind; git merge -q --no-edit kim/merged
-         git push -q origin HEAD:refs/heads/kim/caught-up; git branch -q kim/caught-up origin/kim/caught-up
-         git switch -q main; git merge -q --no-ff --no-edit kim/caught-up; git push -q"
+         as_lee() {{ (export GIT_AUTHOR_EMAIL=lee@example.com GIT_COMMITTER_EMAIL=lee@example.com; \"$@\"); }}
+         git push -q origin sam/base:lee/fresh
+         git switch -q --detach main; as_lee git cherry-pick sam/base; git push -q origin HEAD:refs/heads/lee/picked
+         git switch -q --detach sam/base; as_lee add top; git push -q origin HEAD:refs/heads/lee/top
+         git branch -q lee/top origin/lee/top; git switch -q sam/base; add more; git push -q
+         git switch -qc lee/merged main; as_lee add merged; git push -qu origin HEAD
+         git switch -q --detach main; as_lee add behind; git merge -q --no-edit lee/merged
+         git push -q origin HEAD:refs/heads/lee/caught-up; git branch -q lee/caught-up origin/lee/caught-up
+         git switch -q main; git merge -q --no-ff --no-edit lee/caught-up; git push -q"
     ));
     let plan = plan(&home, "--remote --prune");
     for (branch, outcome) in [
         ("sam/base", "feat/base"),
         ("sam/old-name", "feat/old-name"),
-        ("kim/fresh", "not-only-yours"),
-        ("kim/picked", "not-only-yours"),
-        ("kim/top", "other-authors"),
-        ("kim/merged", "other-authors"),
-        ("kim/caught-up", "other-authors"),
+        ("lee/fresh", "not-only-yours"),
+        ("lee/picked", "not-only-yours"),
+        ("lee/top", "other-authors"),
+        ("lee/merged", "other-authors"),
+        ("lee/caught-up", "other-authors"),
     ] {
         assert_eq!(plan[branch], outcome, "{branch}");
     }

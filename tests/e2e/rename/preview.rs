@@ -47,11 +47,11 @@ Add --yes, or give the branches' exact names.
 fn only_other_peoples_branches_are_folded() {
     let home = Home::default();
     home.add_branches("pushed/task-", 20);
-    home.add_branches("kim/task-", 20);
-    home.ok("git push -q --all origin; git branch -qD $(git branch --list 'kim/*')");
+    home.add_branches("lee/task-", 20);
+    home.ok("git push -q --all origin; git branch -qD $(git branch --list 'lee/*')");
     home.add_branches("release/", 20);
     let preview = home.ok("branchrule rename --dry-run");
-    let shown = ["pushed/", "release/", "kim/"].map(|folder| preview.matches(folder).count());
+    let shown = ["pushed/", "release/", "lee/"].map(|folder| preview.matches(folder).count());
     assert_eq!(shown, [20, 20, 4], "{preview}");
     assert_eq!(plan(&home, "").len(), 62);
 }
