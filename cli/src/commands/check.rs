@@ -7,13 +7,14 @@ use anyhow::{Context, Result, anyhow};
 use branchrule_engine::hint::WithHint;
 use branchrule_engine::name::BranchName;
 use branchrule_engine::rename::history::{self, Uncommitted};
-use branchrule_engine::repo::{FoundRule, Repo};
+use branchrule_engine::repo::Repo;
 use branchrule_engine::rule::Rule;
 use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::text::branches;
-use branchrule_engine::verdict::{Facts, Gate, NoRepository, Reason, Verdict, judge};
+use branchrule_engine::verdict::{Facts, Gate, Reason, Verdict, judge};
 use serde_json::json;
 
+use super::here::CurrentFolder;
 use crate::ci::{Build, Job};
 use crate::output::{self, BAD, GOOD};
 use crate::status::Status;
@@ -42,16 +43,13 @@ enum Selection {
 
 impl CheckArgs {
     pub(super) fn run(self) -> Result<Status> {
-        let repo = Repo::find_here()?;
-        let facts: &dyn Facts = match &repo {
-            Some(repo) => repo,
-            None => &NoRepository(FoundRule::of_user().rule),
-        };
+        let here = CurrentFolder::open()?;
+        let facts = here.facts();
         let rule = facts.required_rule()?;
         let job = Job::here();
 
-        let verdicts = match self.select(repo.as_ref(), &job)? {
-            Selection::Names(names) => verdicts_on(&names, facts, repo.as_ref())?,
+        let verdicts = match self.select(here.repo(), &job)? {
+            Selection::Names(names) => verdicts_on(&names, facts, here.repo())?,
             Selection::DefaultBranch(name) => vec![(name, Verdict::Pass(Reason::DefaultBranch))],
             Selection::Nothing(_) if self.json => Vec::new(),
             Selection::Nothing(reason) => {

@@ -8,7 +8,7 @@ use branchrule_engine::rule::{ANNEX_NAMES, Rule, export};
 use branchrule_engine::verdict::Facts;
 use serde_json::{Value, json};
 
-use super::here::facts_here;
+use super::here::CurrentFolder;
 use crate::output::{self, NOTE};
 
 /// The most characters in the regex of a GitLab push rule.
@@ -34,9 +34,10 @@ enum Forge {
 
 impl ExportArgs {
     pub(super) fn run(self) -> Result<()> {
-        let facts = facts_here()?;
+        let here = CurrentFolder::open()?;
+        let facts = here.facts();
         let rule = facts.required_rule()?;
-        let exempt = exempt_here()?;
+        let exempt = exempt_in(here.repo())?;
         match (self.forge, self.types_only) {
             (Forge::Github, false) => print_regex_ruleset(rule, &exempt),
             (Forge::Github, true) => print_creation_ruleset(rule, &exempt),
@@ -47,8 +48,8 @@ impl ExportArgs {
 }
 
 /// Globs of the names that pass in this repository, whatever its rule.
-fn exempt_here() -> Result<Vec<String>> {
-    let Some(repo) = Repo::find_here()? else {
+fn exempt_in(repo: Option<&Repo>) -> Result<Vec<String>> {
+    let Some(repo) = repo else {
         return Ok(Vec::new());
     };
     let mut exempt = Vec::from_iter(repo.default_branches()?.iter().map(ToString::to_string));

@@ -8,7 +8,7 @@ use branchrule_engine::name::{Availability, BranchName};
 use branchrule_engine::suggest::{Evidence, asks_for_folder, suggestion_for};
 use branchrule_engine::verdict::Facts;
 
-use super::here::facts_here;
+use super::here::CurrentFolder;
 use super::suggest::whole_name;
 use crate::status::Status;
 
@@ -23,11 +23,12 @@ pub(super) struct NewArgs {
 impl NewArgs {
     pub(super) fn run(self) -> Result<Status> {
         let text = self.text.join(" ");
-        let facts = facts_here()?;
+        let here = CurrentFolder::open()?;
+        let facts = here.facts();
         let rule = facts.required_rule()?;
         let suggestion = facts.suggestion(&text, None)?;
         // Another type may stand in for one that was guessed, but not for one that was asked for.
-        if let Some((wanted, branch)) = blocked_name(&*facts, &text)?
+        if let Some((wanted, branch)) = blocked_name(facts, &text)?
             && (asks_for_folder(rule, &text, &branch) || suggestion.name().is_none())
         {
             let error =

@@ -8,7 +8,7 @@ use branchrule_engine::rule::Rule;
 use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::verdict::{Facts, fault_of};
 
-use super::here::facts_here;
+use super::here::CurrentFolder;
 use crate::output;
 use crate::status::Status;
 
@@ -23,11 +23,12 @@ pub(super) struct SuggestArgs {
 impl SuggestArgs {
     pub(super) fn run(self) -> Result<Status> {
         let text = self.text.join(" ");
-        let facts = facts_here()?;
+        let here = CurrentFolder::open()?;
+        let facts = here.facts();
         let branch = BranchName::parse(&text);
-        let suggestion = match Repo::find_here()? {
-            Some(repo) if is_a_branch_to_rename(&repo, &branch)? => {
-                history::suggest_for(&repo, &branch, &Uncommitted::default())?
+        let suggestion = match here.repo() {
+            Some(repo) if is_a_branch_to_rename(repo, &branch)? => {
+                history::suggest_for(repo, &branch, &Uncommitted::default())?
             }
             _ => facts.suggestion(&text, Some(&branch))?,
         };
