@@ -13,9 +13,6 @@ use super::install::summary::SummaryRow;
 use super::install::{agents, summary};
 use crate::output;
 
-/// The files by which one rename keeps out another. `rename --undo` needs none of them.
-const RENAME_LOCKS: [&str; 3] = ["rename-turn", "rename-token", "rename-probe"];
-
 /// Remove the hooks and entries, and restore what was there
 #[derive(clap::Args)]
 pub(super) struct UninstallArgs {
@@ -111,11 +108,8 @@ impl UninstallArgs {
 
 fn plan_removal_of_hooks(repo: &Repo, changes: &mut Changes) -> Result<()> {
     install::uninstall(repo, changes)?;
-    if !rename::is_unfinished(repo) {
-        for name in RENAME_LOCKS {
-            changes.tidy(repo.state_dir().join(name));
-        }
-        changes.tidy(repo.state_dir().join("rename-done"));
+    for path in rename::leftovers(repo) {
+        changes.tidy(path);
     }
     changes.tidy(repo.state_dir());
     Ok(())

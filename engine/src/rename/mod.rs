@@ -21,7 +21,7 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-pub use self::apply::journal::is_unfinished;
+pub use self::apply::journal::{is_unfinished, leftovers};
 pub use self::apply::renamer::{Renamer, Resumed};
 use self::apply::undo::{Reversal, reversal};
 pub use self::observe::history;

@@ -64,6 +64,15 @@ pub fn is_unfinished(repo: &Repo) -> bool {
     [PENDING, PENDING_IN_A_HOOK].iter().any(exists)
 }
 
+/// What renames have left that `--undo` does not need: some files, and a folder if it is empty.
+pub fn leftovers(repo: &Repo) -> Vec<PathBuf> {
+    if is_unfinished(repo) {
+        return Vec::new();
+    }
+    let names = [state::LOCK_FILE, state::TOKEN_FILE, state::PROBE_FILE, DONE];
+    names.map(|name| repo.state_dir().join(name)).into()
+}
+
 /// The numbers of the batches that were done, the latest first.
 pub(super) fn batch_numbers(repo: &Repo) -> Result<Vec<u64>> {
     let mut numbers = vec![0];

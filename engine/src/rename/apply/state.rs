@@ -13,6 +13,15 @@ use crate::platform;
 use crate::repo::Repo;
 use crate::text::is_true;
 
+/// The file that a [`RenameLock`] locks.
+pub(super) const LOCK_FILE: &str = "rename-turn";
+
+/// The file to which our locks on git's files are links.
+pub(super) const TOKEN_FILE: &str = "rename-token";
+
+/// A link that is made only to see whether the file system has them.
+pub(super) const PROBE_FILE: &str = "rename-probe";
+
 /// The right to rename in one repository. The system releases it however the process ends.
 pub(super) struct RenameLock {
     _lock: FileLock,
@@ -21,7 +30,7 @@ pub(super) struct RenameLock {
 impl RenameLock {
     /// Waits for any other rename to end, but no longer than `patience`.
     pub(super) fn take(repo: &Repo, patience: Duration) -> Result<Self> {
-        let path = repo.state_dir().join("rename-turn");
+        let path = repo.state_dir().join(LOCK_FILE);
         make_folder(repo, &repo.state_dir())?;
         let is_new = !path.exists();
         let lock = FileLock::take(&path, patience)?;

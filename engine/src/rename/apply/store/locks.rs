@@ -13,6 +13,7 @@ use anyhow::{Context, Result, anyhow};
 use super::signals::DeferredSignals;
 use crate::files;
 use crate::hint::WithHint;
+use crate::rename::apply::state::{LOCK_FILE, PROBE_FILE, TOKEN_FILE};
 use crate::repo::Repo;
 
 /// NTFS allows 1,023 links to a file.
@@ -35,7 +36,7 @@ impl GitLocks {
     pub(super) fn new(repo: &Repo, token: &str) -> Result<Self> {
         Ok(Self {
             token: token.into(),
-            token_file: repo.state_dir().join("rename-token"),
+            token_file: repo.state_dir().join(TOKEN_FILE),
             heads_dir: repo.common_dir().join("refs/heads"),
             held: Vec::new(),
             _signals: DeferredSignals::new()?,
@@ -44,9 +45,9 @@ impl GitLocks {
 
     /// Whether the repository's file system has hard links.
     pub(super) fn can_be_links(repo: &Repo) -> Result<bool> {
-        let probe = repo.state_dir().join("rename-probe");
+        let probe = repo.state_dir().join(PROBE_FILE);
         files::remove(&probe)?;
-        let has_links = fs::hard_link(repo.state_dir().join("rename-turn"), &probe).is_ok();
+        let has_links = fs::hard_link(repo.state_dir().join(LOCK_FILE), &probe).is_ok();
         files::remove(&probe)?;
         Ok(has_links)
     }
