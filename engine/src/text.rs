@@ -5,6 +5,9 @@ use std::fmt::{self, Display, Write};
 use gix::bstr::{BStr, ByteSlice};
 use gix::glob::wildmatch::Mode;
 
+/// What some editors put at the start of a file.
+pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
 /// A command line that a POSIX shell splits back into exactly these words.
 pub fn command_line(words: impl IntoIterator<Item = impl Display>) -> String {
     let words: Vec<String> = words.into_iter().map(|word| word.to_string()).collect();

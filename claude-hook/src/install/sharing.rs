@@ -7,6 +7,7 @@ use anyhow::Result;
 use branchrule_engine::bstr::ByteSlice;
 use branchrule_engine::changes::{Changes, Visibility};
 use branchrule_engine::repo::Repo;
+use branchrule_engine::text::BYTE_ORDER_MARK;
 use branchrule_engine::{files, platform};
 
 use crate::agent::entry;
@@ -14,8 +15,6 @@ use crate::json_text;
 
 /// The line before ours in git's list of ignored files.
 const EXCLUDE_COMMENT: &str = "# Added by branchrule install\n";
-
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Whether the index has a file of the worktree, with entries of ours in it.
 pub(super) fn has_tracked_entries(repo: &Repo, file: &Path) -> Result<bool> {

@@ -46,7 +46,7 @@ impl<'a> DueRename<'a> {
             return Ok(None);
         };
         let has_upstream = repo.branch_config(&branch, "merge").is_some();
-        if base_of(repo, &branch).is_none() || has_upstream {
+        if repo.workspace_base(&branch).is_none() || has_upstream {
             return Ok(None);
         }
         Self::if_free_to_rename(repo, branch)
@@ -142,7 +142,7 @@ pub fn bases(repo: &Repo) -> Result<Vec<(BranchName, BranchName)>> {
     // The first is the main worktree.
     for worktree in repo.worktrees()?.iter().skip(1) {
         if let Some(branch) = repo.branch_of(worktree)?
-            && let Some(base) = base_of(repo, &branch)
+            && let Some(base) = repo.workspace_base(&branch)
             && let Some(base) = folders.iter().find_map(|folder| base.inside(folder))
         {
             bases.push((branch, base));
@@ -155,12 +155,6 @@ pub fn bases(repo: &Repo) -> Result<Vec<(BranchName, BranchName)>> {
 /// What to say of a workspace whose base was renamed. Orca keeps a base by name, in a store of its own.
 pub fn pick_base_again(child: &BranchName, old_base: &BranchName) -> String {
     format!("The workspace on '{child}' has '{old_base}' as its base: pick its base again in Orca.")
-}
-
-/// Orca writes a full ref here. Other apps write a short name.
-fn base_of(repo: &Repo, branch: &BranchName) -> Option<RefName> {
-    let base = repo.branch_config(branch, "base")?;
-    base.starts_with(b"refs/").then(|| RefName::new(base))
 }
 
 /// Whether a tool for stacked branches tracks the branch.

@@ -7,7 +7,7 @@ use gix::bstr::BString;
 use gix::config::Source;
 
 use super::repository::Repo;
-use crate::name::{BranchName, Remote};
+use crate::name::{BranchName, RefName, Remote};
 
 impl Repo {
     /// The value of a key.
@@ -75,6 +75,12 @@ impl Repo {
     pub fn upstream_remote(&self, branch: &BranchName) -> Option<Remote> {
         let (remote, followed) = self.upstream(branch)?;
         (followed == *branch).then_some(remote)
+    }
+
+    /// The ref from which Orca made a branch's workspace. Other apps write a short name in that key.
+    pub(crate) fn workspace_base(&self, branch: &BranchName) -> Option<RefName> {
+        let base = self.branch_config(branch, "base")?;
+        base.starts_with(b"refs/").then(|| RefName::new(base))
     }
 
     /// The remote that a plain `git push` goes to, from this branch or from a new one.

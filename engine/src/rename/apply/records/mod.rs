@@ -22,6 +22,7 @@ use self::machete::MacheteLayout;
 use crate::name::BranchName;
 use crate::rename::plan::record::{Record, StoredBytes, TakenOut};
 use crate::repo::Repo;
+use crate::text::BYTE_ORDER_MARK;
 use crate::{files, platform};
 
 /// A file that may name branches.
@@ -121,7 +122,6 @@ impl RecordFile {
     /// Parts go out after the renames and come back before them. So they hold the names that are in
     /// use between a batch and its undo, whichever of the renames are then undone.
     fn edit(&self, content: &[u8], changes: &NameChanges) -> Result<(Vec<u8>, TakenOut)> {
-        const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
         let body = content.strip_prefix(BYTE_ORDER_MARK).unwrap_or(content);
         let mut new = content[..content.len() - body.len()].to_vec();
         let returning = changes.returning_to(&self.name);

@@ -8,7 +8,7 @@ use anyhow::Result;
 use gix::ObjectId;
 
 use super::commit::{BranchCommit, walk};
-use crate::name::{BranchName, RefName, Remote};
+use crate::name::{BranchName, Remote};
 use crate::rename::observe::long_lived::is_long_lived;
 use crate::rename::observe::tips::{RemoteTips, Tips};
 use crate::rename::observe::unmerged::Unmerged;
@@ -74,7 +74,7 @@ impl BranchGraph {
             } else if !is_a_copy(name) {
                 tips.insert(tip);
             }
-            wanted.extend(workspace_base(repo, name)?);
+            wanted.extend(workspace_base_tip(repo, name)?);
         }
         let mut pushed: HashMap<_, Vec<_>> = HashMap::new();
         let main_remotes = repo.main_remotes()?;
@@ -115,7 +115,7 @@ impl BranchGraph {
         let Some(unmerged) = &self.unmerged else {
             return Ok(Vec::new());
         };
-        let below = unmerged.ancestors(workspace_base(repo, branch)?);
+        let below = unmerged.ancestors(workspace_base_tip(repo, branch)?);
         walk(repo, tip, |id| self.is_own(id, tip) && !below.contains(&id))
     }
 
@@ -191,9 +191,9 @@ pub(in crate::rename) fn is_a_base(repo: &Repo, name: &BranchName) -> Result<boo
 }
 
 /// The tip of the branch from which Orca made a workspace.
-fn workspace_base(repo: &Repo, branch: &BranchName) -> Result<Option<ObjectId>> {
-    match repo.branch_config(branch, "base") {
-        Some(base) if base.starts_with(b"refs/") => repo.tip(&RefName::new(base)),
-        _ => Ok(None),
+fn workspace_base_tip(repo: &Repo, branch: &BranchName) -> Result<Option<ObjectId>> {
+    match repo.workspace_base(branch) {
+        Some(base) => repo.tip(&base),
+        None => Ok(None),
     }
 }

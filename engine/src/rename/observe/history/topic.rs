@@ -9,7 +9,7 @@ use super::commit::BranchCommit;
 use crate::name::BranchName;
 use crate::rename::observe::trees;
 use crate::repo::Repo;
-use crate::suggest::{Basis, Evidence, Topic, configured_user};
+use crate::suggest::{Basis, Evidence, Topic};
 use crate::verdict::Facts;
 
 /// More files than this tell no more about a branch's type.
@@ -54,7 +54,7 @@ fn weigh(
     let work = line.iter().rev().filter(|commit| !commit.is_merge());
     let mut messages: Vec<&str> = work.map(|commit| commit.message.as_str()).collect();
     messages.extend(uncommitted.subjects.iter().map(String::as_str));
-    let user = configured_user(rule, |key| repo.config(key));
+    let user = repo.user();
     let evidence = Evidence {
         text: &branch.to_str_lossy(),
         messages: &messages,
