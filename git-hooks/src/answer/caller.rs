@@ -97,7 +97,7 @@ fn chooses(argv: &[Word], name: &BranchName) -> bool {
 pub(super) mod tests {
     use super::*;
 
-    pub(in crate::answer) fn caller(command: &str) -> Caller {
+    pub(crate) fn caller(command: &str) -> Caller {
         let argv: Vec<Word> = command.split(' ').map(Word::from).collect();
         let git = Invocation::read(&argv).unwrap();
         Caller {

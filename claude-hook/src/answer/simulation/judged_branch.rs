@@ -7,7 +7,7 @@ use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::verdict::Verdict;
 
 /// A denial spells out this many names, which keeps it within what an agent is shown.
-pub(in crate::answer) const MOST_NAMED: usize = 150;
+pub(crate) const MOST_NAMED: usize = 150;
 
 /// A branch that a command would create or publish, and the verdict on it.
 #[derive(Clone, Debug)]
@@ -23,9 +23,9 @@ pub struct JudgedBranch {
     /// The name to use instead, as a command would spell it. It keeps any computed parts.
     pub suggestion: Option<Suggestion<String>>,
     /// What to do with that name, in sentences, unless it is just to stand in the command.
-    pub(in crate::answer) next_steps: Vec<String>,
+    pub(crate) next_steps: Vec<String>,
     /// Which part of the name is wrong, under a rule whose formats do not make that plain.
-    pub(in crate::answer) wrong_part: Option<String>,
+    pub(crate) wrong_part: Option<String>,
     /// The rule that the name breaks, in a sentence.
-    pub(in crate::answer) broken_rule: Option<String>,
+    pub(crate) broken_rule: Option<String>,
 }

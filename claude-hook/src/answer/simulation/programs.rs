@@ -15,13 +15,13 @@ const BRANCHRULE: Table = "-C= -h|--help --dry-run --global --push-only --if-fil
 
 impl Simulation<'_> {
     /// Whether a program of this name can name a branch or weaken the rule.
-    pub(in crate::answer) fn cares_about(program: &str) -> bool {
+    pub(crate) fn cares_about(program: &str) -> bool {
         // `env -Sgit` has the name attached to an option.
         program.contains("git") || program == "gh" || program == "branchrule"
     }
 
     /// Follows a whole command, which starts in `cwd`.
-    pub(in crate::answer) fn follow(&mut self, command: &str, dialect: Dialect, cwd: &Location) {
+    pub(crate) fn follow(&mut self, command: &str, dialect: Dialect, cwd: &Location) {
         let (budget, environment) = (self.budget, self.environment);
         let process = Process {
             cwd,

@@ -21,19 +21,19 @@ use crate::shell::{Budget, Limit, Location};
 const LOOKUP_COST: usize = 20;
 
 /// The environment in which the command would start.
-pub(in crate::answer) type StartingEnvironment = fn(&str) -> Option<Word>;
+pub(crate) type StartingEnvironment = fn(&str) -> Option<Word>;
 
 /// What a command has done so far.
-pub(in crate::answer) struct Simulation<'a> {
+pub(crate) struct Simulation<'a> {
     /// Each branch that it would create or publish.
-    pub(in crate::answer) branches: Vec<JudgedBranch>,
+    pub(crate) branches: Vec<JudgedBranch>,
     /// Its pushes of branches that are due for a rename. Each is judged under its present name.
-    pub(in crate::answer) due_pushes: Vec<DuePush>,
-    pub(in crate::answer) written: WrittenFiles<'a>,
+    pub(crate) due_pushes: Vec<DuePush>,
+    pub(crate) written: WrittenFiles<'a>,
     /// How it would weaken the rule, in a sentence.
-    pub(in crate::answer) weakening: Option<String>,
+    pub(crate) weakening: Option<String>,
     /// The first step that could not be judged. The others still are.
-    pub(in crate::answer) error: Option<anyhow::Error>,
+    pub(crate) error: Option<anyhow::Error>,
     pub(super) budget: &'a Budget,
     pub(super) environment: StartingEnvironment,
     pub(super) worktrees: Worktrees,
@@ -63,7 +63,7 @@ pub(super) enum Step {
 }
 
 impl<'a> Simulation<'a> {
-    pub(in crate::answer) fn new(
+    pub(crate) fn new(
         start: &Path,
         scope: Scope,
         environment: StartingEnvironment,
@@ -84,11 +84,7 @@ impl<'a> Simulation<'a> {
     }
 
     /// Judges a branch that a tool makes in the repository that holds a folder.
-    pub(in crate::answer) fn create_in(
-        &mut self,
-        folder: &Location,
-        name: &TypedName,
-    ) -> Result<()> {
+    pub(crate) fn create_in(&mut self, folder: &Location, name: &TypedName) -> Result<()> {
         match self.worktree(folder)? {
             Some(worktree) => self.judge(&worktree, name, &Appearance::Created),
             None => Ok(()),
@@ -96,11 +92,7 @@ impl<'a> Simulation<'a> {
     }
 
     /// Judges a branch that is made through a forge's API, and so is on the remote at once.
-    pub(in crate::answer) fn create_on_forge(
-        &mut self,
-        folder: &Location,
-        name: &TypedName,
-    ) -> Result<()> {
+    pub(crate) fn create_on_forge(&mut self, folder: &Location, name: &TypedName) -> Result<()> {
         if let Some(worktree) = self.worktree(folder)? {
             return self.judge(&worktree, name, &Appearance::Pushed);
         }

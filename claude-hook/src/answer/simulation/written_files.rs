@@ -11,7 +11,7 @@ use branchrule_engine::files;
 const MOST_FILES: usize = 20_000;
 
 /// Each path once.
-pub(in crate::answer) struct WrittenFiles<'a> {
+pub(crate) struct WrittenFiles<'a> {
     command: &'a str,
     /// The command's words, which are split only when they are needed.
     words: Option<HashSet<&'a str>>,
@@ -21,7 +21,7 @@ pub(in crate::answer) struct WrittenFiles<'a> {
 }
 
 impl<'a> WrittenFiles<'a> {
-    pub(in crate::answer) fn new(command: &'a str) -> Self {
+    pub(crate) fn new(command: &'a str) -> Self {
         Self {
             command,
             words: None,
@@ -53,7 +53,7 @@ impl<'a> WrittenFiles<'a> {
 
     /// The paths in order. Where there are more than `few`, those that the command names come
     /// first, as time may run out before the rest.
-    pub(in crate::answer) fn into_paths(mut self, few: usize) -> Vec<PathBuf> {
+    pub(crate) fn into_paths(mut self, few: usize) -> Vec<PathBuf> {
         let mut paths: Vec<OsString> = self.paths.drain().collect();
         paths.sort_unstable();
         if paths.len() > few {

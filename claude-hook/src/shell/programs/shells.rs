@@ -8,18 +8,18 @@ use crate::shell::input::Input;
 const POSIX_SHELLS: &[&str] = &["bash", "sh", "zsh", "dash", "ksh", "ash"];
 
 /// A script that a shell is started to run.
-pub(in crate::shell) struct ShellCall {
-    pub(in crate::shell) dialect: Dialect,
-    pub(in crate::shell) script: Word,
+pub(crate) struct ShellCall {
+    pub(crate) dialect: Dialect,
+    pub(crate) script: Word,
     /// `$0` and the positional parameters.
-    pub(in crate::shell) parameters: Vec<Word>,
+    pub(crate) parameters: Vec<Word>,
     /// Whether it starts under `set -e`.
-    pub(in crate::shell) exits_on_error: bool,
+    pub(crate) exits_on_error: bool,
 }
 
 /// The options of `sh` and of its `set`, as far as they change what runs.
 #[derive(Default)]
-pub(in crate::shell) struct ShellOptions {
+pub(crate) struct ShellOptions {
     /// `-c`
     takes_script_argument: bool,
     /// `-s`
@@ -27,13 +27,13 @@ pub(in crate::shell) struct ShellOptions {
     /// `-n`
     only_checks_syntax: bool,
     /// `-e`
-    pub(in crate::shell) exits_on_error: bool,
+    pub(crate) exits_on_error: bool,
 }
 
 impl ShellOptions {
     /// Takes in the leading options, and returns the operands. `None` if there are none, and no
     /// `--` either.
-    pub(in crate::shell) fn read<'a>(&mut self, args: &'a [Word]) -> Option<&'a [Word]> {
+    pub(crate) fn read<'a>(&mut self, args: &'a [Word]) -> Option<&'a [Word]> {
         let mut rest = args.iter();
         loop {
             let operands = rest.as_slice();
@@ -80,7 +80,7 @@ fn is_powershell(program: &str) -> bool {
 
 /// The script that a program would run, and the input that is left for it. `None` if the program
 /// is no shell, or its script is in a file.
-pub(in crate::shell) fn shell_call(
+pub(crate) fn shell_call(
     program: &str,
     args: &[Word],
     stdin: &Input,
@@ -128,7 +128,7 @@ fn powershell_call(args: &[Word], stdin: &Input) -> Option<(ShellCall, Input)> {
 }
 
 /// Whether this is `-Command` or an abbreviation of it, such as the `-c` of every shell.
-pub(in crate::shell) fn is_command_option(arg: &Word) -> bool {
+pub(crate) fn is_command_option(arg: &Word) -> bool {
     let arg = arg.as_str().unwrap_or_default();
     arg.len() > 1 && "-command".starts_with(&arg.to_lowercase())
 }

@@ -11,20 +11,15 @@ use crate::shell::location::Location;
 /// How many entries of a copied folder are looked at, nearest first. It may hold `node_modules`.
 const MOST_ENTRIES: usize = 1000;
 
-pub(in crate::shell) struct Transfer {
-    pub(in crate::shell) source: Word,
+pub(crate) struct Transfer {
+    pub(crate) source: Word,
     /// The path that the source will have.
-    pub(in crate::shell) target: Word,
+    pub(crate) target: Word,
 }
 
 impl Transfer {
     /// To a destination that is a folder for the sources, or else the new path of the only one.
-    pub(in crate::shell) fn to(
-        source: &Word,
-        destination: &Word,
-        sources: usize,
-        cwd: &Location,
-    ) -> Self {
+    pub(crate) fn to(source: &Word, destination: &Word, sources: usize, cwd: &Location) -> Self {
         // An earlier command may be about to make the folder.
         if sources > 1 || destination.strip_suffix("/").is_some() || cwd.has_folder(destination) {
             Self::into_folder(source, destination)
@@ -45,7 +40,7 @@ impl Transfer {
     }
 
     /// What a copy writes. A folder is merged into one that exists, whose other files stay.
-    pub(in crate::shell) fn copied_files(self, excluded: &[&Word], cwd: &Location) -> Vec<Word> {
+    pub(crate) fn copied_files(self, excluded: &[&Word], cwd: &Location) -> Vec<Word> {
         let mut written = Vec::new();
         let mut entries_left = MOST_ENTRIES;
         let mut transfers = VecDeque::from([self]);

@@ -44,20 +44,20 @@ const WRAPPERS: &[(&str, Table)] = &[
 ];
 
 /// The command that a wrapper starts.
-pub(in crate::shell) struct WrappedCommand {
-    pub(in crate::shell) command: Vec<Word>,
+pub(crate) struct WrappedCommand {
+    pub(crate) command: Vec<Word>,
     /// The variables that are set for it.
-    pub(in crate::shell) settings: Vec<(Word, Word)>,
+    pub(crate) settings: Vec<(Word, Word)>,
     /// Where it starts, if not in the wrapper's own folder.
-    pub(in crate::shell) folder: Option<Word>,
+    pub(crate) folder: Option<Word>,
 }
 
-pub(in crate::shell) fn is_wrapper(program: &str) -> bool {
+pub(crate) fn is_wrapper(program: &str) -> bool {
     WRAPPERS.iter().any(|(name, _)| *name == program)
 }
 
 /// What a program would start. `None` if it is no wrapper, or these options make it start nothing.
-pub(in crate::shell) fn unwrap(program: &str, args: &[Word]) -> Option<WrappedCommand> {
+pub(crate) fn unwrap(program: &str, args: &[Word]) -> Option<WrappedCommand> {
     let (_, options) = WRAPPERS.iter().find(|(name, _)| *name == program)?;
     let parsed = Parsed::read_leading(options, args)?;
 
@@ -103,7 +103,7 @@ fn add_input_of_xargs(words: &mut Vec<Word>, parsed: &Parsed<'_>) {
 }
 
 /// The command of each `-exec` and `-execdir`.
-pub(in crate::shell) fn commands_of_find(args: &[Word]) -> Vec<Vec<Word>> {
+pub(crate) fn commands_of_find(args: &[Word]) -> Vec<Vec<Word>> {
     let found_file = Word::computed_by("{}");
     let mut commands = Vec::new();
     for action in args

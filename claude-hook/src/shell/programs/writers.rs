@@ -43,7 +43,7 @@ const PERL: Table = "-i? -E|-e= -I= -M? -m? -F? -C? -D? -V? -d? -x?";
 
 const RUBY: Table = "-i? -e= -I= -r= -C= -E|--encoding= --enable= --disable= -F? -W? -x?";
 
-pub(in crate::shell) fn is_writer(program: &str) -> bool {
+pub(crate) fn is_writer(program: &str) -> bool {
     WRITERS.iter().any(|(name, _)| *name == program)
 }
 

@@ -17,7 +17,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 /// Renames the branch that this worktree is on, and returns its new name. `--undo` does not take it back.
 ///
 /// The name is chosen once it is this process's turn, so that two workspaces never choose the same.
-pub(in crate::rename) fn rename_checked_out(
+pub(crate) fn rename_checked_out(
     repo: &Repo,
     from: &BranchName,
     choose_name: impl FnOnce() -> Result<Option<BranchName>>,
@@ -35,7 +35,7 @@ pub(in crate::rename) fn rename_checked_out(
 }
 
 /// Finishes the rename of a hook that was killed, if there was one. The caller has the lock.
-pub(in crate::rename) fn finish_interrupted(repo: &Repo) -> Result<()> {
+pub(crate) fn finish_interrupted(repo: &Repo) -> Result<()> {
     let Some(mut journal) = Journal::pending_in_a_hook(repo)? else {
         return Ok(());
     };

@@ -12,18 +12,18 @@ use crate::rename::plan::request::Pattern;
 use crate::repo::Repo;
 
 /// The part of an earlier batch that an undo takes back.
-pub(in crate::rename) struct Reversal {
+pub(crate) struct Reversal {
     /// The earlier batch's number.
-    pub(in crate::rename) number: u64,
+    pub(crate) number: u64,
     /// The changes that take it back.
-    pub(in crate::rename) back: Batch,
+    pub(crate) back: Batch,
     /// The deleted branches that can no longer be brought back.
-    pub(in crate::rename) lost: Vec<BranchName>,
+    pub(crate) lost: Vec<BranchName>,
 }
 
 /// With no patterns, takes back the last batch. With patterns for old or new names, takes back
 /// their part of the latest batch that has any of them.
-pub(in crate::rename) fn reversal(repo: &Repo, patterns: &[Pattern]) -> Result<Reversal> {
+pub(crate) fn reversal(repo: &Repo, patterns: &[Pattern]) -> Result<Reversal> {
     let (number, mut back) = latest_with(repo, patterns)?;
     let mut lost = Vec::new();
     if !back.restorations.is_empty() {

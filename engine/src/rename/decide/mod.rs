@@ -18,11 +18,7 @@ use crate::rename::plan::{Plan, Pruned, Rename, Skipped};
 use crate::rule::Rule;
 
 /// Decides about each branch and names it. A name that the user chose must be free.
-pub(in crate::rename) fn plan(
-    snapshot: &Snapshot,
-    request: &RenameRequest,
-    rule: &Rule,
-) -> Result<Plan> {
+pub(crate) fn plan(snapshot: &Snapshot, request: &RenameRequest, rule: &Rule) -> Result<Plan> {
     let mut decisions = Vec::new();
     for branch in &snapshot.candidates {
         decisions.push((branch, decide(branch, request)));

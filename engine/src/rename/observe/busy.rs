@@ -13,9 +13,7 @@ use crate::repo::{Operation, Repo};
 const SETS_HEAD: &[&str] = &["checkout", "switch", "worktree", "rebase"];
 
 /// The branches that a rebase or a bisect will come back to.
-pub(in crate::rename) fn in_unfinished_commands(
-    repo: &Repo,
-) -> Result<HashMap<BranchName, Operation>> {
+pub(crate) fn in_unfinished_commands(repo: &Repo) -> Result<HashMap<BranchName, Operation>> {
     let mut busy = HashMap::new();
     for worktree in repo.worktrees()? {
         busy.extend(worktree.busy_branches()?);
@@ -27,9 +25,7 @@ pub(in crate::rename) fn in_unfinished_commands(
 ///
 /// git holds no lock between finding or making a branch and pointing HEAD at it, and does not look again.
 /// Were the branch to move in between, the next commit would start a new history.
-pub(in crate::rename) fn in_running_checkouts(
-    repo: &Repo,
-) -> Result<HashMap<BranchName, Operation>> {
+pub(crate) fn in_running_checkouts(repo: &Repo) -> Result<HashMap<BranchName, Operation>> {
     let mut folders = Vec::new();
     for worktree in repo.worktrees()? {
         folders.push(files::resolve(&worktree.git_dir));

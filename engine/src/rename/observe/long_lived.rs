@@ -15,7 +15,7 @@ const WORDS: &str = "alpha beta canary demo deploy dev devel develop development
 const PREFIXES: &[&str] = &["env/", "release"];
 
 /// Whether a branch's name says that it is long-lived.
-pub(in crate::rename) fn is_long_lived(branch: &BranchName) -> bool {
+pub(crate) fn is_long_lived(branch: &BranchName) -> bool {
     let name = branch.as_bstr().to_ascii_lowercase();
     if PREFIXES.iter().any(|prefix| name.starts_with_str(prefix)) {
         return true;
@@ -32,7 +32,7 @@ pub(in crate::rename) fn is_long_lived(branch: &BranchName) -> bool {
 
 /// Whether a local branch is long-lived by its name, or has no history in common with the default
 /// branch. A batch learns the latter for all branches at once.
-pub(in crate::rename) fn looks_long_lived(repo: &Repo, branch: &BranchName) -> Result<bool> {
+pub(crate) fn looks_long_lived(repo: &Repo, branch: &BranchName) -> Result<bool> {
     if is_long_lived(branch) {
         return Ok(true);
     }

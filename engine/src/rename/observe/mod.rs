@@ -47,7 +47,7 @@ struct Observer<'a> {
 }
 
 /// `back` is the batch that an undo would make, and is empty otherwise.
-pub(in crate::rename) fn snapshot(
+pub(crate) fn snapshot(
     repo: &Repo,
     request: &RenameRequest,
     back: &Batch,

@@ -19,11 +19,11 @@ const PASSING_REMOTE: &str = "branchrule-push-url";
 
 /// One of a remote's push URLs.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::rename) struct PushUrl {
-    pub(in crate::rename) remote: Remote,
+pub(crate) struct PushUrl {
+    pub(crate) remote: Remote,
     url: OsString,
     /// Whether the remote fetches from here too.
-    pub(in crate::rename) is_fetch_url: bool,
+    pub(crate) is_fetch_url: bool,
     /// Whether the remote has no other push URL.
     is_alone: bool,
     /// Whether the remote is fetched into the local branches, as in a mirror. A push to its name
@@ -33,9 +33,9 @@ pub(in crate::rename) struct PushUrl {
 
 /// What a remote says that it has at one address.
 #[derive(Default)]
-pub(in crate::rename) struct Listing {
-    pub(in crate::rename) branches: Tips,
-    pub(in crate::rename) default: Option<BranchName>,
+pub(crate) struct Listing {
+    pub(crate) branches: Tips,
+    pub(crate) default: Option<BranchName>,
     /// The refs that its forge keeps for pull or merge requests.
     pub(super) request_refs: Vec<(RefName, ObjectId)>,
 }
@@ -52,14 +52,14 @@ impl Listing {
 }
 
 /// How to have `git push` go to one address.
-pub(in crate::rename) struct Destination {
+pub(crate) struct Destination {
     /// For `git -c`.
-    pub(in crate::rename) setting: OsString,
-    pub(in crate::rename) remote: OsString,
+    pub(crate) setting: OsString,
+    pub(crate) remote: OsString,
 }
 
 impl PushUrl {
-    pub(in crate::rename) fn all_of(repo: &Repo, remote: &Remote) -> Result<Vec<Self>> {
+    pub(crate) fn all_of(repo: &Repo, remote: &Remote) -> Result<Vec<Self>> {
         let urls = |options: &[&str]| -> Result<Vec<OsString>> {
             let git = repo.git(["remote", "get-url"]).args(options).args(["--"]);
             let listing = git.byte_args([remote]).bytes()?;
@@ -78,7 +78,7 @@ impl PushUrl {
     }
 
     /// Asks for the branches. No answer is an error, never an empty list.
-    pub(in crate::rename) fn list(&self, repo: &Repo) -> Result<Listing> {
+    pub(crate) fn list(&self, repo: &Repo) -> Result<Listing> {
         let requests = REQUEST_FOLDERS.map(|folder| format!("{folder}*"));
         let git = repo.git(["ls-remote", "--symref", "--"]);
         let git = git.args([self.to_read()]).args(["HEAD", "refs/heads/*"]);
@@ -102,7 +102,7 @@ impl PushUrl {
     }
 
     /// The heads and bases of the open requests that deleting a branch here would close.
-    pub(in crate::rename) fn open_requests(
+    pub(crate) fn open_requests(
         &self,
         repo: &Repo,
         listing: &Listing,
@@ -112,7 +112,7 @@ impl PushUrl {
     }
 
     /// Downloads the commits of those of these branches whose tips we lack. No ref changes.
-    pub(in crate::rename) fn download<'a>(
+    pub(crate) fn download<'a>(
         &self,
         repo: &Repo,
         branches: impl IntoIterator<Item = (&'a BranchName, &'a ObjectId)>,
@@ -154,7 +154,7 @@ impl PushUrl {
     }
 
     /// The remote's name is better where it will do, since its config then counts.
-    pub(in crate::rename) fn to_push(&self) -> Destination {
+    pub(crate) fn to_push(&self) -> Destination {
         if self.is_alone && !self.is_mirrored {
             // git takes no refspec for a remote that is set up to be pushed as a mirror.
             let no_mirror = [b"remote.", self.remote.as_ref(), b".mirror=false"].concat();

@@ -12,50 +12,50 @@ use crate::repo::Operation;
 use crate::suggest::{Basis, Topic};
 
 #[derive(Default)]
-pub(in crate::rename) struct Snapshot {
-    pub(in crate::rename) candidates: Vec<Candidate>,
+pub(crate) struct Snapshot {
+    pub(crate) candidates: Vec<Candidate>,
     /// The globs that match no branch at all.
-    pub(in crate::rename) unmatched: Vec<Pattern>,
+    pub(crate) unmatched: Vec<Pattern>,
     /// The deletions to take back.
-    pub(in crate::rename) deleted: Vec<Deletion>,
-    pub(in crate::rename) local_names: BTreeSet<BranchName>,
-    pub(in crate::rename) remote_names: BTreeMap<Remote, BTreeSet<BranchName>>,
-    pub(in crate::rename) newest_requests: BTreeMap<Remote, u64>,
+    pub(crate) deleted: Vec<Deletion>,
+    pub(crate) local_names: BTreeSet<BranchName>,
+    pub(crate) remote_names: BTreeMap<Remote, BTreeSet<BranchName>>,
+    pub(crate) newest_requests: BTreeMap<Remote, u64>,
     /// Whether names that differ only in letter case collide on this disk.
-    pub(in crate::rename) ignores_case: bool,
+    pub(crate) ignores_case: bool,
 }
 
 /// A branch that was selected, here or on a remote.
 #[derive(Clone)]
-pub(in crate::rename) struct Candidate {
-    pub(in crate::rename) name: BranchName,
-    pub(in crate::rename) selected_by: SelectedBy,
-    pub(in crate::rename) new_name: NewName,
-    pub(in crate::rename) breaks_the_rule: bool,
-    pub(in crate::rename) looks_long_lived: bool,
-    pub(in crate::rename) is_local: bool,
-    pub(in crate::rename) is_checked_out: bool,
-    pub(in crate::rename) busy: Option<Operation>,
-    pub(in crate::rename) stack_tool: Option<StackTool>,
-    pub(in crate::rename) publication: Publication,
-    pub(in crate::rename) request_refs: RequestRefs,
-    pub(in crate::rename) upstream: Option<(Remote, BranchName)>,
+pub(crate) struct Candidate {
+    pub(crate) name: BranchName,
+    pub(crate) selected_by: SelectedBy,
+    pub(crate) new_name: NewName,
+    pub(crate) breaks_the_rule: bool,
+    pub(crate) looks_long_lived: bool,
+    pub(crate) is_local: bool,
+    pub(crate) is_checked_out: bool,
+    pub(crate) busy: Option<Operation>,
+    pub(crate) stack_tool: Option<StackTool>,
+    pub(crate) publication: Publication,
+    pub(crate) request_refs: RequestRefs,
+    pub(crate) upstream: Option<(Remote, BranchName)>,
     /// What it seems to be called now on a remote that no longer has it.
-    pub(in crate::rename) successor: Option<Successor>,
+    pub(crate) successor: Option<Successor>,
     /// The unpublished local branches that have it as their upstream, if only a remote has it.
-    pub(in crate::rename) followers: Vec<BranchName>,
-    pub(in crate::rename) authors: Authors,
+    pub(crate) followers: Vec<BranchName>,
+    pub(crate) authors: Authors,
     /// The local tip, if the default branch has its work.
-    pub(in crate::rename) finished_here: Option<(Tip, Proof)>,
+    pub(crate) finished_here: Option<(Tip, Proof)>,
     /// The remote's tip, if a remote's default branch has its work.
-    pub(in crate::rename) finished_there: Option<(Tip, Proof)>,
+    pub(crate) finished_there: Option<(Tip, Proof)>,
     /// What it is about, if the name is ours to choose.
-    pub(in crate::rename) topic: Option<(Topic, Basis)>,
+    pub(crate) topic: Option<(Topic, Basis)>,
 }
 
 /// How firmly the user has asked for a branch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::rename) enum SelectedBy {
+pub(crate) enum SelectedBy {
     /// With no argument, or with a glob that only narrows the choice.
     Default,
     /// With a glob that starts with a literal folder.
@@ -66,7 +66,7 @@ pub(in crate::rename) enum SelectedBy {
 
 /// Where a branch's new name comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::rename) enum NewName {
+pub(crate) enum NewName {
     Suggested,
     /// The user gave it.
     Given(BranchName),
@@ -76,7 +76,7 @@ pub(in crate::rename) enum NewName {
 
 /// What a remote's refs for pull requests show of a branch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::rename) enum RequestRefs {
+pub(crate) enum RequestRefs {
     /// The remote has none, they cannot tell, or they were not needed.
     Unknown,
     Elsewhere,
@@ -86,7 +86,7 @@ pub(in crate::rename) enum RequestRefs {
 
 /// Whether a remote has a branch.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::rename) enum Publication {
+pub(crate) enum Publication {
     Unpublished,
     /// Several remotes have it and it follows none of them, or it follows a bare URL.
     Unclear,
@@ -97,7 +97,7 @@ pub(in crate::rename) enum Publication {
 
 /// What keeps a branch's name from being deleted on a remote.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::rename) enum Protection {
+pub(crate) enum Protection {
     None,
     /// The remote was not asked, or the user does not push to it.
     Unknown,
@@ -109,7 +109,7 @@ pub(in crate::rename) enum Protection {
 
 /// Who wrote a branch's own commits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::rename) enum Authors {
+pub(crate) enum Authors {
     OnlyTheUser,
     OnlyOthers,
     /// Anything else, or it does not matter for this branch.
@@ -118,7 +118,7 @@ pub(in crate::rename) enum Authors {
 
 impl Candidate {
     /// An idle, unpublished local branch with a bad name.
-    pub(in crate::rename) fn new(name: BranchName, selected_by: SelectedBy) -> Self {
+    pub(crate) fn new(name: BranchName, selected_by: SelectedBy) -> Self {
         Self {
             name,
             selected_by,
@@ -142,12 +142,12 @@ impl Candidate {
     }
 
     /// Whether the user has given its exact name.
-    pub(in crate::rename) fn is_named(&self) -> bool {
+    pub(crate) fn is_named(&self) -> bool {
         self.selected_by == SelectedBy::Name
     }
 
     /// The new name, where it is not ours to choose.
-    pub(in crate::rename) fn given_name(&self) -> Option<&BranchName> {
+    pub(crate) fn given_name(&self) -> Option<&BranchName> {
         match &self.new_name {
             NewName::Suggested => None,
             NewName::Given(name) | NewName::Former(name, _) => Some(name),
@@ -155,7 +155,7 @@ impl Candidate {
     }
 
     /// Whether its remote's forge did not say which pull requests are open.
-    pub(in crate::rename) fn lacks_forge_answer(&self) -> bool {
+    pub(crate) fn lacks_forge_answer(&self) -> bool {
         matches!(
             self.publication,
             Publication::On(_, Protection::NoAnswer(_))
@@ -163,7 +163,7 @@ impl Candidate {
     }
 
     /// The remote that has it, if no local branch does.
-    pub(in crate::rename) fn only_on(&self) -> Option<&Remote> {
+    pub(crate) fn only_on(&self) -> Option<&Remote> {
         match &self.publication {
             Publication::On(remote, _) if !self.is_local => Some(remote),
             _ => None,

@@ -23,7 +23,7 @@ const GIT_FLOW_KINDS: &[&str] = &["feature", "bugfix", "release", "hotfix", "sup
 
 /// A tool that would lose track of a branch that was renamed behind its back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::rename) enum StackTool {
+pub(crate) enum StackTool {
     Graphite,
     /// Its early versions are called `gs`, and its late ones `git-spice`.
     GitSpice {
@@ -41,12 +41,12 @@ pub(in crate::rename) enum StackTool {
 impl StackTool {
     /// Whether a branch moves all the same if the user gives its exact name. git-flow has no
     /// command that could take a branch out of its prefixes.
-    pub(in crate::rename) fn yields_to_a_name(self) -> bool {
+    pub(crate) fn yields_to_a_name(self) -> bool {
         matches!(self, Self::GitFlow | Self::Unreadable { .. })
     }
 
     /// Why a branch stays, and how to give it its new name.
-    pub(in crate::rename) fn advice(self, old: &BranchName, new: &BranchName) -> String {
+    pub(crate) fn advice(self, old: &BranchName, new: &BranchName) -> String {
         let command = self.command(old, new);
         match self {
             Self::Unreadable { problem } => {
@@ -92,7 +92,7 @@ impl fmt::Display for StackTool {
 
 /// Which tool tracks each branch of a repository.
 #[derive(Debug, Default)]
-pub(in crate::rename) struct StackTools {
+pub(crate) struct StackTools {
     tracked: HashMap<BranchName, StackTool>,
     git_flow_prefixes: Vec<BString>,
     unreadable: Option<StackTool>,
@@ -100,7 +100,7 @@ pub(in crate::rename) struct StackTools {
 
 impl StackTools {
     /// Reads the records of all the tools.
-    pub(in crate::rename) fn read(repo: &Repo) -> Result<Self> {
+    pub(crate) fn read(repo: &Repo) -> Result<Self> {
         let mut tools = Self::default();
         tools.read_git_flow(repo)?;
         tools.add(StackTool::StGit, names_in(repo, "refs/stacks/")?);
@@ -130,7 +130,7 @@ impl StackTools {
     }
 
     /// The tool that tracks a branch, or may.
-    pub(in crate::rename) fn of(&self, branch: &BranchName) -> Option<StackTool> {
+    pub(crate) fn of(&self, branch: &BranchName) -> Option<StackTool> {
         if let Some(&tool) = self.tracked.get(branch) {
             return Some(tool);
         }

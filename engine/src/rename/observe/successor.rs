@@ -20,7 +20,7 @@ use crate::verdict::Facts;
 
 /// What has become of a branch on a remote.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::rename) enum Successor {
+pub(crate) enum Successor {
     /// It has this name now. A local branch may have it already.
     Follows { remote: Remote, name: BranchName },
     /// It may have one of these names, the likeliest first, and a person has to decide.
@@ -45,7 +45,7 @@ impl Successor {
 }
 
 /// The remotes' branches, to match local ones against.
-pub(in crate::rename) struct Successors<'a> {
+pub(crate) struct Successors<'a> {
     repo: &'a Repo,
     rule: &'a Rule,
     remotes: RemoteTips,
@@ -81,7 +81,7 @@ impl<'a> Successors<'a> {
     }
 
     /// Goes by what was last fetched, for a hook that has git's word that the remote lacks a branch.
-    pub(in crate::rename) fn for_refused_push(repo: &'a Repo, branch: &BranchName) -> Result<Self> {
+    pub(crate) fn for_refused_push(repo: &'a Repo, branch: &BranchName) -> Result<Self> {
         let mut remotes = tracking_tips(repo)?;
         for tips in remotes.values_mut() {
             tips.remove(branch);
@@ -90,7 +90,7 @@ impl<'a> Successors<'a> {
     }
 
     /// The successor of one local branch that no remote has.
-    pub(in crate::rename) fn of(&self, branch: &BranchName) -> Result<Option<Successor>> {
+    pub(crate) fn of(&self, branch: &BranchName) -> Result<Option<Successor>> {
         let Some(tip) = self.repo.tip(&RefName::local(branch))? else {
             return Ok(None);
         };
@@ -126,10 +126,7 @@ impl<'a> Successors<'a> {
     }
 
     /// Each remote's well-named branches that have this one's slug, as it is or as a rename spells it.
-    pub(in crate::rename) fn namesakes_of(
-        &self,
-        branch: &BranchName,
-    ) -> Result<Vec<(&Remote, BranchName)>> {
+    pub(crate) fn namesakes_of(&self, branch: &BranchName) -> Result<Vec<(&Remote, BranchName)>> {
         let text = branch.to_str_lossy();
         let topic = Topic::read(self.rule, &text);
         let renamed =
@@ -274,7 +271,7 @@ impl<'a> Successors<'a> {
 }
 
 /// The last part of a name, from its first word that is no type, ticket, number or placeholder.
-pub(in crate::rename) fn slug_of<'n>(rule: &Rule, name: &'n str) -> &'n str {
+pub(crate) fn slug_of<'n>(rule: &Rule, name: &'n str) -> &'n str {
     let mut slug = name.rsplit('/').next().unwrap_or(name);
     while let Some((word, rest)) = slug.split_once(['-', '_'])
         && (word.starts_with('<')

@@ -8,12 +8,12 @@ use gix::ObjectId;
 use crate::name::{BranchName, Remote};
 use crate::repo::{RefValue, Repo};
 
-pub(in crate::rename) type Tips = BTreeMap<BranchName, ObjectId>;
+pub(crate) type Tips = BTreeMap<BranchName, ObjectId>;
 
-pub(in crate::rename) type RemoteTips = BTreeMap<Remote, Tips>;
+pub(crate) type RemoteTips = BTreeMap<Remote, Tips>;
 
 /// Each remote's branches, as they were last fetched.
-pub(in crate::rename) fn tracking_tips(repo: &Repo) -> Result<RemoteTips> {
+pub(crate) fn tracking_tips(repo: &Repo) -> Result<RemoteTips> {
     let mut remotes = RemoteTips::new();
     for remote in repo.remotes() {
         remotes.insert(
@@ -25,7 +25,7 @@ pub(in crate::rename) fn tracking_tips(repo: &Repo) -> Result<RemoteTips> {
 }
 
 /// The branches that point to a commit, and not to another branch.
-pub(in crate::rename) fn tips_of(branches: Vec<(BranchName, RefValue)>) -> Tips {
+pub(crate) fn tips_of(branches: Vec<(BranchName, RefValue)>) -> Tips {
     let mut tips = Tips::new();
     for (name, value) in branches {
         if let RefValue::Id(tip) = value {

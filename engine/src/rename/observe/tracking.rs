@@ -11,17 +11,17 @@ use crate::text::matches_glob;
 
 /// A value of `remote.NAME.fetch` or `remote.NAME.push`.
 #[derive(Clone, PartialEq, Eq)]
-pub(in crate::rename) struct RemoteRefspec {
+pub(crate) struct RemoteRefspec {
     /// `+`, `^` or nothing.
-    pub(in crate::rename) sign: &'static str,
+    pub(crate) sign: &'static str,
     /// Empty in a push that deletes.
-    pub(in crate::rename) source: BString,
-    pub(in crate::rename) destination: Option<BString>,
+    pub(crate) source: BString,
+    pub(crate) destination: Option<BString>,
 }
 
 impl RemoteRefspec {
     /// `None` if `key` is neither `fetch` nor `push`, or git would reject the value.
-    pub(in crate::rename) fn parse(key: &str, value: &[u8]) -> Option<Self> {
+    pub(crate) fn parse(key: &str, value: &[u8]) -> Option<Self> {
         let operation = match key {
             "fetch" => Operation::Fetch,
             "push" => Operation::Push,
@@ -42,7 +42,7 @@ impl RemoteRefspec {
         })
     }
 
-    pub(in crate::rename) fn to_bytes(&self) -> Vec<u8> {
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let mut text = [self.sign.as_bytes(), &self.source].concat();
         if let Some(destination) = &self.destination {
             text.push(b':');
@@ -52,7 +52,7 @@ impl RemoteRefspec {
     }
 
     /// Whether the source is this branch, or a pattern that takes it in.
-    pub(in crate::rename) fn matches(&self, branch: &BranchName) -> bool {
+    pub(crate) fn matches(&self, branch: &BranchName) -> bool {
         matches_glob(&self.source, RefName::local(branch)) || self.source == branch.as_bstr()
     }
 
@@ -63,13 +63,13 @@ impl RemoteRefspec {
 }
 
 /// Whether a fetch from the remote would give a branch of this name a tracking ref.
-pub(in crate::rename) fn is_tracked(repo: &Repo, remote: &Remote, branch: &BranchName) -> bool {
+pub(crate) fn is_tracked(repo: &Repo, remote: &Remote, branch: &BranchName) -> bool {
     let mut refspecs = fetch_refspecs(repo, remote);
     refspecs.any(|refspec| refspec.writes_into(REMOTES) && refspec.matches(branch))
 }
 
 /// Whether a fetch from the remote writes local branches, as in a mirror.
-pub(in crate::rename) fn is_mirrored(repo: &Repo, remote: &Remote) -> bool {
+pub(crate) fn is_mirrored(repo: &Repo, remote: &Remote) -> bool {
     let mut refspecs = fetch_refspecs(repo, remote);
     refspecs.any(|refspec| refspec.writes_into(HEADS) || refspec.writes_into("refs/*"))
 }

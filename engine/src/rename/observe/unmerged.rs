@@ -16,7 +16,7 @@ struct UnmergedCommit {
     children: Vec<ObjectId>,
 }
 
-pub(in crate::rename) struct Unmerged {
+pub(crate) struct Unmerged {
     commits: HashMap<ObjectId, UnmergedCommit>,
     tips: HashSet<ObjectId>,
     bases: HashSet<ObjectId>,
@@ -24,7 +24,7 @@ pub(in crate::rename) struct Unmerged {
 
 impl Unmerged {
     /// The commits that `tips` reach and `bases` do not. Ids that name nothing here are passed over.
-    pub(in crate::rename) fn read(
+    pub(crate) fn read(
         repo: &Repo,
         tips: impl IntoIterator<Item = ObjectId>,
         bases: &[ObjectId],
@@ -65,32 +65,29 @@ impl Unmerged {
     }
 
     /// Whether it has all that reading it for these tips and bases would give.
-    pub(in crate::rename) fn covers(&self, tips: &[ObjectId], bases: &[ObjectId]) -> bool {
+    pub(crate) fn covers(&self, tips: &[ObjectId], bases: &[ObjectId]) -> bool {
         let is_known = |tip| self.tips.contains(tip) || self.bases.contains(tip);
         self.bases == bases.iter().copied().collect() && tips.iter().all(is_known)
     }
 
-    pub(in crate::rename) fn contains(&self, id: ObjectId) -> bool {
+    pub(crate) fn contains(&self, id: ObjectId) -> bool {
         self.commits.contains_key(&id)
     }
 
     /// Every commit, after its parents.
-    pub(in crate::rename) fn oldest_first(&self) -> Vec<ObjectId> {
+    pub(crate) fn oldest_first(&self) -> Vec<ObjectId> {
         let mut ids: Vec<ObjectId> = self.commits.keys().copied().collect();
         ids.sort_by_cached_key(|id| Reverse(self.commits[id].rank));
         ids
     }
 
     /// The parents of an unmerged commit.
-    pub(in crate::rename) fn parents(&self, id: ObjectId) -> &[ObjectId] {
+    pub(crate) fn parents(&self, id: ObjectId) -> &[ObjectId] {
         self.commits.get(&id).map_or(&[], |commit| &commit.parents)
     }
 
     /// The unmerged commits that `tips` reach.
-    pub(in crate::rename) fn ancestors(
-        &self,
-        tips: impl IntoIterator<Item = ObjectId>,
-    ) -> HashSet<ObjectId> {
+    pub(crate) fn ancestors(&self, tips: impl IntoIterator<Item = ObjectId>) -> HashSet<ObjectId> {
         let mut found = HashSet::new();
         let mut waiting: Vec<ObjectId> = tips.into_iter().collect();
         while let Some(id) = waiting.pop() {
@@ -102,7 +99,7 @@ impl Unmerged {
     }
 
     /// An unmerged commit and those that reach it, nearest first.
-    pub(in crate::rename) fn descendants(&self, id: ObjectId) -> Vec<ObjectId> {
+    pub(crate) fn descendants(&self, id: ObjectId) -> Vec<ObjectId> {
         let mut found = vec![id];
         let mut seen = HashSet::new();
         let mut next = 0;
@@ -115,7 +112,7 @@ impl Unmerged {
 }
 
 /// Reads `COMMIT PARENT...`, as `git rev-list --parents` prints it.
-pub(in crate::rename) fn parse_parents(line: &str) -> Result<(ObjectId, Vec<ObjectId>)> {
+pub(crate) fn parse_parents(line: &str) -> Result<(ObjectId, Vec<ObjectId>)> {
     let mut ids = Vec::new();
     for word in line.split_whitespace() {
         ids.push(ObjectId::from_hex(word.as_bytes())?);

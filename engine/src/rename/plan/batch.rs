@@ -10,24 +10,24 @@ use crate::rename::plan::record::Record;
 
 /// Changes that are made together or not at all.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(in crate::rename) struct Batch {
-    pub(in crate::rename) moves: Vec<Move>,
+pub(crate) struct Batch {
+    pub(crate) moves: Vec<Move>,
     #[serde(default)]
-    pub(in crate::rename) deletions: Vec<Deletion>,
+    pub(crate) deletions: Vec<Deletion>,
     /// The deletions of an earlier batch that this one takes back.
     #[serde(default)]
-    pub(in crate::rename) restorations: Vec<Deletion>,
+    pub(crate) restorations: Vec<Deletion>,
     /// The number of each remote's newest pull request when the batch was planned.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub(in crate::rename) newest_requests: BTreeMap<Remote, u64>,
+    pub(crate) newest_requests: BTreeMap<Remote, u64>,
 }
 
 /// Which batch an undo takes back.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(in crate::rename) struct Undoing {
-    pub(in crate::rename) number: u64,
+pub(crate) struct Undoing {
+    pub(crate) number: u64,
     /// Its branches that have been deleted since, and so no longer wait to be undone.
-    pub(in crate::rename) gone: Vec<BranchName>,
+    pub(crate) gone: Vec<BranchName>,
 }
 
 /// One branch's change of name.
@@ -65,7 +65,7 @@ pub struct Deletion {
     /// The remote on which it is deleted, and its tip there.
     pub remote: Option<(Remote, Tip)>,
     /// Its config, and whatever else goes with it.
-    pub(in crate::rename) records: Vec<Record>,
+    pub(crate) records: Vec<Record>,
 }
 
 /// The commit that a branch points to.
@@ -74,16 +74,16 @@ pub struct Deletion {
 pub struct Tip(pub ObjectId);
 
 impl Batch {
-    pub(in crate::rename) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.moves.len() + self.deletions.len() + self.restorations.len()
     }
 
-    pub(in crate::rename) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
     /// The batch that takes this one back.
-    pub(in crate::rename) fn reversed(&self) -> Self {
+    pub(crate) fn reversed(&self) -> Self {
         Self {
             moves: self.moves.iter().map(Move::reversed).collect(),
             deletions: self.restorations.clone(),
@@ -93,14 +93,14 @@ impl Batch {
     }
 
     /// Each branch, under the name that it has before the batch.
-    pub(in crate::rename) fn branches(&self) -> impl Iterator<Item = &BranchName> {
+    pub(crate) fn branches(&self) -> impl Iterator<Item = &BranchName> {
         let deleted = self.deletions.iter().chain(&self.restorations);
         let moved = self.moves.iter().map(|step| &step.from);
         moved.chain(deleted.map(|deletion| &deletion.branch))
     }
 
     /// Keeps the changes to those of [`Self::branches`] that are wanted.
-    pub(in crate::rename) fn retain(&mut self, is_wanted: impl Fn(&BranchName) -> bool) {
+    pub(crate) fn retain(&mut self, is_wanted: impl Fn(&BranchName) -> bool) {
         self.moves.retain(|step| is_wanted(&step.from));
         self.deletions.retain(|step| is_wanted(&step.branch));
         self.restorations.retain(|step| is_wanted(&step.branch));
@@ -142,7 +142,7 @@ impl Route {
 
 impl Deletion {
     /// The commits that the branch was at, here and on the remote.
-    pub(in crate::rename) fn tips(&self) -> impl Iterator<Item = ObjectId> {
+    pub(crate) fn tips(&self) -> impl Iterator<Item = ObjectId> {
         let on_remote = self.remote.as_ref().map(|&(_, tip)| tip);
         self.local.into_iter().chain(on_remote).map(|tip| tip.0)
     }

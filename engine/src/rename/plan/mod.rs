@@ -42,9 +42,9 @@ pub struct Plan {
     #[serde(skip)]
     pub unmatched: Vec<Pattern>,
     #[serde(skip)]
-    pub(in crate::rename) newest_requests: BTreeMap<Remote, u64>,
+    pub(crate) newest_requests: BTreeMap<Remote, u64>,
     #[serde(skip)]
-    pub(in crate::rename) undoing: Option<Undoing>,
+    pub(crate) undoing: Option<Undoing>,
 }
 
 /// An Orca workspace that was made from another branch.
@@ -110,7 +110,7 @@ pub struct Skipped {
 }
 
 impl Skipped {
-    pub(in crate::rename) fn new(branch: BranchName, reason: Skip) -> Self {
+    pub(crate) fn new(branch: BranchName, reason: Skip) -> Self {
         Self {
             branch,
             reason,
@@ -128,7 +128,7 @@ impl Plan {
         self.renames.is_empty() && self.pruned.is_empty() && self.restored.is_empty()
     }
 
-    pub(in crate::rename) fn batch(&self) -> Batch {
+    pub(crate) fn batch(&self) -> Batch {
         let deletions = self.pruned.iter().map(|pruned| pruned.deletion.clone());
         Batch {
             moves: self.renames.iter().map(|it| it.step.clone()).collect(),

@@ -7,18 +7,18 @@ use crate::name::BranchName;
 
 /// One part of a file that was taken out with a branch.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(in crate::rename) struct Record {
-    pub(in crate::rename) file: StoredBytes,
-    pub(in crate::rename) part: RecordPart,
+pub(crate) struct Record {
+    pub(crate) file: StoredBytes,
+    pub(crate) part: RecordPart,
 }
 
 /// The parts that were taken out of one file, each with the deleted branch that was the reason.
-pub(in crate::rename) type TakenOut = Vec<(BranchName, RecordPart)>;
+pub(crate) type TakenOut = Vec<(BranchName, RecordPart)>;
 
 /// `position` is where a part stood among the file's sections, the section's lines or the file's lines.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
-pub(in crate::rename) enum RecordPart {
+pub(crate) enum RecordPart {
     /// A whole section of a config file.
     Section { position: usize, text: StoredBytes },
     /// One line of a config file, after its section's header.
@@ -35,18 +35,18 @@ pub(in crate::rename) enum RecordPart {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(in crate::rename) struct MacheteBranch {
-    pub(in crate::rename) position: usize,
+pub(crate) struct MacheteBranch {
+    pub(crate) position: usize,
     /// The name and its annotation.
-    pub(in crate::rename) text: StoredBytes,
+    pub(crate) text: StoredBytes,
     /// One level of indentation, which the file may no longer show.
-    pub(in crate::rename) indent: StoredBytes,
-    pub(in crate::rename) parent: Option<BranchName>,
-    pub(in crate::rename) children: Vec<BranchName>,
+    pub(crate) indent: StoredBytes,
+    pub(crate) parent: Option<BranchName>,
+    pub(crate) children: Vec<BranchName>,
 }
 
 impl RecordPart {
-    pub(in crate::rename) fn position(&self) -> usize {
+    pub(crate) fn position(&self) -> usize {
         match self {
             Self::Section { position, .. } | Self::Entry { position, .. } => *position,
             Self::Machete(branch) => branch.position,
@@ -57,7 +57,7 @@ impl RecordPart {
 
 /// Text from a file, which need not be UTF-8 as JSON must.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::rename) struct StoredBytes(pub(in crate::rename) BString);
+pub(crate) struct StoredBytes(pub(in crate::rename) BString);
 
 impl Serialize for StoredBytes {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -66,7 +66,7 @@ impl Pattern {
     }
 
     /// Whether it starts with a literal folder, as `sam/*` does, and so says whose branches are meant.
-    pub(in crate::rename) fn is_folder_glob(&self) -> bool {
+    pub(crate) fn is_folder_glob(&self) -> bool {
         let Self::Glob(glob) = self else {
             return false;
         };
@@ -77,7 +77,7 @@ impl Pattern {
         literal.any(|&byte| byte == b'/')
     }
 
-    pub(in crate::rename) fn matches(&self, branch: &BranchName) -> bool {
+    pub(crate) fn matches(&self, branch: &BranchName) -> bool {
         match self {
             Self::Name(name) => name == branch,
             Self::Glob(glob) => matches_glob(glob, branch),

@@ -22,11 +22,11 @@ use crate::install::layout::{
 
 /// What such a folder remembers.
 #[derive(Default, Serialize, Deserialize)]
-pub(in crate::install) struct FolderRecord {
+pub(crate) struct FolderRecord {
     /// The inode of its repository's git folder, which a move keeps and a copy does not.
     owner: Option<u64>,
     /// The value of `core.hooksPath` that the user overwrote with this folder.
-    pub(in crate::install) replaced: Option<String>,
+    pub(crate) replaced: Option<String>,
 }
 
 impl Versioned for FolderRecord {
@@ -34,13 +34,13 @@ impl Versioned for FolderRecord {
 }
 
 impl FolderRecord {
-    pub(in crate::install) fn of(folder: &HooksFolder) -> Result<Self> {
+    pub(crate) fn of(folder: &HooksFolder) -> Result<Self> {
         Ok(Self::load(&folder.join(RECORD))?.unwrap_or_default())
     }
 }
 
 /// The folder for a repository, which may not exist yet; or, outside any, the one for all.
-pub(in crate::install) fn folder_for(repo: Option<&Repo>) -> Result<HooksFolder> {
+pub(crate) fn folder_for(repo: Option<&Repo>) -> Result<HooksFolder> {
     let Some(repo) = repo else {
         return HooksFolder::in_data_folder("shared");
     };
@@ -68,7 +68,7 @@ pub(in crate::install) fn folder_for(repo: Option<&Repo>) -> Result<HooksFolder>
 }
 
 /// The folders of forwarders that a config file names, directly or by a plain include.
-pub(in crate::install) fn named_in(file: &ConfigTarget) -> Result<Vec<HooksFolder>> {
+pub(crate) fn named_in(file: &ConfigTarget) -> Result<Vec<HooksFolder>> {
     let mut folders = Vec::new();
     for (_, value) in file.entries(r"^(core\.hookspath|include\.path)$")? {
         let path = PathBuf::from(value);
@@ -81,7 +81,7 @@ pub(in crate::install) fn named_in(file: &ConfigTarget) -> Result<Vec<HooksFolde
 }
 
 /// Plans a folder's record. The user is about to overwrite a value whose hooks must go on running.
-pub(in crate::install) fn record(
+pub(crate) fn record(
     folder: &HooksFolder,
     repo: Option<&Repo>,
     changes: &mut Changes,
@@ -116,7 +116,7 @@ pub(in crate::install) fn record(
 }
 
 /// Plans to stop a config file from naming such a folder. A value that was overwritten comes back.
-pub(in crate::install) fn unlink(file: &ConfigTarget, changes: &mut Changes) -> Result<()> {
+pub(crate) fn unlink(file: &ConfigTarget, changes: &mut Changes) -> Result<()> {
     for value in file.values(INCLUDE_PATH)? {
         if HooksFolder::of_include(value.as_ref()).is_some() {
             file.unset(INCLUDE_PATH, value, changes);
@@ -147,7 +147,7 @@ pub(in crate::install) fn unlink(file: &ConfigTarget, changes: &mut Changes) -> 
 }
 
 /// Plans to remove the folders above a removed one, if they are left empty.
-pub(in crate::install) fn tidy_data_folder(changes: &mut Changes) -> Result<()> {
+pub(crate) fn tidy_data_folder(changes: &mut Changes) -> Result<()> {
     changes.tidy(forwarders_root()?);
     changes.tidy(platform::state_dir()?);
     Ok(())

@@ -37,11 +37,7 @@ const LONGEST_RUN: Duration = Duration::from_secs(60);
 
 /// Writes the answer for this worktree, and returns the hidden folder.
 /// `request` is `NAME/VARIABLES`, as `hidden.sh` has them.
-pub(in crate::install) fn refresh(
-    repo: &Repo,
-    hooks: &HooksFolder,
-    request: &[u8],
-) -> Result<HooksFolder> {
+pub(crate) fn refresh(repo: &Repo, hooks: &HooksFolder, request: &[u8]) -> Result<HooksFolder> {
     let (name, variables) = request.split_once_str("/").context("no cache is named")?;
     ensure!(name.starts_with(b"for-"), "no cache is named");
     let variables = variables.strip_suffix(b"\n").unwrap_or(variables);

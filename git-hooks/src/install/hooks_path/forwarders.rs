@@ -18,14 +18,14 @@ use crate::install::script::ScriptSettings;
 use crate::install::{earlier, folder};
 
 /// The folder that git would use for hooks if none of ours were in `core.hooksPath`.
-pub(in crate::install) fn hidden_by(repo: &Repo, values: &[HooksPath]) -> Result<HooksFolder> {
+pub(crate) fn hidden_by(repo: &Repo, values: &[HooksPath]) -> Result<HooksFolder> {
     let top = repo.work_dir().unwrap_or(repo.git_dir());
     Ok(HooksFolder::at(top.join(hidden_path(repo, values)?)))
 }
 
 /// Its path as the config has it, which may be relative to where a hook runs.
 /// `script/hidden.sh` does the same.
-pub(in crate::install) fn hidden_path(repo: &Repo, values: &[HooksPath]) -> Result<PathBuf> {
+pub(crate) fn hidden_path(repo: &Repo, values: &[HooksPath]) -> Result<PathBuf> {
     for value in values.iter().rev().filter(|value| !value.is_included) {
         if value.folder.role == FolderRole::Own {
             return Ok(value.as_written.clone());
@@ -38,7 +38,7 @@ pub(in crate::install) fn hidden_path(repo: &Repo, values: &[HooksPath]) -> Resu
 }
 
 /// Plans the files of a folder. `hidden` is what it hides, if it serves one repository.
-pub(in crate::install) fn fill(
+pub(crate) fn fill(
     folder: &HooksFolder,
     hidden: Option<&HooksFolder>,
     settings: &ScriptSettings,
@@ -67,7 +67,7 @@ pub(in crate::install) fn fill(
 /// A tool that installs again writes over a forwarder, and its hook would then run twice. This plans
 /// to put the new one where the tool's first one is. lefthook's first one goes there too, where it
 /// runs without the forwarders.
-pub(in crate::install) fn hand_over(
+pub(crate) fn hand_over(
     repo: &Repo,
     folder: &HooksFolder,
     hidden: &HooksFolder,
@@ -95,7 +95,7 @@ pub(in crate::install) fn hand_over(
 
 /// Plans to remove a folder. Files that others have put there move to `heir` where it has none of
 /// that name, and otherwise stay.
-pub(in crate::install) fn remove(
+pub(crate) fn remove(
     folder: &HooksFolder,
     heir: Option<&Path>,
     changes: &mut Changes,
@@ -127,7 +127,7 @@ pub(in crate::install) fn remove(
 }
 
 /// Whether a folder has a hook that is not ours, in git's place for it or behind our script.
-pub(in crate::install) fn has_users_hook(folder: &HooksFolder, hook: GitHook) -> Result<bool> {
+pub(crate) fn has_users_hook(folder: &HooksFolder, hook: GitHook) -> Result<bool> {
     let occupant = Occupant::of(&folder.hook(hook))?;
     Ok(match occupant.additions() {
         Some(additions) => !additions.is_empty() || earlier::hook(folder, hook).is_some(),

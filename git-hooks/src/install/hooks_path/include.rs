@@ -20,15 +20,15 @@ use crate::install::layout::{FORWARDERS, FolderRole, HooksFolder, INCLUDE};
 const ENDINGS: [&str; 2] = ["", "/worktrees/"];
 
 /// A config file of a repository, with the values of `core.hooksPath` where git reads it.
-pub(in crate::install) struct WorktreeConfig {
-    pub(in crate::install) file: ConfigTarget,
+pub(crate) struct WorktreeConfig {
+    pub(crate) file: ConfigTarget,
     level: ConfigScope,
-    pub(in crate::install) hooks_paths: Vec<HooksPath>,
+    pub(crate) hooks_paths: Vec<HooksPath>,
 }
 
 impl WorktreeConfig {
     /// The config that all worktrees share, and then that of each worktree which has its own.
-    pub(in crate::install) fn all(repo: &Repo, scope: Scope) -> Result<Vec<Self>> {
+    pub(crate) fn all(repo: &Repo, scope: Scope) -> Result<Vec<Self>> {
         let mut configs = vec![Self {
             file: ConfigTarget::of(repo),
             level: ConfigScope::Repository,
@@ -58,7 +58,7 @@ impl WorktreeConfig {
     }
 
     /// Plans the includes at the end of the file, where they win, unless they win already.
-    pub(in crate::install) fn include(&self, repo: &Repo, changes: &mut Changes) -> Result<()> {
+    pub(crate) fn include(&self, repo: &Repo, changes: &mut Changes) -> Result<()> {
         let folder = HooksFolder::forwarders_of(repo);
         let winner = self
             .hooks_paths
@@ -88,7 +88,7 @@ impl WorktreeConfig {
     }
 
     /// Plans to remove the includes, for whatever place they were written.
-    pub(in crate::install) fn exclude(&self, changes: &mut Changes) -> Result<()> {
+    pub(crate) fn exclude(&self, changes: &mut Changes) -> Result<()> {
         for (key, file) in entries(&self.file)? {
             self.file.unset(key, file, changes);
         }
@@ -97,7 +97,7 @@ impl WorktreeConfig {
 }
 
 /// The key and the value of each such include in a config file.
-pub(in crate::install) fn entries(file: &ConfigTarget) -> Result<Vec<(OsString, OsString)>> {
+pub(crate) fn entries(file: &ConfigTarget) -> Result<Vec<(OsString, OsString)>> {
     let ending = Path::new(FORWARDERS).join(INCLUDE);
     let mut entries = file.entries(r"^includeif\.gitdir.*\.path$")?;
     entries.retain(|(_, included)| Path::new(included).ends_with(&ending));

@@ -18,11 +18,7 @@ const ANNEX_HOOK: &str =
     "#!/bin/sh\n# automatically configured by git-annex\ngit annex smudge --update\n";
 
 /// Plans the hooks that the two would have written, wherever the changes leave their place free.
-pub(in crate::install) fn plan(
-    repo: &Repo,
-    folder: &HooksFolder,
-    changes: &mut Changes,
-) -> Result<()> {
+pub(crate) fn plan(repo: &Repo, folder: &HooksFolder, changes: &mut Changes) -> Result<()> {
     let mut lacking = vec![GitHook::PRE_PUSH];
     lacking.extend(GitHook::FOR_LFS_LOCKS);
     lacking.retain(|hook| !changes.leaves(&folder.hook(*hook)));
@@ -47,10 +43,7 @@ pub(in crate::install) fn plan(
 }
 
 /// If the repository has lockable files, the hooks in a folder that ought to run git-lfs and do not.
-pub(in crate::install) fn lacking_for_locks(
-    repo: &Repo,
-    folder: &HooksFolder,
-) -> Result<Vec<PathBuf>> {
+pub(crate) fn lacking_for_locks(repo: &Repo, folder: &HooksFolder) -> Result<Vec<PathBuf>> {
     let mut lacking = Vec::new();
     // Forwarders run git-lfs themselves.
     if folder.role == FolderRole::Forwarders || !uses_lfs(repo)? {

@@ -10,7 +10,7 @@ use branchrule_engine::text::without_bom;
 use serde_json::Value;
 
 /// Whether the worktree at `top` has husky's folder, or a manifest that installs or runs it.
-pub(in crate::install) fn is_used(top: &Path) -> Result<bool> {
+pub(crate) fn is_used(top: &Path) -> Result<bool> {
     let manifest = top.join("package.json");
     if top.join(".husky").is_dir() {
         return Ok(true);

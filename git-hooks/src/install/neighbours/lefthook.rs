@@ -18,7 +18,7 @@ use crate::install::{config, earlier};
 const CONFIG_NAMES: [&str; 3] = ["lefthook", ".lefthook", ".config/lefthook"];
 
 /// Puts back each script that lefthook has displaced. lefthook's script then runs after ours.
-pub(in crate::install) fn restore_displaced(repo: &Repo, folder: &HooksFolder) -> Result<()> {
+pub(crate) fn restore_displaced(repo: &Repo, folder: &HooksFolder) -> Result<()> {
     if displaced(folder)?.is_empty() {
         return Ok(());
     }
@@ -41,7 +41,7 @@ pub(in crate::install) fn restore_displaced(repo: &Repo, folder: &HooksFolder) -
 }
 
 /// Whether a worktree has a config file for lefthook.
-pub(in crate::install) fn is_configured(top: &Path) -> bool {
+pub(crate) fn is_configured(top: &Path) -> bool {
     let has_file = |name: &str| {
         ["yml", "yaml", "toml", "json"]
             .iter()

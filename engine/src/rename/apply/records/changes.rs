@@ -40,7 +40,7 @@ impl BranchChanges {
 
 /// The changes that the records are to follow. A branch that changes here and on a remote is told twice.
 #[derive(Debug, Default)]
-pub(in crate::rename::apply) struct NameChanges {
+pub(crate) struct NameChanges {
     local: BranchChanges,
     remotes: BTreeMap<Remote, BranchChanges>,
     new_upstreams: BTreeMap<BranchName, Remote>,
@@ -49,42 +49,37 @@ pub(in crate::rename::apply) struct NameChanges {
 
 impl NameChanges {
     /// A local branch gets a new name.
-    pub(in crate::rename::apply) fn rename_local(&mut self, from: &BranchName, to: &BranchName) {
+    pub(crate) fn rename_local(&mut self, from: &BranchName, to: &BranchName) {
         self.local
             .0
             .insert(from.clone(), BranchChange::Renamed(to.clone()));
     }
 
     /// A remote's branch gets a new name, or has got one from a teammate.
-    pub(in crate::rename::apply) fn rename_on(
-        &mut self,
-        remote: &Remote,
-        from: &BranchName,
-        to: &BranchName,
-    ) {
+    pub(crate) fn rename_on(&mut self, remote: &Remote, from: &BranchName, to: &BranchName) {
         let side = self.remotes.entry(remote.clone()).or_default();
         side.0
             .insert(from.clone(), BranchChange::Renamed(to.clone()));
     }
 
     /// A local branch that has no upstream gets the remote's branch of its own name, the new one.
-    pub(in crate::rename::apply) fn set_upstream(&mut self, branch: &BranchName, remote: &Remote) {
+    pub(crate) fn set_upstream(&mut self, branch: &BranchName, remote: &Remote) {
         self.new_upstreams.insert(branch.clone(), remote.clone());
     }
 
     /// A local branch is deleted.
-    pub(in crate::rename::apply) fn delete_local(&mut self, branch: &BranchName) {
+    pub(crate) fn delete_local(&mut self, branch: &BranchName) {
         self.local.0.insert(branch.clone(), BranchChange::Deleted);
     }
 
     /// A remote's branch is deleted.
-    pub(in crate::rename::apply) fn delete_on(&mut self, remote: &Remote, branch: &BranchName) {
+    pub(crate) fn delete_on(&mut self, remote: &Remote, branch: &BranchName) {
         let side = self.remotes.entry(remote.clone()).or_default();
         side.0.insert(branch.clone(), BranchChange::Deleted);
     }
 
     /// A deleted branch comes back, and so do its records.
-    pub(in crate::rename::apply) fn put_back(&mut self, records: &[Record]) {
+    pub(crate) fn put_back(&mut self, records: &[Record]) {
         self.returning.extend_from_slice(records);
     }
 

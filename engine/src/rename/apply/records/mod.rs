@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-pub(in crate::rename::apply) use self::changes::NameChanges;
+pub(crate) use self::changes::NameChanges;
 use self::config_file::ConfigText;
 use self::machete::MacheteLayout;
 use crate::name::BranchName;
@@ -27,7 +27,7 @@ use crate::{files, platform};
 
 /// A file that may name branches.
 #[derive(Debug)]
-pub(in crate::rename::apply) struct RecordFile {
+pub(crate) struct RecordFile {
     /// Where it is, with links resolved.
     pub path: PathBuf,
     /// Its path from the git folder, by which a [`Record`] finds it even if the repository moves.
@@ -45,7 +45,7 @@ enum RecordFormat {
 ///
 /// An included config file counts only if it is in the git folder. Any other is tracked, or serves
 /// other repositories too.
-pub(in crate::rename::apply) fn files(repo: &Repo) -> Result<Vec<RecordFile>> {
+pub(crate) fn files(repo: &Repo) -> Result<Vec<RecordFile>> {
     let mut waiting = vec![(repo.common_dir().join("config"), RecordFormat::GitConfig)];
     for worktree in repo.worktrees()? {
         waiting.push((
@@ -75,7 +75,7 @@ pub(in crate::rename::apply) fn files(repo: &Repo) -> Result<Vec<RecordFile>> {
 }
 
 /// What `changes` will take out of the files, for each branch that it deletes.
-pub(in crate::rename::apply) fn to_be_deleted(
+pub(crate) fn to_be_deleted(
     repo: &Repo,
     changes: &NameChanges,
 ) -> Result<HashMap<BranchName, Vec<Record>>> {
@@ -105,11 +105,7 @@ impl RecordFile {
     }
 
     /// The file's new content, if anything in it changes. A second rewrite changes nothing more.
-    pub(in crate::rename::apply) fn rewrite(
-        &self,
-        content: &[u8],
-        changes: &NameChanges,
-    ) -> Result<Option<Vec<u8>>> {
+    pub(crate) fn rewrite(&self, content: &[u8], changes: &NameChanges) -> Result<Option<Vec<u8>>> {
         let (new, _) = self.edit(content, changes)?;
         if new == content {
             return Ok(None);

@@ -40,7 +40,7 @@ pub(super) fn record(
 }
 
 /// Leaves each branch that follows a teammate's rename with a tracking ref of its new name only.
-pub(in crate::rename::apply) fn catch_up(repo: &Repo, batch: &Batch) -> Result<()> {
+pub(crate) fn catch_up(repo: &Repo, batch: &Batch) -> Result<()> {
     let mut follows = Vec::new();
     for step in &batch.moves {
         if let Route::Follow(remote) = &step.route {

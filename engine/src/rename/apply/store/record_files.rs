@@ -11,7 +11,7 @@ use crate::rename::plan::batch::{Batch, Route};
 use crate::repo::Repo;
 
 /// What a batch means for the records.
-pub(in crate::rename::apply) fn name_changes(repo: &Repo, batch: &Batch) -> NameChanges {
+pub(crate) fn name_changes(repo: &Repo, batch: &Batch) -> NameChanges {
     let mut changes = NameChanges::default();
     for step in &batch.moves {
         if step.route.moves_here() {

@@ -28,20 +28,20 @@ use crate::repo::Repo;
 
 /// How some tips stand to the default branch.
 #[derive(Clone, Default)]
-pub(in crate::rename) struct Findings {
+pub(crate) struct Findings {
     /// The tips whose work it has.
-    pub(in crate::rename) proofs: HashMap<ObjectId, Proof>,
+    pub(crate) proofs: HashMap<ObjectId, Proof>,
     /// The tips that have no history in common with it.
-    pub(in crate::rename) unrelated: HashSet<ObjectId>,
+    pub(crate) unrelated: HashSet<ObjectId>,
     /// The commits that the last of the default tips lacks.
-    pub(in crate::rename) unmerged: Option<Rc<Unmerged>>,
+    pub(crate) unmerged: Option<Rc<Unmerged>>,
 }
 
 /// Compares `tips` with the default branch, which is at `default_tips` here and on remotes.
 /// `progress` is told how many of how many are judged.
 ///
 /// Nothing is fetched. Where a partial or shallow clone lacks the proof, a tip is not finished.
-pub(in crate::rename) fn find(
+pub(crate) fn find(
     repo: &Repo,
     tips: &HashSet<ObjectId>,
     default_tips: &[ObjectId],

@@ -17,8 +17,7 @@ use crate::repo::Repo;
 use crate::text::command_line;
 
 /// Where forges keep a ref for each request: GitHub, Gitea and Azure DevOps; GitLab; Bitbucket Data Center.
-pub(in crate::rename) const REQUEST_FOLDERS: [&str; 3] =
-    ["refs/pull/", MERGE_REQUESTS, "refs/pull-requests/"];
+pub(crate) const REQUEST_FOLDERS: [&str; 3] = ["refs/pull/", MERGE_REQUESTS, "refs/pull-requests/"];
 
 const MERGE_REQUESTS: &str = "refs/merge-requests/";
 
@@ -46,7 +45,7 @@ enum ForgeClient {
 /// `request_ref` is one of the remote's request refs. A remote that has none, is no fork, and is on
 /// a host that is not known as a forge, has no requests. An error says on one line why there is no
 /// answer, and what to run.
-pub(in crate::rename) fn open_requests(
+pub(crate) fn open_requests(
     repo: &Repo,
     push_url: &OsStr,
     request_ref: Option<&RefName>,

@@ -9,19 +9,19 @@ use crate::repo::Repo;
 /// The most commits that are read for one branch, which keeps a whole batch linear.
 const LONGEST_LINE: usize = 200;
 
-pub(in crate::rename) struct BranchCommit {
-    pub(in crate::rename) id: ObjectId,
-    pub(in crate::rename) parents: Vec<ObjectId>,
+pub(crate) struct BranchCommit {
+    pub(crate) id: ObjectId,
+    pub(crate) parents: Vec<ObjectId>,
     /// The author's address, in lower case.
-    pub(in crate::rename) author: String,
+    pub(crate) author: String,
     /// Whether someone other than the author or a forge committed it, as by a cherry-pick.
-    pub(in crate::rename) is_second_hand: bool,
+    pub(crate) is_second_hand: bool,
     pub(super) message: String,
 }
 
 impl BranchCommit {
     /// `None` if the repository lacks it, as a shallow clone lacks the oldest.
-    pub(in crate::rename) fn read(repo: &Repo, id: ObjectId) -> Result<Option<Self>> {
+    pub(crate) fn read(repo: &Repo, id: ObjectId) -> Result<Option<Self>> {
         let Some(object) = repo.objects().try_find_object(id)? else {
             return Ok(None);
         };
@@ -40,11 +40,11 @@ impl BranchCommit {
         }))
     }
 
-    pub(in crate::rename) fn first_parent(&self) -> Option<ObjectId> {
+    pub(crate) fn first_parent(&self) -> Option<ObjectId> {
         self.parents.first().copied()
     }
 
-    pub(in crate::rename) fn is_merge(&self) -> bool {
+    pub(crate) fn is_merge(&self) -> bool {
         self.parents.len() > 1
     }
 }
@@ -69,7 +69,7 @@ pub(super) fn walk(
 }
 
 /// The newest commit on the line from `tip` that is no merge.
-pub(in crate::rename) fn last_work(repo: &Repo, tip: ObjectId) -> Result<Option<BranchCommit>> {
+pub(crate) fn last_work(repo: &Repo, tip: ObjectId) -> Result<Option<BranchCommit>> {
     let mut next = Some(tip);
     while let Some(id) = next
         && let Some(commit) = BranchCommit::read(repo, id)?
@@ -83,7 +83,7 @@ pub(in crate::rename) fn last_work(repo: &Repo, tip: ObjectId) -> Result<Option<
 }
 
 /// The line from `tip` down to the first of `ends`, without that. `None` if it leads to none.
-pub(in crate::rename) fn line_down_to(
+pub(crate) fn line_down_to(
     repo: &Repo,
     tip: ObjectId,
     ends: &[ObjectId],

@@ -19,7 +19,7 @@ use crate::verdict::Facts;
 const MOST_COMMITS_BY_ONE: usize = 2000;
 
 /// The commits that some branches have, and no base has.
-pub(in crate::rename) struct BranchGraph {
+pub(crate) struct BranchGraph {
     /// `None` if there are none, or if there is no base, so that no commit is known to be a branch's own.
     unmerged: Option<Rc<Unmerged>>,
     /// Where a branch that is stacked on another stops being its own.
@@ -30,10 +30,10 @@ pub(in crate::rename) struct BranchGraph {
 
 /// A graph that is read only once a branch needs it.
 #[derive(Default)]
-pub(in crate::rename) struct LazyGraph(OnceCell<BranchGraph>);
+pub(crate) struct LazyGraph(OnceCell<BranchGraph>);
 
 impl LazyGraph {
-    pub(in crate::rename) fn get_or_read(
+    pub(crate) fn get_or_read(
         &self,
         read: impl FnOnce() -> Result<BranchGraph>,
     ) -> Result<&BranchGraph> {
@@ -47,17 +47,13 @@ impl LazyGraph {
 
 impl BranchGraph {
     /// Reads the commits of all branches.
-    pub(in crate::rename) fn read_whole(
-        repo: &Repo,
-        local: &Tips,
-        remotes: &RemoteTips,
-    ) -> Result<Self> {
+    pub(crate) fn read_whole(repo: &Repo, local: &Tips, remotes: &RemoteTips) -> Result<Self> {
         let all = remotes.values().chain([local]).flat_map(Tips::values);
         Self::read(repo, local, remotes, all.copied(), None)
     }
 
     /// Reads the commits below the `wanted` ones, unless those `at_hand` will do.
-    pub(in crate::rename) fn read(
+    pub(crate) fn read(
         repo: &Repo,
         local: &Tips,
         remotes: &RemoteTips,
@@ -106,7 +102,7 @@ impl BranchGraph {
     }
 
     /// A branch's own commits, newest first.
-    pub(in crate::rename) fn line(
+    pub(crate) fn line(
         &self,
         repo: &Repo,
         branch: &BranchName,
@@ -121,12 +117,7 @@ impl BranchGraph {
 
     /// Whether a branch has commits of its own, and this author wrote all of them, those that came
     /// with a merge included.
-    pub(in crate::rename) fn is_all_by(
-        &self,
-        repo: &Repo,
-        tip: ObjectId,
-        author: &str,
-    ) -> Result<bool> {
+    pub(crate) fn is_all_by(&self, repo: &Repo, tip: ObjectId, author: &str) -> Result<bool> {
         let mut has_work = false;
         let mut seen = HashSet::new();
         let mut waiting = vec![tip];
@@ -149,7 +140,7 @@ impl BranchGraph {
 
     /// Whether one of a branch's commits also belongs to a branch that is not stacked on it, as when
     /// the branch below has moved on. The graph must have been read for all branches.
-    pub(in crate::rename) fn is_shared(&self, commit: ObjectId, tip: ObjectId) -> bool {
+    pub(crate) fn is_shared(&self, commit: ObjectId, tip: ObjectId) -> bool {
         let Some(unmerged) = self.unmerged.as_ref().filter(|all| all.contains(commit)) else {
             return false;
         };
@@ -159,11 +150,7 @@ impl BranchGraph {
     }
 
     /// A remote's branches that have one of the graph's commits, nearest first.
-    pub(in crate::rename) fn branches_with(
-        &self,
-        remote: &Remote,
-        commit: ObjectId,
-    ) -> Vec<&BranchName> {
+    pub(crate) fn branches_with(&self, remote: &Remote, commit: ObjectId) -> Vec<&BranchName> {
         let Some(unmerged) = self.unmerged.as_ref().filter(|all| all.contains(commit)) else {
             return Vec::new();
         };
@@ -185,7 +172,7 @@ impl BranchGraph {
 }
 
 /// Whether all kinds of work start from a branch, as from `main` or `develop`.
-pub(in crate::rename) fn is_a_base(repo: &Repo, name: &BranchName) -> Result<bool> {
+pub(crate) fn is_a_base(repo: &Repo, name: &BranchName) -> Result<bool> {
     let is_allowed = repo.rule().is_ok_and(|rule| rule.allows(name));
     Ok(is_allowed || is_long_lived(name) || repo.is_default(name)?)
 }

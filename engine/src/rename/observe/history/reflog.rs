@@ -14,7 +14,7 @@ const CREATED_FROM: &str = "branch: Created from ";
 const OWN_WORK: &[&str] = &["commit", "cherry-pick", "revert", "am:"];
 
 /// A branch's own commits, newest first, if its reflog accounts for all that has happened to it.
-pub(in crate::rename) fn line_by_reflog(
+pub(crate) fn line_by_reflog(
     repo: &Repo,
     branch: &BranchName,
     tip: ObjectId,
@@ -50,7 +50,7 @@ pub(in crate::rename) fn line_by_reflog(
 }
 
 /// The commits that a branch has been at, newest first, but for that of another that it started from.
-pub(in crate::rename) fn former_tips(
+pub(crate) fn former_tips(
     repo: &Repo,
     branch: &BranchName,
     tip: ObjectId,
@@ -66,10 +66,7 @@ pub(in crate::rename) fn former_tips(
 }
 
 /// The commits that were made on a branch, newest first, even those that an amend or a rebase has replaced.
-pub(in crate::rename) fn commits_made_on(
-    repo: &Repo,
-    branch: &BranchName,
-) -> Result<Vec<ObjectId>> {
+pub(crate) fn commits_made_on(repo: &Repo, branch: &BranchName) -> Result<Vec<ObjectId>> {
     let mut commits = Vec::new();
     for entry in repo.reflog(&RefName::local(branch))?.iter().rev() {
         if is_own_work(entry) || rebased_onto(entry).is_some_and(|onto| onto != entry.id) {

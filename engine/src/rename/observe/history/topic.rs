@@ -30,7 +30,7 @@ pub struct Uncommitted {
 /// The topic of a branch, and what told its type. `line` is its own commits, newest first.
 ///
 /// What is not yet committed counts only where the commits do not tell the type.
-pub(in crate::rename) fn topic_of(
+pub(crate) fn topic_of(
     repo: &Repo,
     branch: &BranchName,
     line: &[BranchCommit],
