@@ -56,8 +56,8 @@ fn blocked_name(facts: &dyn Facts, text: &str) -> Result<Option<(BranchName, Bra
     let user = facts.user();
     let evidence = Evidence {
         text,
-        messages: &[],
         user: user.as_deref(),
+        ..Evidence::default()
     };
     let wanted = suggestion_for(facts.required_rule()?, &evidence, |_| {
         Ok(Availability::Free)

@@ -6,7 +6,7 @@
 use std::fmt;
 
 use anyhow::Result;
-use gix::bstr::{BString, ByteSlice};
+use gix::bstr::ByteSlice;
 
 use super::apply::single::rename_checked_out;
 use super::observe::history::{self, Uncommitted};
@@ -83,7 +83,7 @@ impl<'a> DueRename<'a> {
     /// Whether the worktree has a commit of its own, or a change that is not yet committed.
     pub fn has_work(&self) -> Result<bool> {
         Ok(history::has_own_commits(self.repo, &self.branch)?
-            || !uncommitted_files(self.repo)?.is_empty())
+            || !history::uncommitted_files(self.repo, &self.branch)?.is_empty())
     }
 
     /// The name that [`Self::rename`] would give now.
@@ -92,7 +92,7 @@ impl<'a> DueRename<'a> {
     pub fn new_name(&self, subjects: &[String]) -> Result<Suggestion> {
         let uncommitted = Uncommitted {
             subjects: subjects.to_vec(),
-            files: uncommitted_files(self.repo)?,
+            ..Uncommitted::default()
         };
         history::suggest_for(self.repo, &self.branch, &uncommitted)
     }
@@ -173,14 +173,4 @@ fn is_in_a_stack(repo: &Repo, branch: &BranchName) -> Result<bool> {
         .config(&format!("git-town-branch.{branch}.parent"))
         .is_some();
     Ok(has_git_town_parent || StackTools::read(repo)?.of(branch).is_some())
-}
-
-/// The files that are changed, staged or new. git takes no lock for this, so it is in nobody's way.
-fn uncommitted_files(repo: &Repo) -> Result<Vec<BString>> {
-    let status = repo.git(["--no-optional-locks", "status", "--porcelain", "-z"]);
-    let status = status.args(["--untracked-files=all", "--no-renames"]);
-    let listing = status.offline().bytes()?;
-    // Each entry is two letters for the state, a space, and the path.
-    let paths = listing.split_str("\0").filter_map(|entry| entry.get(3..));
-    Ok(paths.map(BString::from).collect())
 }

@@ -22,7 +22,7 @@ pub enum Basis {
     Files,
     /// Nothing: it is the rule's first type.
     Default,
-    /// None was chosen: a plan file or the journal gave the name, or its format has no `{type}`.
+    /// None was chosen: a plan file, the journal or an agent gave it, or its format has no `{type}`.
     Given,
 }
 

@@ -21,6 +21,17 @@ pub struct Evidence<'a> {
     pub messages: &'a [&'a str],
     /// The answer of [`configured_user`].
     pub user: Option<&'a str>,
+    /// What the agent that did the work would call it.
+    pub proposal: Option<&'a Proposal>,
+}
+
+/// An agent's name for its own work, as in `Branch: fix/login-timeout`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Proposal {
+    /// The type, which outranks all other evidence. A word that names no type is passed over.
+    pub kind: String,
+    /// The words for the slug, if the branch's own say nothing. They supply no other part.
+    pub slug: Option<String>,
 }
 
 impl<'a> Evidence<'a> {

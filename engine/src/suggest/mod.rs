@@ -25,7 +25,7 @@ mod words;
 use anyhow::Result;
 
 pub use self::choice::Basis;
-pub use self::evidence::{Evidence, configured_user};
+pub use self::evidence::{Evidence, Proposal, configured_user};
 pub(crate) use self::namer::Namer;
 pub use self::partial::suggestion_for_partial;
 pub use self::suggestion::{IncompleteName, Suggestion};

@@ -47,8 +47,8 @@ fn suggest_with(
     let (text, stand_ins) = with_stand_ins(name, nth_stand_in);
     let evidence = Evidence {
         text: &text,
-        messages: &[],
         user,
+        ..Evidence::default()
     };
     let topic = Topic::without_files(rule, &evidence);
     let suggestion = Namer::new(rule).suggest(&topic, &mut 1, |_| Ok(Availability::Free));

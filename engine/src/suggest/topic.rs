@@ -7,10 +7,12 @@ use gix::bstr::BString;
 
 use super::choice::{self, Basis};
 use super::draft::NameDraft;
-use super::evidence::Evidence;
+use super::evidence::{Evidence, Proposal};
 use super::filling::Filling;
+use super::slug::demanded_reference;
+use super::vocabulary::type_named;
 use super::wording::{Wording, plain_text};
-use crate::rule::Rule;
+use crate::rule::{Rule, SLUG};
 
 /// The meaning of a name, apart from its spelling.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -49,13 +51,17 @@ impl Topic {
             text: &text,
             ..*evidence
         };
-        let fill = |format| Filling::new(rule, format, &evidence);
-        let fillings: Vec<Filling> = rule.formats().map(fill).collect();
+        let mut fillings = fill_each_format(rule, &evidence);
 
         // A ticket says nothing of the type, and would hide the `fix` of `ABC-12 fix login`.
-        let rests = fillings.iter().map(|filling| filling.rest.as_str());
-        let wording = Wording::read(rule, rests.min_by_key(|rest| rest.len()).unwrap_or(&text));
-        let choice = choice::choose(rule, &wording, &evidence.subjects(), changed_files)?;
+        let wording = Wording::read(rule, shortest_rest(&fillings));
+        let choice = match evidence.proposal.and_then(|it| type_named(rule, &it.kind)) {
+            Some(kind) => {
+                use_proposed_slug(rule, &evidence, &mut fillings);
+                Some((kind, Basis::Given))
+            }
+            None => choice::choose(rule, &wording, &evidence.subjects(), changed_files)?,
+        };
         let (kind, basis) = choice.unzip();
 
         let unsaid = kind.filter(|_| !fillings.iter().any(Filling::can_say_the_type));
@@ -74,5 +80,37 @@ impl Topic {
             drafts,
         };
         Ok((topic, basis))
+    }
+}
+
+fn fill_each_format(rule: &Rule, evidence: &Evidence<'_>) -> Vec<Filling> {
+    let fill = |format| Filling::new(rule, format, evidence);
+    rule.formats().map(fill).collect()
+}
+
+/// The text without the parts that it has, as far as any format tells.
+fn shortest_rest(fillings: &[Filling]) -> &str {
+    let rests = fillings.iter().map(|filling| filling.rest.as_str());
+    rests.min_by_key(|rest| rest.len()).unwrap_or_default()
+}
+
+/// Takes the words of an agent's slug, but not a ticket among them, which it may have made up.
+fn use_proposed_slug(rule: &Rule, evidence: &Evidence<'_>, fillings: &mut [Filling]) {
+    let Some(Proposal {
+        kind,
+        slug: Some(slug),
+    }) = evidence.proposal
+    else {
+        return;
+    };
+    let text = &plain_text(&format!("{kind}/{slug}"));
+    let proposed = fill_each_format(rule, &Evidence { text, ..*evidence });
+    let words = Wording::read(rule, shortest_rest(&proposed)).words;
+    // Where the slug itself must hold a ticket, words such as `abc-12` would pass for one.
+    let needs_reference = demanded_reference(rule.regex_of(SLUG)).is_some();
+    for filling in fillings {
+        if !words.is_empty() && (filling.in_slug.is_some() || !needs_reference) {
+            filling.rest = words.join("-");
+        }
     }
 }

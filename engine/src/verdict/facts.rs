@@ -45,8 +45,8 @@ pub trait Facts {
         let user = self.user();
         let evidence = Evidence {
             text,
-            messages: &[],
             user: user.as_deref(),
+            ..Evidence::default()
         };
         suggestion_for(self.required_rule()?, &evidence, |name| {
             let mut near = self.branches_near(name)?;

@@ -32,6 +32,7 @@ fn suggest(
         text: fields[0],
         messages: &fields[1..],
         user: Some("sam"),
+        proposal: None,
     };
     suggestion_for(rule, &evidence, availability)
 }
@@ -55,21 +56,14 @@ fn assert_suggestions(file: &str, rows: &[&str]) {
 fn name_of(file: &str, text: &str, messages: &[&str], paths: &str) -> (String, Basis) {
     let rule = rule(file);
     let files = || Ok(paths.split_whitespace().map(Into::into).collect());
-    let user = None;
-    let (topic, basis) = Topic::of(
-        &rule,
-        &Evidence {
-            text,
-            messages,
-            user,
-        },
-        files,
-    )
-    .unwrap();
-    (
-        shown(Namer::new(&rule).suggest(&topic, &mut 1, free)),
-        basis,
-    )
+    let evidence = Evidence {
+        text,
+        messages,
+        ..Evidence::default()
+    };
+    let (topic, basis) = Topic::of(&rule, &evidence, files).unwrap();
+    let name = Namer::new(&rule).suggest(&topic, &mut 1, free);
+    (shown(name), basis)
 }
 
 #[test]

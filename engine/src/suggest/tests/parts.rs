@@ -317,6 +317,34 @@ fn no_number_that_tells_two_names_apart_becomes_a_ticket_or_a_version() {
     }
 }
 
+#[test]
+fn an_agent_gives_the_type_and_the_slugs_words_and_no_other_part() {
+    let issues = "formats = ['{type}/{issue}-{slug}']";
+    let lower_case = "slug = '[a-z]+-[0-9]+-[a-z]+'";
+    for (file, commit, kind, slug, expected) in [
+        ("", "feat: x", "fix", None, "fix/sprat"),
+        ("", "", "fix", Some("Fix_Login"), "fix/login"),
+        ("", "", "fix", Some("..."), "fix/sprat"),
+        ("", "docs: x", "TYPE", Some("SLUG"), "docs/sprat"),
+        (TICKETS, "", "fix", Some("AB-1-menu"), "fix/<ticket>-menu"),
+        (TICKETS, "AB-7", "fix", Some("AB-1-menu"), "fix/AB-7-menu"),
+        (TICKETS, "AB-7", "fix", Some("ab-7-menu"), "fix/AB-7-menu"),
+        (TICKET_IN_SLUG, "AB-7", "fix", Some("AB-1-a"), "fix/AB-7-a"),
+        (issues, "", "fix", Some("18-menu"), "fix/<issue>-menu"),
+        (lower_case, "", "fix", Some("ab-1-a"), "fix/<ticket>-sprat"),
+    ] {
+        let (kind, slug) = (kind.into(), slug.map(String::from));
+        let evidence = Evidence {
+            text: "sam/sprat",
+            messages: &[commit],
+            user: None,
+            proposal: Some(&Proposal { kind, slug }),
+        };
+        let name = suggestion_for(&rule(file), &evidence, free);
+        assert_eq!(shown(name), expected);
+    }
+}
+
 const RULES: &[&str] = &[
     "",
     "slug = '[a-z]+'",

@@ -1,15 +1,17 @@
 //! What a branch is about, by its name and its work.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use anyhow::Result;
-use gix::bstr::BString;
+use gix::bstr::{BString, ByteSlice};
 
 use super::commit::BranchCommit;
-use crate::name::BranchName;
+use crate::name::{BranchName, RefName};
+use crate::platform;
 use crate::rename::observe::trees;
 use crate::repo::Repo;
-use crate::suggest::{Basis, Evidence, Topic};
+use crate::suggest::{Basis, Evidence, Proposal, Topic};
 use crate::verdict::Facts;
 
 /// More files than this tell no more about a branch's type.
@@ -18,53 +20,80 @@ const MOST_FILES: usize = 64;
 /// Nor do more stretches of commits between merges.
 const MOST_STRETCHES: usize = 4;
 
-/// A workspace's work that is in no commit yet.
+/// What is known of a workspace's work beside its commits.
 #[derive(Clone, Debug, Default)]
 pub struct Uncommitted {
     /// The subjects of the commits that a command is about to make.
     pub subjects: Vec<String>,
-    /// The files that are changed, staged or new.
-    pub files: Vec<BString>,
+    /// The answer of [`uncommitted_files`], if the caller has it already.
+    pub files: Option<Vec<BString>>,
+    /// What its agent would call it.
+    pub proposal: Option<Proposal>,
 }
 
 /// The topic of a branch, and what told its type. `line` is its own commits, newest first.
-///
-/// What is not yet committed counts only where the commits do not tell the type.
 pub(crate) fn topic_of(
     repo: &Repo,
     branch: &BranchName,
     line: &[BranchCommit],
     uncommitted: &Uncommitted,
 ) -> Result<(Topic, Basis)> {
-    let (topic, basis) = weigh(repo, branch, line, &Uncommitted::default())?;
-    let has_more = !uncommitted.subjects.is_empty() || !uncommitted.files.is_empty();
-    if basis == Basis::Commits || !has_more {
-        return Ok((topic, basis));
-    }
-    weigh(repo, branch, line, uncommitted)
-}
-
-fn weigh(
-    repo: &Repo,
-    branch: &BranchName,
-    line: &[BranchCommit],
-    uncommitted: &Uncommitted,
-) -> Result<(Topic, Basis)> {
     let rule = repo.required_rule()?;
+    let user = repo.user();
+    let weigh = |messages: &[&str]| {
+        let evidence = Evidence {
+            text: &branch.to_str_lossy(),
+            messages,
+            user: user.as_deref(),
+            proposal: uncommitted.proposal.as_ref(),
+        };
+        Topic::of(rule, &evidence, || {
+            let files = match &uncommitted.files {
+                _ if !line.is_empty() => Vec::from_iter(changed_files(repo, line)?),
+                Some(files) => files.clone(),
+                None if is_unpublished_workspace(repo, branch) => uncommitted_files(repo, branch)?,
+                None => Vec::new(),
+            };
+            Ok(files.into_iter().take(MOST_FILES).collect())
+        })
+    };
     let work = line.iter().rev().filter(|commit| !commit.is_merge());
     let mut messages: Vec<&str> = work.map(|commit| commit.message.as_str()).collect();
+    // A commit that is yet to be made counts only where the others do not tell the type.
+    if !messages.is_empty() && !uncommitted.subjects.is_empty() {
+        let (topic, basis) = weigh(&messages)?;
+        if basis == Basis::Commits {
+            return Ok((topic, basis));
+        }
+    }
     messages.extend(uncommitted.subjects.iter().map(String::as_str));
-    let user = repo.user();
-    let evidence = Evidence {
-        text: &branch.to_str_lossy(),
-        messages: &messages,
-        user: user.as_deref(),
-    };
-    Topic::of(rule, &evidence, || {
-        let mut files = changed_files(repo, line)?;
-        files.extend(uncommitted.files.iter().take(MOST_FILES).cloned());
-        Ok(files.into_iter().collect())
-    })
+    weigh(&messages)
+}
+
+fn is_unpublished_workspace(repo: &Repo, branch: &BranchName) -> bool {
+    repo.workspace_base(branch).is_some() && repo.branch_config(branch, "merge").is_none()
+}
+
+/// The files that are changed, staged or new in the worktree that is on a branch.
+pub fn uncommitted_files(repo: &Repo, branch: &BranchName) -> Result<Vec<BString>> {
+    // With this option git takes no lock, and so is in nobody's way.
+    let mut status = repo.git(["--no-optional-locks", "status", "--porcelain", "-z"]);
+    if repo.current_branch()?.as_ref() != Some(branch) {
+        let git = repo.git(["for-each-ref", "--format=%(worktreepath)"]);
+        let path = git.byte_args([RefName::local(branch)]).bytes()?;
+        let work_dir = PathBuf::from(platform::os_string(path.trim_end()));
+        let git_dir = work_dir.join(".git");
+        if !work_dir.is_absolute() || !git_dir.exists() {
+            return Ok(Vec::new());
+        }
+        status = status.inside(&work_dir).env("GIT_DIR", git_dir);
+        status = status.env("GIT_WORK_TREE", work_dir);
+    }
+    let status = status.args(["--untracked-files=all", "--no-renames"]);
+    let listing = status.offline().bytes()?;
+    // Each entry is two letters for the state, a space, and the path.
+    let paths = listing.split_str("\0").filter_map(|entry| entry.get(3..));
+    Ok(paths.map(BString::from).collect())
 }
 
 /// The first few files that a line of commits changes. If the repository lacks an object, as a
