@@ -58,7 +58,9 @@ pub(super) fn shortest_name(nfa: &NFA) -> Option<String> {
     let mut seen = HashSet::new();
     let mut todo = VecDeque::from([(nfa.start_anchored(), Vec::new())]);
     while let Some((id, text)) = todo.pop_front() {
-        if text.len() > LONGEST_NAME || !seen.insert((id, telling_end(&text), text.is_empty())) {
+        if text.len() > LONGEST_NAME
+            || !seen.insert((id, restrictive_ending(&text), text.is_empty()))
+        {
             continue;
         }
         let state = nfa.state(id);
@@ -85,7 +87,7 @@ pub(super) fn shortest_name(nfa: &NFA) -> Option<String> {
 }
 
 /// The end of a text, as far as it limits what git allows next.
-fn telling_end(text: &[u8]) -> &'static [u8] {
+fn restrictive_ending(text: &[u8]) -> &'static [u8] {
     let ends = ["/", "@", ".", ".l", ".lo", ".loc", ".lock"].map(str::as_bytes);
     let end = ends.into_iter().find(|end| text.ends_with(end));
     end.unwrap_or_default()

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::fault::Fault;
-use super::file::{BrokenRule, RuleFile};
+use super::file::RuleFile;
 use super::format::{Format, FormatPiece, SLUG, TYPE, TYPE_AND_SLUG};
 use super::lazy_regex::LazyRegex;
 use super::split::Split;
-use super::{builtin, glob, validation};
+use super::{builtin, glob};
 use crate::name::{BranchName, PartialName};
+use crate::text::escape_glob;
 use crate::word::Segment;
 
 /// A checked rule file, ready to judge names.
@@ -30,19 +31,7 @@ impl Default for Rule {
 }
 
 impl Rule {
-    /// Reads a rule file. `origin` names it in errors.
-    pub fn parse(bytes: &[u8], origin: &str) -> Result<Self, BrokenRule> {
-        let file = RuleFile::parse(bytes, origin)?;
-        let broken = |mistake: validation::Mistake| mistake.in_file(bytes, origin);
-        let formats = validation::check(&file).map_err(broken)?;
-        let rule = Self::new(file, formats);
-        if rule.has_own_formats() {
-            validation::check_room(&rule).map_err(broken)?;
-        }
-        Ok(rule)
-    }
-
-    fn new(file: RuleFile, formats: Vec<Format>) -> Self {
+    pub(super) fn new(file: RuleFile, formats: Vec<Format>) -> Self {
         let regexes = file.part_regexes();
         let regex_of = |piece: &FormatPiece| match piece {
             FormatPiece::Text(text) => regex_syntax::escape(text),
@@ -215,6 +204,18 @@ impl Rule {
         };
         let own = self.file.allow.iter().map(String::as_str);
         builtin.iter().copied().chain(own)
+    }
+
+    /// The rule file's line for `allow`, with these names added to those that it has.
+    pub fn allow_line<'a>(&self, names: impl IntoIterator<Item = &'a BranchName>) -> String {
+        let mut globs = self.file.allow.clone();
+        for name in names {
+            globs.push(escape_glob(&name.to_str_lossy()));
+        }
+        // A string in JSON is a string in TOML too, and is always on one line.
+        let quote = |glob: String| serde_json::Value::from(glob).to_string();
+        let quoted: Vec<String> = globs.into_iter().map(quote).collect();
+        format!("allow = [{}]", quoted.join(", "))
     }
 
     /// Whether a name may exist here, but not on a remote.

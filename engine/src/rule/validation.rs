@@ -1,4 +1,4 @@
-//! Finding the values in a rule file that have the right shape but make no sense.
+//! From a rule file to a rule, unless it has a value of the right shape that makes no sense.
 
 use toml::de::{DeTable, DeValue};
 
@@ -12,8 +12,22 @@ use crate::text::without_bom;
 /// A name may be matched against each format in turn.
 const MOST_FORMATS: usize = 100;
 
+impl Rule {
+    /// Reads a rule file. `origin` names it in errors.
+    pub fn parse(bytes: &[u8], origin: &str) -> Result<Self, BrokenRule> {
+        let file = RuleFile::parse(bytes, origin)?;
+        let broken = |mistake: Mistake| mistake.in_file(bytes, origin);
+        let formats = check(&file).map_err(broken)?;
+        let rule = Self::new(file, formats);
+        if rule.has_own_formats() {
+            check_room(&rule).map_err(broken)?;
+        }
+        Ok(rule)
+    }
+}
+
 /// A value that makes no sense.
-pub(super) struct Mistake {
+struct Mistake {
     key: &'static str,
     /// The string in that key's list, or the key in its table.
     entry: String,
@@ -30,7 +44,7 @@ fn mistake<T>(key: &'static str, entry: &str, cause: String) -> Result<T, Mistak
 
 impl Mistake {
     /// The error, with the line that it has in a file.
-    pub(super) fn in_file(self, bytes: &[u8], origin: &str) -> BrokenRule {
+    fn in_file(self, bytes: &[u8], origin: &str) -> BrokenRule {
         let text = String::from_utf8_lossy(bytes);
         let text = without_bom(&text);
         BrokenRule {
@@ -59,7 +73,7 @@ impl Mistake {
 }
 
 /// Checks a file, and returns its formats.
-pub(super) fn check(file: &RuleFile) -> Result<Vec<Format>, Mistake> {
+fn check(file: &RuleFile) -> Result<Vec<Format>, Mistake> {
     check_types(file)?;
     if let Some(cause) = file.own_regex(SLUG).and_then(|it| syntax_error(it)) {
         return mistake("slug", "", format!("`slug` is not a regex: {cause}"));
@@ -175,7 +189,7 @@ fn has_stray_anchor(regex: &str, is_first: bool, is_last: bool) -> bool {
 }
 
 /// Checks that some name fits each format.
-pub(super) fn check_room(rule: &Rule) -> Result<(), Mistake> {
+fn check_room(rule: &Rule) -> Result<(), Mistake> {
     for (format, regex) in rule.formats_with_regexes() {
         // Every hook reads the file, and this way it seldom has to compile a format.
         if rule.usual_name(format).is_some() {
