@@ -98,6 +98,19 @@ const DEFAULT_BRANCH_VARIABLES: &[&str] = &[
     "BUILDKITE_PIPELINE_DEFAULT_BRANCH",
 ];
 
+/// The variables that services set only in a job for a pull request.
+const REQUEST_VARIABLES: &[&str] = &[
+    "GITHUB_HEAD_REF",
+    "CI_MERGE_REQUEST_SOURCE_BRANCH_NAME",
+    "CI_EXTERNAL_PULL_REQUEST_SOURCE_BRANCH_NAME",
+    "BITBUCKET_PR_ID",
+    "SYSTEM_PULLREQUEST_SOURCEBRANCH",
+    "CIRCLE_PULL_REQUEST",
+    "BUILDKITE_PULL_REQUEST_BASE_BRANCH",
+    "CI_COMMIT_SOURCE_BRANCH",
+    "CHANGE_BRANCH",
+];
+
 /// The environment of what may be a CI job.
 pub(crate) struct Job(HashMap<OsString, OsString>);
 
@@ -114,6 +127,11 @@ impl Job {
             || ["TEAMCITY_VERSION", "CODEBUILD_BUILD_ID"]
                 .iter()
                 .any(|mark| self.has(mark))
+    }
+
+    /// Whether the job is known to be for a pull request. One for a push may have a request too.
+    pub(crate) fn is_for_a_request(&self) -> bool {
+        self.is_in_ci() && REQUEST_VARIABLES.iter().any(|variable| self.has(variable))
     }
 
     /// What the job builds, if this is a job and its service says. `repo` is its checkout.

@@ -8,7 +8,7 @@ use branchrule_engine::hint::WithHint;
 use branchrule_engine::name::BranchName;
 use branchrule_engine::rename::history::{self, Uncommitted};
 use branchrule_engine::repo::Repo;
-use branchrule_engine::rule::Rule;
+use branchrule_engine::rule::{FILE_NAME, Rule};
 use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::text::branches;
 use branchrule_engine::verdict::{Facts, Gate, Reason, Verdict, judge};
@@ -96,16 +96,31 @@ impl CheckArgs {
     }
 
     fn print_text(&self, verdicts: &[(BranchName, Verdict)], rule: &Rule, job: &Job) -> Result<()> {
+        let may_have_a_request = job.is_in_ci() && verdicts.len() == 1 && !self.all;
         let mut lines = Vec::new();
         let mut faults = 0;
         for (name, verdict) in verdicts {
-            if !verdict.passes() {
-                faults += 1;
-                lines.push(format!("{BAD}bad{BAD:#}  {name}: {verdict}"));
-                lines.extend(job.annotation(&format!("Branch '{name}': {verdict}")));
-            } else if !self.all {
-                lines.push(format!("{GOOD}ok{GOOD:#}   {name}: {verdict}"));
-            }
+            let Verdict::Fail(violation) = verdict else {
+                if !self.all {
+                    lines.push(format!("{GOOD}ok{GOOD:#}   {name}: {verdict}"));
+                }
+                continue;
+            };
+            faults += 1;
+            let finding = if !may_have_a_request {
+                verdict.to_string()
+            } else if job.is_for_a_request() {
+                let way_out = how_to_allow(name, rule);
+                let fault = &violation.fault;
+                format!("{fault}.\nA new name would close this pull request. {way_out}")
+            } else {
+                let way_out = how_to_allow(name, rule);
+                format!(
+                    "{verdict}\nIf it has a pull request, a new name would close that. {way_out}"
+                )
+            };
+            lines.push(format!("{BAD}bad{BAD:#}  {name}: {finding}"));
+            lines.extend(job.annotation(&format!("Branch '{name}': {finding}")));
         }
         if faults > 0 {
             lines.push(rule.in_lines());
@@ -116,6 +131,16 @@ impl CheckArgs {
         }
         output::stdout(lines.join("\n"))
     }
+}
+
+fn how_to_allow(name: &BranchName, rule: &Rule) -> String {
+    let place = if rule.file().allow.is_empty() {
+        "at the top of"
+    } else {
+        "in place of `allow` in"
+    };
+    let line = rule.allow_line([name]);
+    format!("To keep the name, put this line {place} {FILE_NAME}:\n  {line}")
 }
 
 /// The name that a local branch is offered follows its commits, as it does in `rename`.

@@ -106,8 +106,10 @@ fn on_github_the_source_branch_is_judged_and_annotated() {
     check(r"$'a%0A\n::warning::b'").shows(str![[r#"
 status 1
 --- stdout
-bad  a%0A\n::warning::b: it has no type. Use feat/a-0a-warning-b.
-::error title=branchrule::Branch 'a%250A\n::warning::b': it has no type. Use feat/a-0a-warning-b.
+bad  a%0A\n::warning::b: it has no type.
+A new name would close this pull request. To keep the name, put this line at the top of .branchrule.toml:
+  allow = ["a%0A\n::warning::b"]
+::error title=branchrule::Branch 'a%250A\n::warning::b': it has no type.%0AA new name would close this pull request. To keep the name, put this line at the top of .branchrule.toml:%0A  allow = ["a%250A\n::warning::b"]
 Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
 
 "#]]);
@@ -127,9 +129,13 @@ status 0
 ok   fix/ok: it meets the rule.
 (0)
 bad  Nope: it has no type. Use feat/nope.
+If it has a pull request, a new name would close that. To keep the name, put this line at the top of .branchrule.toml:
+  allow = ["Nope"]
 Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
 (1)
 bad  kim/fix/ok: 'kim' is not a type. Use fix/ok.
+If it has a pull request, a new name would close that. To keep the name, put this line at the top of .branchrule.toml:
+  allow = ["kim/fix/ok"]
 Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
 (1)
 This is a build of a tag, so there is nothing to check.
@@ -165,4 +171,24 @@ Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
 Checked 5 branches: 2 at fault.
 
 "#]]);
+}
+
+#[test]
+fn the_author_of_a_pull_request_gets_a_line_that_lets_its_name_through() {
+    let home = Home::default();
+    home.write(".branchrule.toml", "allow = ['develop']");
+    let job = r#"GITLAB_CI=true CI_MERGE_REQUEST_SOURCE_BRANCH_NAME='sam/"x"' branchrule check"#;
+    let run = home.run(job);
+    run.shows(str![[r#"
+status 1
+--- stdout
+bad  sam/"x": 'sam' is not a type.
+A new name would close this pull request. To keep the name, put this line in place of `allow` in .branchrule.toml:
+  allow = ["develop", "sam/\"x\""]
+Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
+
+"#]]);
+    let line = run.out.lines().find(|line| line.contains("allow = "));
+    home.write(".branchrule.toml", line.unwrap());
+    home.ok(&format!("{job}; branchrule check develop"));
 }
