@@ -84,6 +84,9 @@ pub(super) const UPDATE_REF: Table = "-d --stdin -m= --deref -z --create-reflog 
 
 pub(super) const REFS: Table = "--message= --deref --create-reflog";
 
+pub(super) const REPLAY: Table =
+    "--ref= --ref-action= --onto= --advance= --revert= --contained --linearize";
+
 pub(super) const SYMBOLIC_REF: Table = "-d|--delete -q|--quiet --short --recurse -m=";
 
 pub(super) const SUBTREE: Table = "

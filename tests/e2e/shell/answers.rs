@@ -161,3 +161,21 @@ status 1
 
 "#]]);
 }
+
+#[test]
+fn github_may_name_an_issues_branch_only_if_the_rule_takes_such_names() {
+    let home = Home::default();
+    let (_, reason) = decide(&home, "gh issue develop 18 --checkout");
+    assert_snapshot(
+        reason,
+        str![
+            "Branch '18-issue-title' is blocked. GitHub would choose such a name. Add `--name` with one that meets the rule. Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug."
+        ],
+    );
+    home.write(".branchrule.toml", "formats = ['{user}/{slug}']");
+    assert_eq!(decide(&home, "gh issue develop '#18'").0, "deny");
+    for rule in ["formats = ['{issue}-{slug}']", "allow = ['[0-9]*']"] {
+        home.write(".branchrule.toml", rule);
+        assert_eq!(decide(&home, "gh issue develop 18").0, "", "{rule}");
+    }
+}

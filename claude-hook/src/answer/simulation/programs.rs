@@ -9,7 +9,8 @@ use branchrule_engine::word::Word;
 use super::state::{Simulation, Step};
 use crate::shell::{self, CommandStatus, Dialect, Input, Location, Process, System};
 
-const GH_ISSUE_DEVELOP: Table = "-n|--name= -b|--base= -c|--checkout -R|--repo= --branch-repo=";
+const GH_ISSUE_DEVELOP: Table =
+    "-n|--name= -b|--base= -c|--checkout -R|--repo= --branch-repo= -l|--list --worktree=";
 
 const BRANCHRULE: Table = "-C= -h|--help --dry-run --global --push-only --if-filter";
 
@@ -57,17 +58,36 @@ impl Simulation<'_> {
             return Ok(());
         };
         match (group.as_str(), verb.as_str()) {
-            (Some("issue"), Some("develop")) => {
-                if let Some(parsed) = Parsed::read(GH_ISSUE_DEVELOP, args)
-                    && let Some(name) = parsed.value("--name")
-                {
-                    self.create_on_forge(process.cwd, &name.clone().into())?;
-                }
-            }
+            (Some("issue"), Some("develop")) => match Parsed::read(GH_ISSUE_DEVELOP, args) {
+                Some(parsed) if !parsed.has("--list") => self.develop(&parsed, process.cwd)?,
+                _ => return Ok(()),
+            },
             (_, Some("checkout")) => {}
             _ => return Ok(()),
         }
         self.defer(Step::SwitchToUnknown(process.cwd.clone()));
+        Ok(())
+    }
+
+    /// Judges the branch that `gh issue develop` has GitHub make.
+    fn develop(&mut self, parsed: &Parsed<'_>, cwd: &Location) -> Result<()> {
+        if let Some(name) = parsed.value("--name").filter(|name| *name != "") {
+            return self.create_on_forge(cwd, &name.clone().into());
+        }
+        // GitHub's own name is the issue's number and its title, so any title shows whether it fits.
+        let issue = parsed.operand(0).and_then(Word::as_str).unwrap_or_default();
+        let last_part = issue.rsplit(['/', '#']).next().unwrap_or_default();
+        let number: u64 = last_part.parse().unwrap_or(1);
+        let name = Word::from(format!("{number}-issue-title").as_str());
+        let judged_before = self.branches.len();
+        self.create_on_forge(cwd, &name.into())?;
+        for judged in &mut self.branches[judged_before..] {
+            judged.suggestion = None;
+            judged.next_steps = vec![
+                "GitHub would choose such a name. Add `--name` with one that meets the rule."
+                    .into(),
+            ];
+        }
         Ok(())
     }
 

@@ -33,6 +33,8 @@ const WRAPPERS: &[(&str, Table)] = &[
     ("gtimeout", TIMEOUT),
     ("ionice", "-c|--class= -n|--classdata= -t|--ignore"),
     ("nice", "-n|--adjustment= -0 -1 -2 -3 -4 -5 -6 -7 -8 -9"),
+    ("nocorrect", ""),
+    ("noglob", ""),
     ("nohup", ""),
     ("rtk", "-v|--verbose -u|--ultra-compact --skip-env"),
     ("setsid", "-c|--ctty -f|--fork -w|--wait"),

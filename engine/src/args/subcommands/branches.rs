@@ -177,6 +177,17 @@ pub(super) fn refs(args: &[Word]) -> Option<Action> {
     }
 }
 
+pub(super) fn replay(args: &[Word]) -> Option<Action> {
+    // It hands the options that it does not know to `rev-list`.
+    let parsed = Parsed::read_loosely(tables::REPLAY, args)?;
+    if parsed.value("--ref-action").is_some_and(|it| it == "print") {
+        return None;
+    }
+    Some(Action::Create {
+        name: branch_of_ref(parsed.value("--ref")?)?,
+    })
+}
+
 pub(super) fn symbolic_ref(args: &[Word]) -> Option<Action> {
     let parsed = Parsed::read(tables::SYMBOLIC_REF, args)?;
     let [link, target] = parsed.operands[..] else {

@@ -30,6 +30,7 @@ const READERS: &[(&str, Reader)] = &[
     ("push", remotes::push),
     ("refs", branches::refs),
     ("remote", setup::remote),
+    ("replay", branches::replay),
     ("stash", branches::stash),
     ("subtree", remotes::subtree),
     ("switch", branches::switch),
