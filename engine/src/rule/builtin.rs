@@ -17,6 +17,9 @@ pub(super) const LOCAL_ONLY: &[&str] = &[
     "emdash/*",
     "t3code/*",
     "vk/*",
+    // Pull requests, as GitHub Desktop and VS Code open them.
+    "pr/[0-9]*",
+    "pr/*/[0-9]*",
     "backup",
     "backup/*",
     "backup-*",

@@ -36,7 +36,7 @@ pub struct RuleFile {
     pub builtin_allow: bool,
     /// Globs of names that people and tools may create, but nobody may push.
     pub local_only: Vec<String>,
-    /// Whether `worktree-*`, `claude/*`, `codex/*`, `cursor/*`, `gitbutler/*`, `emdash/*`, `t3code/*`, `vk/*`, `backup`, `backup/*` and `backup-*` are local-only too.
+    /// Whether `worktree-*`, `claude/*`, `codex/*`, `cursor/*`, `gitbutler/*`, `emdash/*`, `t3code/*`, `vk/*`, `pr/[0-9]*`, `pr/*/[0-9]*`, `backup`, `backup/*` and `backup-*` are local-only too.
     pub builtin_local_only: bool,
     /// What the git hooks do with a new branch that breaks the rule.
     pub on_create: OnCreate,
@@ -52,11 +52,11 @@ pub struct RuleFile {
 #[derive(Clone, Copy, Debug, Deserialize, serde::Serialize, JsonSchema, PartialEq, Eq)]
 #[serde(rename_all = "kebab-case")]
 pub enum OnCreate {
-    /// Refuse it. Only warn if git has already moved files, or an app is making a worktree.
+    /// Refuse it. Only warn if a checkout starts at another commit, git is in the middle of its work, or an app is making a worktree.
     Auto,
     /// Refuse no checkout, and rename the checked-out branch when its first push would be refused.
     Rename,
-    /// Refuse it, an app's worktree too. Only warn if git has already moved files.
+    /// Refuse it, an app's worktree too. Only warn if a checkout starts at another commit, or git is in the middle of its work.
     Refuse,
 }
 

@@ -16,7 +16,7 @@ pub(super) enum CreationStage {
     NotCheckingOut,
     /// Nothing has changed, and the branch is about to be checked out.
     BeforeCheckout,
-    /// git has moved, merged or discarded files, or is in the middle of work such as a rebase.
+    /// A checkout leaves HEAD's commit or discards changes, or git is in work such as a rebase.
     MidWork,
 }
 
@@ -29,22 +29,11 @@ pub(super) enum CreationResponse {
     Warn,
 }
 
-/// Where a new branch starts, seen from HEAD.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum StartPoint {
-    /// At HEAD's commit.
-    Head,
-    /// At another commit with the same files.
-    SameTree,
-    /// Anywhere else.
-    Elsewhere,
-}
-
 impl CreationStage {
-    pub(super) fn of(caller: Option<&Caller>, start: StartPoint) -> Self {
+    pub(super) fn of(caller: Option<&Caller>, starts_at_head: bool) -> Self {
         let Some(caller) = caller else {
             // Whatever the command is, it cannot have moved files to where they already were.
-            return if start == StartPoint::Head {
+            return if starts_at_head {
                 Self::NotCheckingOut
             } else {
                 Self::MidWork
@@ -56,8 +45,8 @@ impl CreationStage {
         match (caller.nearest.subcommand.as_str(), caller.nearest.action()) {
             ("update-ref" | "fetch", _) | (_, Some(Action::Create { .. })) => Self::NotCheckingOut,
             ("checkout" | "switch", Some(Action::CreateAndSwitch { local_changes, .. })) => {
-                let same_files = start != StartPoint::Elsewhere;
-                if same_files && local_changes != LocalChanges::Discard {
+                // Even with the same files, lazygit has by now reset the branch that had the commits.
+                if starts_at_head && local_changes != LocalChanges::Discard {
                     Self::BeforeCheckout
                 } else {
                     Self::MidWork
@@ -85,9 +74,11 @@ pub(super) fn respond(
 #[cfg(test)]
 mod tests {
     use super::CreationResponse::{Refuse, Warn};
-    use super::StartPoint::{Elsewhere, Head, SameTree};
     use super::*;
     use crate::answer::caller::tests::caller;
+
+    const AT_HEAD: bool = true;
+    const ELSEWHERE: bool = false;
 
     fn responses(stage: CreationStage, is_by_an_app: bool) -> [CreationResponse; 3] {
         [OnCreate::Auto, OnCreate::Rename, OnCreate::Refuse]
@@ -98,27 +89,27 @@ mod tests {
     fn only_a_command_that_has_changed_nothing_is_refused() {
         let (never, unless_renamed, always) = ([Warn; 3], [Refuse, Warn, Refuse], [Refuse; 3]);
         for (command, start, expected) in [
-            ("git branch Bad", Elsewhere, always),
-            ("git update-ref --stdin", Elsewhere, always),
-            ("git fetch origin main:Bad", Elsewhere, always),
+            ("git branch Bad", ELSEWHERE, always),
+            ("git update-ref --stdin", ELSEWHERE, always),
+            ("git fetch origin main:Bad", ELSEWHERE, always),
             (
                 "git stash export --to-ref refs/heads/Bad",
-                Elsewhere,
+                ELSEWHERE,
                 always,
             ),
-            ("git switch -c Bad", Head, unless_renamed),
-            ("git checkout -mb Bad other", SameTree, unless_renamed),
+            ("git switch -c Bad", AT_HEAD, unless_renamed),
+            ("git checkout -mb Bad other", AT_HEAD, unless_renamed),
             (
                 "git worktree add -b Bad ../tree v1",
-                Elsewhere,
+                ELSEWHERE,
                 unless_renamed,
             ),
-            ("git checkout -b Bad other", Elsewhere, never),
-            ("git checkout -fb Bad", Head, never),
-            ("git commit -m root", Elsewhere, never),
-            ("git checkout --option-of-the-future -b Bad", Head, never),
-            ("git rebase --continue", Head, never),
-            ("git fast-import", Head, never),
+            ("git checkout -b Bad other", ELSEWHERE, never),
+            ("git checkout -fb Bad", AT_HEAD, never),
+            ("git commit -m root", ELSEWHERE, never),
+            ("git checkout --option-of-the-future -b Bad", AT_HEAD, never),
+            ("git rebase --continue", AT_HEAD, never),
+            ("git fast-import", AT_HEAD, never),
         ] {
             let stage = CreationStage::of(Some(&caller(command)), start);
             assert_eq!(responses(stage, false), expected, "{command}");
@@ -136,9 +127,12 @@ mod tests {
 
     #[test]
     fn an_unknown_command_is_refused_only_at_head() {
-        assert_eq!(responses(CreationStage::of(None, Head), false), [Refuse; 3]);
         assert_eq!(
-            responses(CreationStage::of(None, Elsewhere), false),
+            responses(CreationStage::of(None, AT_HEAD), false),
+            [Refuse; 3]
+        );
+        assert_eq!(
+            responses(CreationStage::of(None, ELSEWHERE), false),
             [Warn; 3]
         );
     }

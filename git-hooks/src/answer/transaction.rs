@@ -15,7 +15,7 @@ use super::call::Call;
 use super::caller::Caller;
 use super::input::{Creation, creations, deletions};
 use super::message::{HookMessage, NameAdvice, orca_setting};
-use super::on_create::{CreationResponse, CreationStage, StartPoint, respond};
+use super::on_create::{CreationResponse, CreationStage, respond};
 
 /// Where Orca puts a request's head. It fetches the base next, so `FETCH_HEAD` no longer has it.
 const ORCAS_REQUEST_FOLDERS: &[&str] = &["refs/orca/pull/", "refs/orca/merge-requests/"];
@@ -121,7 +121,8 @@ impl FaultyTransaction<'_> {
         message: &mut HookMessage<'_>,
     ) -> Result<()> {
         let name = &creation.name;
-        let stage = CreationStage::of(self.caller.as_ref(), start_point(self.repo, creation)?);
+        let starts_at_head = self.repo.head_commit()? == Some(creation.tip);
+        let stage = CreationStage::of(self.caller.as_ref(), starts_at_head);
         let rule = self.repo.rule();
         // Until the rule file is mended, nobody knows which names it would let by.
         let setting = rule.map_or(OnCreate::Refuse, |rule| rule.file().on_create);
@@ -168,18 +169,4 @@ impl FaultyTransaction<'_> {
             None => command_line(["git", "branch", &new.to_string(), &creation.tip.to_string()]),
         }
     }
-}
-
-fn start_point(repo: &Repo, creation: &Creation) -> Result<StartPoint> {
-    let Some(head) = repo.head_commit()? else {
-        return Ok(StartPoint::Elsewhere);
-    };
-    if head == creation.tip {
-        return Ok(StartPoint::Head);
-    }
-    let tree = repo.tree_of(creation.tip)?;
-    if tree.is_some() && tree == repo.tree_of(head)? {
-        return Ok(StartPoint::SameTree);
-    }
-    Ok(StartPoint::Elsewhere)
 }

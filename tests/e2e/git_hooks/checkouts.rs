@@ -74,9 +74,26 @@ fn a_checkout_that_has_moved_files_ends_as_git_alone_would_and_warns() {
 }
 
 #[test]
-fn a_checkout_of_another_commit_with_the_same_files_is_refused() {
-    let home = Home::after("git commit -q --allow-empty -m empty; branchrule install");
-    home.refused("git switch -c Nope HEAD~");
+fn commits_that_an_app_is_moving_to_a_new_branch_arrive_there() {
+    // These are lazygit's steps. The reset leaves HEAD at another commit with the start's files.
+    let home = Home::after(
+        "git switch -q feat/shared; git commit -q --allow-empty -m empty; git push -q
+         echo mine > new; git add new; git commit -qm mine; branchrule install",
+    );
+    let run = home.run(
+        "moved=$(git rev-parse HEAD); git reset -q --hard @{u}
+         git checkout -b Nope origin/main --no-track && git cherry-pick $moved",
+    );
+    assert_warns(&run);
+    assert_eq!(home.ok("git log -1 --format=%s Nope"), "mine");
+}
+
+#[test]
+fn an_editor_opens_a_pull_request_under_a_name_that_stays_here() {
+    let home = Home::installed();
+    home.ok("git branch pr/7; git switch -qc pr/kim/7");
+    home.refused("git push origin pr/7");
+    home.refused("git branch pr/login");
 }
 
 #[test]
