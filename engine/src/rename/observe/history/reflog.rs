@@ -7,6 +7,7 @@ use gix::bstr::ByteSlice;
 use super::commit::{BranchCommit, line_down_to};
 use crate::name::{BranchName, RefName};
 use crate::repo::{ReflogEntry, Repo};
+use crate::verdict::Facts;
 
 const CREATED_FROM: &str = "branch: Created from ";
 
@@ -74,6 +75,26 @@ pub(crate) fn commits_made_on(repo: &Repo, branch: &BranchName) -> Result<Vec<Ob
         }
     }
     Ok(commits)
+}
+
+/// Whether a commit was made on a branch, or it was made for some. One that only holds what was
+/// fetched, such as a pull request under review, was not.
+pub fn is_for_own_work(repo: &Repo, branch: &BranchName) -> Result<bool> {
+    let reflog = repo.reflog(&RefName::local(branch))?;
+    if reflog.iter().any(is_own_work) {
+        return Ok(true);
+    }
+    let Some(first) = reflog.first() else {
+        return Ok(false);
+    };
+    let Some(start) = first.message.strip_prefix(CREATED_FROM.as_bytes()) else {
+        return Ok(false);
+    };
+    let defaults = repo.default_branch_refs()?;
+    let starts_here = start == b"HEAD"
+        || defaults.iter().any(|it| it.as_bstr().ends_with(start))
+        || repo.is_local(&BranchName::new(start))?;
+    Ok(starts_here && !repo.fetched_request_heads()?.contains(&first.id))
 }
 
 /// A branch that is made from its remote's copy, or from a bare commit, takes over work.
