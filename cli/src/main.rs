@@ -11,8 +11,6 @@ mod status;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use crate::commands::Cli;
 use crate::status::Status;
 
@@ -27,7 +25,7 @@ fn main() -> ExitCode {
     if let Some(code) = hooks::run(args.get(1..).unwrap_or_default()) {
         return code;
     }
-    match Cli::parse_from(args).run() {
+    match Cli::read(args).run() {
         Ok(Status::Fine) => ExitCode::SUCCESS,
         Ok(Status::Fault) => ExitCode::from(1),
         Err(error) => {

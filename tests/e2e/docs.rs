@@ -1,6 +1,7 @@
 //! The manual and the generated files agree with the program. `BRANCHRULE_BLESS=1` rewrites the generated ones.
 
 use std::fs;
+use std::path::PathBuf;
 
 use branchrule_tests::{Home, assert_current, blocks, project_file, workspace};
 use regex::Regex;
@@ -15,13 +16,9 @@ fn the_command_reference() {
     let mut page = format!(
         "# Commands\n\nThis page is generated from `branchrule --help`.\n\n```text\n{overview}\n```\n"
     );
-    let listed = overview
-        .split("Commands:\n")
-        .nth(1)
-        .unwrap()
-        .lines()
-        .map_while(|line| line.split_whitespace().next());
-    for command in listed.filter(|command| *command != "help") {
+    let listed = Regex::new("(?m)^  ([a-z][a-z-]+)  ").unwrap();
+    for found in listed.captures_iter(&overview) {
+        let command = &found[1];
         let help = home.ok(&format!("branchrule {command} -h"));
         if help.lines().filter(|line| line.starts_with("  ")).count() > 1 {
             page += &format!("\n## {command}\n\n```text\n{help}\n```\n");
@@ -114,9 +111,8 @@ fn each_link_leads_to_a_page_and_a_heading() {
         workspace().join("README.md"),
         workspace().join("CHANGELOG.md"),
     ];
-    for entry in fs::read_dir(workspace().join("docs")).unwrap() {
-        pages.push(entry.unwrap().path());
-    }
+    pages.extend(pages_in("docs"));
+    pages.extend(pages_in("docs/dev"));
     let mut dead = Vec::new();
     for page in pages {
         for found in link.captures_iter(&fs::read_to_string(&page).unwrap()) {
@@ -135,6 +131,15 @@ fn each_link_leads_to_a_page_and_a_heading() {
         }
     }
     assert!(dead.is_empty(), "{dead:#?}");
+}
+
+fn pages_in(folder: &str) -> Vec<PathBuf> {
+    let mut pages = Vec::new();
+    for entry in fs::read_dir(workspace().join(folder)).unwrap() {
+        pages.push(entry.unwrap().path());
+    }
+    pages.retain(|page| page.extension().is_some_and(|ending| ending == "md"));
+    pages
 }
 
 /// What GitHub calls each heading of a page in a link.

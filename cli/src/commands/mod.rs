@@ -9,6 +9,7 @@ mod here;
 mod hooks_path;
 mod install;
 mod new;
+mod overview;
 mod rename;
 mod suggest;
 mod uninstall;
@@ -17,7 +18,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::status::Status;
 
@@ -25,7 +26,8 @@ use crate::status::Status;
 #[derive(Parser)]
 #[command(name = "branchrule", bin_name = "branchrule", version)]
 #[command(
-    after_help = "Exit status: 0 fine; 1 a name breaks the rule, or doctor found a fault; 2 could not do it."
+    after_help = "For the flags of one command, run: branchrule COMMAND --help\n\
+                  Exit status: 0 fine; 1 a name breaks the rule, or doctor found a fault; 2 could not do it."
 )]
 pub(crate) struct Cli {
     /// Run in DIR, as if started there
@@ -77,6 +79,12 @@ enum Command {
 }
 
 impl Cli {
+    /// Prints the help or a mistake, and exits, unless the arguments ask for a command.
+    pub(crate) fn read(args: Vec<OsString>) -> Self {
+        let matches = overview::with_groups(Self::command()).get_matches_from(args);
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+
     pub(crate) fn run(self) -> Result<Status> {
         for dir in &self.dirs {
             std::env::set_current_dir(dir)
