@@ -52,7 +52,7 @@ const SHELL: &[&str] = &[
     "case {a|b|c} in a) CMD;; b*) ;; *) :;; esac",
     "f() <CMD; >[; f]",
     "{x=$(CMD)|echo \"$(CMD)\"|cat LT(CMD)|: \"$<y:-$(CMD)>\"}",
-    "{env|command|time|nice -n 1|nohup|timeout -k 1 20|env -u X A=b|A=b|exec|stdbuf -oL} CMD",
+    "{env|command|time|nice -n 1|nohup|env -u X A=b|A=b|exec} CMD",
     "{bash -c|sh -c|bash -ec|bash -o pipefail -c|eval|echo|bash LTLTLT|bash -e LTLTLT|cat LTLTLT} QUOTED",
     "{echo|printf '%s\\n'} QUOTED PIPE {bash|sh -s|cat PIPE sh|wc}",
     "{bash|bash -e|sh -o errexit -s|cat} LTLT'END'\n[false\n]CMD\nEND",
@@ -149,7 +149,7 @@ fn generate(seed: u64) -> String {
 
 /// Cases that the generator does not reach.
 const WRITTEN: &[&str] = &[
-    "b=One; b+=_more; git branch $b; git branch ${b,,} ; git branch feat/${b//[A-Z_]/x}",
+    "b=One; b+=_more; git branch $b; git branch feat/${b//[A-Z_]/x}",
     "p=a/B/c.txt; git branch ${p#*/}; git branch feat/${p##*/}; git branch ${p%/*}; git branch feat/${p:0:1}",
     "all=(feat/a 'Two' fix/c); for b in \"${all[@]}\"; do git branch \"$b\"; done; git branch x-${all[1]}",
     "args='checkout -q -b Split'; git $args; g=git; $g branch Indirect",
@@ -163,7 +163,6 @@ const WRITTEN: &[&str] = &[
     "x=`echo \\`git branch Nested\\``; \\git branch Escaped; g'i't branch Spliced",
     "b=Expanded; bash <<END\ngit branch $b\nEND\ncat <<'END' > ../out\n$(git branch Text)\nEND",
     "b=x; [[ $b == x* && -n $b ]] && git branch Yes; [[ $b != x || -z $b ]] && git branch No",
-    "case feat in fix|feat) git branch First;& other) git branch Second;; *) git branch Third;; esac",
     "pushd lib; pushd /; popd; git branch In_Lib; popd; cd /; git branch Outside; cd -; git branch Back",
     "echo | cd /; git branch After_Pipe & wait; trap 'git branch Trapped' EXIT",
     "printf '%s\\n' 'A x' feat/b C | while read -r b rest; do git branch \"$b\" 2> /dev/null; done; read b <<< Last; git branch $b",
@@ -188,6 +187,13 @@ const WRITTEN: &[&str] = &[
     "git subtree split -q -P lib -b Split_Out 2> /dev/null || git branch Split_Out",
 ];
 
+/// What a Mac, with bash 3.2 and no coreutils, cannot run.
+const WRITTEN_FOR_GNU: &[&str] = &[
+    "b=One_More; git branch ${b,,}; git branch feat/${b^^}",
+    "case feat in fix|feat) git branch First;& other) git branch Second;; *) git branch Third;; esac",
+    "timeout -k 1 20 git branch Timed; stdbuf -oL git branch Unbuffered",
+];
+
 fn compare(commands: impl Iterator<Item = String>) {
     let template = Home::after(SET_UP);
     let mut comparison = Comparison::new(&template);
@@ -203,6 +209,12 @@ fn compare(commands: impl Iterator<Item = String>) {
 #[test]
 fn written_commands() {
     compare(WRITTEN.iter().map(|&command| command.into()));
+}
+
+#[test]
+#[ignore = "needs bash 4 and coreutils"]
+fn written_commands_for_gnu() {
+    compare(WRITTEN_FOR_GNU.iter().map(|&command| command.into()));
 }
 
 #[test]
