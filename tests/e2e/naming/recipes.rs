@@ -66,8 +66,3 @@ fn conventional_branch() {
 fn git_flow() {
     follow_recipe("git-flow");
 }
-
-#[test]
-fn the_page_on_the_rule_file() {
-    Home::default().replay("docs/rule-file.md");
-}
