@@ -105,6 +105,7 @@ fn git_dir_picks_the_repository() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_name_that_is_not_utf8_is_judged_renamed_and_restored() {
     let home = Home::after(
         r"git switch -qc $'sam/caf\xe9'; git config $'branch.sam/caf\xe9.base' main; branchrule install",

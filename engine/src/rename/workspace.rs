@@ -6,13 +6,12 @@
 use std::fmt;
 
 use anyhow::Result;
-use gix::bstr::ByteSlice;
 
+use super::apply::records::is_in_machete_layout;
 use super::apply::single::rename_checked_out;
 use super::observe::history::{self, Uncommitted};
 use super::observe::long_lived::looks_long_lived;
 use super::observe::stack_tools::StackTools;
-use crate::files;
 use crate::name::{BranchName, HEADS, RefName};
 use crate::repo::Repo;
 use crate::rule::OnCreate;
@@ -160,14 +159,8 @@ pub fn pick_base_again(child: &BranchName, old_base: &BranchName) -> String {
 /// Whether a tool for stacked branches tracks the branch.
 fn is_in_a_stack(repo: &Repo, branch: &BranchName) -> Result<bool> {
     // `branchrule rename` updates these two tools' records, so they are not among the `StackTools`.
-    for git_dir in [repo.common_dir(), repo.git_dir()] {
-        let layout = files::read(&git_dir.join("machete"))?.unwrap_or_default();
-        if layout
-            .lines()
-            .any(|line| line.fields().next() == Some(branch.as_ref()))
-        {
-            return Ok(true);
-        }
+    if is_in_machete_layout(repo, branch)? {
+        return Ok(true);
     }
     let has_git_town_parent = repo
         .config(&format!("git-town-branch.{branch}.parent"))

@@ -64,6 +64,19 @@ pub fn is_unfinished(repo: &Repo) -> bool {
     [PENDING, PENDING_IN_A_HOOK].iter().any(exists)
 }
 
+/// Whether a rename that is running, or was killed, may be in the way of git. It opens no repository.
+pub(super) fn may_block_git(dir: &Path) -> bool {
+    let Ok((found, _)) = gix::discover::upwards(dir) else {
+        return false;
+    };
+    let (mut git_dir, _) = found.into_repository_and_work_tree_directories();
+    if let Some(Ok(common)) = gix::discover::path::from_plain_file(&git_dir.join("commondir")) {
+        git_dir.push(common);
+    }
+    let exists = |file: &&str| git_dir.join("branchrule").join(file).exists();
+    [state::TOKEN_FILE, PENDING_IN_A_HOOK].iter().any(exists)
+}
+
 /// What renames have left that `--undo` does not need: some files, and a folder if it is empty.
 pub fn leftovers(repo: &Repo) -> Vec<PathBuf> {
     if is_unfinished(repo) {

@@ -2,7 +2,8 @@
 
 mod backup;
 pub(super) mod journal;
-mod records;
+mod killed;
+pub(super) mod records;
 mod remote;
 pub(super) mod renamer;
 pub(super) mod single;

@@ -4,6 +4,7 @@
 //! can be repeated, so a run that finds the journal of a killed one goes through them all again.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Error, Result, ensure};
@@ -11,10 +12,11 @@ use anyhow::{Context, Error, Result, ensure};
 use super::journal::{self, Journal, RunKind};
 use super::remote::{self, SentSteps};
 use super::state::RenameLock;
-use super::{backup, records, single, store};
+use super::{backup, killed, records, store};
 use crate::hint::WithHint;
 use crate::name::BranchName;
 use crate::rename::plan::Plan;
+use crate::rename::plan::batch::Move;
 use crate::rename::plan::progress::Progress;
 use crate::repo::Repo;
 
@@ -56,6 +58,20 @@ impl<'a> Renamer<'a> {
         Ok(Self { repo, _lock: lock })
     }
 
+    /// Lets git work again in the repository that holds `dir`, if a killed rename has left locks there.
+    /// Returns the move of a hook that this has finished, if there was one.
+    ///
+    /// It waits for nothing and uses no network. Where no rename was killed, it only looks for two files.
+    pub fn clear_killed(dir: &Path) -> Result<Vec<Move>> {
+        if journal::may_block_git(dir)
+            && let Some(repo) = Repo::holding(dir)?
+            && let Some(_lock) = RenameLock::try_take(&repo, Duration::ZERO)?
+        {
+            return killed::settle(&repo).context("cannot finish an interrupted rename");
+        }
+        Ok(Vec::new())
+    }
+
     /// Finishes a run that was cut short, if there was one.
     pub fn finish_interrupted(&self, progress: &dyn Progress) -> Result<Option<Resumed>> {
         let context = "cannot finish an interrupted rename";
@@ -63,7 +79,7 @@ impl<'a> Renamer<'a> {
         if let Some(journal) = &pending {
             store::clear_leftovers(self.repo, journal).context(context)?;
         }
-        single::finish_interrupted(self.repo).context(context)?;
+        killed::settle(self.repo).context(context)?;
         match pending {
             Some(journal) => self.resume(journal, progress).context(context).map(Some),
             None => Ok(None),

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::journal::{Journal, RunKind};
 use super::state::RenameLock;
-use super::store;
+use super::{killed, store};
 use crate::name::BranchName;
 use crate::rename::plan::batch::{Batch, Move, Route};
 use crate::repo::Repo;
@@ -23,40 +23,21 @@ pub(crate) fn rename_checked_out(
     choose_name: impl FnOnce() -> Result<Option<BranchName>>,
 ) -> Result<Option<BranchName>> {
     let _lock = RenameLock::take(repo, PATIENCE)?;
-    finish_interrupted(repo)?;
+    killed::settle(repo)?;
     repo.refresh()?;
     let Some(to) = choose_name()? else {
         return Ok(None);
     };
     let journal = Journal::new(RunKind::Automatic, one_move(from, &to));
     journal.write(repo)?;
-    apply(repo, &journal)?;
+    if let Err(error) = store::apply(repo, &journal) {
+        if !store::has_begun(repo, &journal.batch)? {
+            journal.abandon(repo)?;
+        }
+        return Err(error);
+    }
+    journal.complete(repo)?;
     Ok(Some(to))
-}
-
-/// Finishes the rename of a hook that was killed, if there was one. The caller has the lock.
-pub(crate) fn finish_interrupted(repo: &Repo) -> Result<()> {
-    let Some(mut journal) = Journal::pending_in_a_hook(repo)? else {
-        return Ok(());
-    };
-    store::clear_leftovers(repo, &journal)?;
-    let overtaken = store::overtaken(repo, &journal.batch)?;
-    journal.batch.retain(|branch| !overtaken.contains(branch));
-    // One that never began is dropped: its branch may have been pushed since.
-    if !store::has_begun(repo, &journal.batch)? {
-        return journal.abandon(repo);
-    }
-    apply(repo, &journal)
-}
-
-fn apply(repo: &Repo, journal: &Journal) -> Result<()> {
-    let Err(error) = store::apply(repo, journal) else {
-        return journal.complete(repo);
-    };
-    if !store::has_begun(repo, &journal.batch)? {
-        journal.abandon(repo)?;
-    }
-    Err(error)
 }
 
 fn one_move(from: &BranchName, to: &BranchName) -> Batch {

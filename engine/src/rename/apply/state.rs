@@ -30,15 +30,20 @@ pub(super) struct RenameLock {
 impl RenameLock {
     /// Waits for any other rename to end, but no longer than `patience`.
     pub(super) fn take(repo: &Repo, patience: Duration) -> Result<Self> {
+        let lock = Self::try_take(repo, patience)?;
+        lock.context("another `branchrule rename` is running in this repository")
+    }
+
+    /// `None` if another rename is still running after `patience`.
+    pub(super) fn try_take(repo: &Repo, patience: Duration) -> Result<Option<Self>> {
         let path = repo.state_dir().join(LOCK_FILE);
         make_folder(repo, &repo.state_dir())?;
         let is_new = !path.exists();
         let lock = FileLock::take(&path, patience)?;
-        let lock = lock.context("another `branchrule rename` is running in this repository")?;
         if is_new {
             share(repo, &path)?;
         }
-        Ok(Self { _lock: lock })
+        Ok(lock.map(|lock| Self { _lock: lock }))
     }
 }
 

@@ -173,7 +173,7 @@ impl MacheteLayout {
         }
     }
 
-    fn position_of(&self, branch: Option<&BranchName>) -> Option<usize> {
+    pub(super) fn position_of(&self, branch: Option<&BranchName>) -> Option<usize> {
         let branch = branch?;
         self.lines
             .iter()

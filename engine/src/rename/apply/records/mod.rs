@@ -74,6 +74,21 @@ pub(crate) fn files(repo: &Repo) -> Result<Vec<RecordFile>> {
     Ok(found)
 }
 
+/// Whether git-machete's layout has a branch, be it the shared layout or this worktree's own.
+pub(crate) fn is_in_machete_layout(repo: &Repo, branch: &BranchName) -> Result<bool> {
+    for git_dir in [repo.common_dir(), repo.git_dir()] {
+        let content = files::read(&git_dir.join("machete"))?.unwrap_or_default();
+        let body = content.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&content);
+        if MacheteLayout::parse(body)
+            .position_of(Some(branch))
+            .is_some()
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 /// What `changes` will take out of the files, for each branch that it deletes.
 pub(crate) fn to_be_deleted(
     repo: &Repo,
