@@ -7,12 +7,19 @@ use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use tempfile::TempPath;
+use tempfile::{TempDir, TempPath};
 
 use crate::platform;
 
 /// How the name of a [`Staged`] file starts.
 pub(crate) const STAGED_PREFIX: &str = ".branchrule-";
+
+/// Whether a file or folder has a name that [`Staged`] gives: the prefix, and six random letters.
+pub(crate) fn is_staged(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let letters = name.strip_prefix(STAGED_PREFIX).unwrap_or_default();
+    letters.len() == 6 && letters.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}
 
 /// The content of a file, or `None` if there is no such file.
 pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
@@ -117,24 +124,45 @@ fn resolve_within(path: &Path, links_left: u8) -> PathBuf {
 pub struct Staged {
     temporary: TempPath,
     target: PathBuf,
+    /// The folder that hides the content. It is dropped last.
+    _cover: Option<TempDir>,
 }
 
 impl Staged {
     /// Stages a file that keeps the mode of the one it replaces, and any symlink to it.
     pub fn file(path: &Path, content: &[u8]) -> Result<Self> {
+        Self::keeping_mode(resolve(path), content, None)
+    }
+
+    /// Like [`Self::file`], for content that may hold secrets and lie in a working tree. It waits in
+    /// a folder that git ignores, so that `git add -A` does not take what a kill leaves behind.
+    pub(crate) fn hidden_from_git(path: &Path, content: &[u8]) -> Result<Self> {
         let target = resolve(path);
+        let cover = || -> io::Result<TempDir> {
+            let beside = target.with_file_name("");
+            fs::create_dir_all(&beside)?;
+            let folder = TempDir::with_prefix_in(STAGED_PREFIX, beside)?;
+            fs::write(folder.path().join(".gitignore"), "*\n")?;
+            Ok(folder)
+        };
+        let cover = cover().with_context(|| format!("cannot write {}", target.display()))?;
+        Self::keeping_mode(target, content, Some(cover))
+    }
+
+    fn keeping_mode(target: PathBuf, content: &[u8], cover: Option<TempDir>) -> Result<Self> {
         let old = match target.metadata() {
             Ok(old) => old,
             Err(error) if is_missing(&error) => {
-                return Self::new(target, content, platform::new_file_mode(false));
+                return Self::new(target, content, platform::new_file_mode(false), cover);
             }
-            Err(error) => return Err(error).context(format!("cannot read {}", path.display())),
+            Err(error) => return Err(error).context(format!("cannot read {}", target.display())),
         };
         // The new content is never more readable than the old, not even for a moment.
-        let staged = Self::new(target, content, cfg!(unix).then(|| old.permissions()))?;
+        let mode = cfg!(unix).then(|| old.permissions());
+        let staged = Self::new(target, content, mode, cover)?;
         // The umask may have taken some of the mode away.
         fs::set_permissions(&staged.temporary, old.permissions())
-            .with_context(|| format!("cannot write {}", path.display()))?;
+            .with_context(|| format!("cannot write {}", staged.target.display()))?;
         Ok(staged)
     }
 
@@ -143,15 +171,20 @@ impl Staged {
         let context = || format!("cannot read {}", source.display());
         let content = File::open(source).with_context(context)?;
         let mode = content.metadata().with_context(context)?.permissions();
-        Self::new(path.into(), content, cfg!(unix).then_some(mode))
+        Self::new(path.into(), content, cfg!(unix).then_some(mode), None)
     }
 
     /// Stages a program. A symlink in its place is replaced, never written through.
     pub fn program(path: &Path, content: &[u8]) -> Result<Self> {
-        Self::new(path.into(), content, platform::new_file_mode(true))
+        Self::new(path.into(), content, platform::new_file_mode(true), None)
     }
 
-    fn new(target: PathBuf, mut content: impl Read, mode: Option<fs::Permissions>) -> Result<Self> {
+    fn new(
+        target: PathBuf,
+        mut content: impl Read,
+        mode: Option<fs::Permissions>,
+        cover: Option<TempDir>,
+    ) -> Result<Self> {
         let stage = || -> Result<TempPath> {
             let dir = target.parent().context("it is no file")?;
             fs::create_dir_all(dir)?;
@@ -159,13 +192,18 @@ impl Staged {
             if let Some(mode) = mode {
                 builder.permissions(mode);
             }
+            let dir = cover.as_ref().map_or(dir, TempDir::path);
             let mut file = builder.prefix(STAGED_PREFIX).tempfile_in(dir)?;
             io::copy(&mut content, file.as_file_mut())?;
             sync(file.as_file())?;
             Ok(file.into_temp_path())
         };
         let temporary = stage().with_context(|| format!("cannot write {}", target.display()))?;
-        Ok(Self { temporary, target })
+        Ok(Self {
+            temporary,
+            target,
+            _cover: cover,
+        })
     }
 
     /// Puts the content in place, which needs no more room on the disk.

@@ -17,6 +17,7 @@ mod tests;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use branchrule_engine::files;
 
 pub use self::arguments::Arguments;
 use self::format::AgentFormat;
@@ -84,7 +85,14 @@ impl Agent {
 
     /// Whether the user has ever started this agent, or set it up.
     pub fn is_in_use(self) -> Result<bool> {
-        Ok(self.format().user_folder()?.try_exists()?)
+        let folder = self.format().user_folder()?;
+        // Orca writes Cursor's `hooks.json`, and a backup of it, whether or not Cursor is installed.
+        let names = files::sorted_entries(&folder)?;
+        let is_orcas = |path: &PathBuf| path.file_prefix() == Some("hooks".as_ref());
+        if self == Self::Cursor && !names.is_empty() && names.iter().all(is_orcas) {
+            return Ok(false);
+        }
+        Ok(folder.try_exists()?)
     }
 
     /// Every file that the agent reads hooks from in a project, but for the user's.

@@ -51,7 +51,9 @@ pub(crate) fn judge_new_branch(
     scope: Scope,
 ) -> Result<Option<Decision>> {
     let (name, budget) = (TypedName::Known(name.clone()), Budget::default());
-    let mut simulation = Simulation::new(cwd, scope, inherited, WrittenFiles::new(""), &budget);
+    // Such a tool writes no file and changes no config, so the git hooks play no part.
+    let written = WrittenFiles::new("");
+    let mut simulation = Simulation::new(cwd, scope, inherited, |_| Ok(false), written, &budget);
     match repo.filter(|repo| repo.is_dir()) {
         Some(repo) => simulation.create_in(&Location::new(repo), &name)?,
         None => simulation.create_on_forge(&Location::new(cwd), &name)?,
@@ -73,7 +75,7 @@ pub fn read(
     }
     let (text, start) = (command.to_owned(), cwd.to_owned());
     let outcome = shell::within_limits(command.len(), move |budget| {
-        simulate(&text, dialect, &start, scope, budget)
+        simulate(&text, dialect, &start, scope, runs_git_hooks, budget)
     })?;
     let (mut reading, due_pushes) = match outcome {
         Ok(simulated) => simulated?,
@@ -101,9 +103,11 @@ fn simulate(
     dialect: Dialect,
     cwd: &Path,
     scope: Scope,
+    runs_git_hooks: RunsGitHooks,
     budget: &Budget,
 ) -> Result<(CommandReading, Vec<DuePush>)> {
-    let mut simulation = Simulation::new(cwd, scope, inherited, WrittenFiles::new(command), budget);
+    let written = WrittenFiles::new(command);
+    let mut simulation = Simulation::new(cwd, scope, inherited, runs_git_hooks, written, budget);
     simulation.follow(command, dialect, &Location::new(cwd));
     let mut reading = CommandReading {
         branches: simulation.branches,

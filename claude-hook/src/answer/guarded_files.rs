@@ -105,12 +105,13 @@ impl GuardedFile {
         Ok(match (self.role, new) {
             (FileRole::RuleFile, _) => true,
             (FileRole::OwnFolder, _) => self.path.exists(),
-            (FileRole::Hook, _) => starts_branchrule(&old),
+            // A hook of the user's counts too. At worst, a wrong guess asks one question.
+            (FileRole::Hook, _) => old.contains("branchrule"),
             (FileRole::GitConfig, Some(new)) => settings_at_stake(&old) != settings_at_stake(&new),
             (FileRole::GitConfig, None) => {
                 let command = command.to_lowercase();
                 !settings_at_stake(&old).is_empty()
-                    || ["[branchrule", "branchrule.", "hookspath"]
+                    || ["[branchrule", "branchrule.", "hookspath", "[hook"]
                         .iter()
                         .any(|word| command.contains(word))
             }
@@ -120,18 +121,6 @@ impl GuardedFile {
             }
         })
     }
-}
-
-/// Whether any git hook of a repository starts branchrule.
-pub(crate) fn has_our_hooks(repo: &Repo) -> Result<bool> {
-    for folder in hook_folders(repo) {
-        for hook in HOOKS {
-            if starts_branchrule(&text_of(&folder.join(hook))?) {
-                return Ok(true);
-            }
-        }
-    }
-    Ok(false)
 }
 
 fn guarded_paths(repo: &Repo) -> Result<Vec<(PathBuf, FileRole)>> {
@@ -164,14 +153,14 @@ fn hook_folders(repo: &Repo) -> Vec<PathBuf> {
     let mut folders = vec![repo.common_dir().join("hooks")];
     if let Some(path) = repo.config("core.hooksPath") {
         let base = repo.work_dir().unwrap_or(repo.git_dir());
-        folders.push(base.join(platform::os_string(path)));
+        let folder = base.join(platform::os_string(path));
+        // husky and vite-plus run the user's hooks, which lie one folder above their own.
+        if folder.ends_with("_") {
+            folders.push(folder.with_file_name(""));
+        }
+        folders.push(folder);
     }
     folders
-}
-
-/// A hook that the user wired up by hand counts too. At worst, a wrong guess asks one question.
-fn starts_branchrule(hook: &str) -> bool {
-    hook.contains("branchrule")
 }
 
 /// Empty for a folder, a device, or no file.

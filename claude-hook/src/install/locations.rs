@@ -1,12 +1,11 @@
 //! Finding the files that an install writes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use branchrule_engine::files;
 use branchrule_engine::repo::Repo;
 
-use super::sharing;
 use crate::agent::{Agent, claude};
 use crate::json_text;
 
@@ -47,26 +46,18 @@ pub(super) fn other_worktrees(repo: &Repo) -> Result<Vec<Repo>> {
     Ok(others)
 }
 
-/// The top of the main worktree, and Claude Code's personal settings there, unless a team has
-/// committed that file.
-pub(super) fn local_file(repo: &Repo) -> Result<Option<(PathBuf, SettingsFile)>> {
-    let Some(top) = repo.main_work_dir()? else {
-        return Ok(None);
-    };
-    let file = SettingsFile {
+/// Claude Code's personal settings in the worktree with this top.
+pub(super) fn local_file(top: &Path) -> SettingsFile {
+    SettingsFile {
         agent: Agent::Claude,
         path: top.join(claude::LOCAL_FILE),
         key: "claude-local",
-    };
-    if sharing::is_tracked(&top, &file.path)? {
-        return Ok(None);
     }
-    Ok(Some((top, file)))
 }
 
 /// The plugin that `--stop-prompt` wrote beside a settings file, if it is there.
 pub(super) fn stop_plugin_beside(file: &SettingsFile) -> Result<Option<PathBuf>> {
-    if file.agent != Agent::Claude {
+    if file.key != Agent::Claude.name() {
         return Ok(None);
     }
     let plugin = file.path.with_file_name(claude::STOP_PLUGIN_FILE);

@@ -5,6 +5,7 @@ mod health;
 mod installer;
 mod locations;
 mod notes;
+mod removal;
 mod settings;
 mod sharing;
 

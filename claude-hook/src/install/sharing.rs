@@ -1,6 +1,5 @@
 //! Which entries a team shares through git, and keeping a personal settings file out of git's sight.
 
-use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::Result;
@@ -10,55 +9,51 @@ use branchrule_engine::repo::Repo;
 use branchrule_engine::text::BYTE_ORDER_MARK;
 use branchrule_engine::{files, platform};
 
-use crate::agent::entry;
+use crate::agent::entry::{self, Entry};
 use crate::json_text;
 
 /// The line before ours in git's list of ignored files.
 const EXCLUDE_COMMENT: &str = "# Added by branchrule install\n";
 
-/// Whether the index has a file of the worktree, with entries of ours in it.
-pub(super) fn has_tracked_entries(repo: &Repo, file: &Path) -> Result<bool> {
-    has_entries_in(repo, OsString::new(), file)
+/// A file's text in the index, if git tracks it.
+pub(super) fn tracked_text(file: &Path) -> Result<Option<String>> {
+    text_in("", file)
 }
 
-/// Whether a new worktree would get this file's entries. An app may start one from the default
-/// branch as it is here, or as the remote has it.
-pub(super) fn default_branch_has_entries(repo: &Repo, file: &Path) -> Result<bool> {
-    let mut has_them = false;
-    for name in repo.default_branch_refs()? {
-        let Some(tip) = repo.tip(&name)? else {
-            continue;
-        };
-        if !has_entries_in(repo, tip.to_string().into(), file)? {
-            return Ok(false);
-        }
-        has_them = true;
-    }
-    Ok(has_them)
+/// Our entries in a file as the last commit has it.
+pub(super) fn committed_entries(file: &Path) -> Result<Vec<Entry>> {
+    Ok(entries_in(&text_in("HEAD", file)?.unwrap_or_default()))
 }
 
-/// An empty revision stands for the index.
-fn has_entries_in(repo: &Repo, mut revision: OsString, file: &Path) -> Result<bool> {
+/// Whether the index has a file with entries of ours in it.
+pub(super) fn has_tracked_entries(file: &Path) -> Result<bool> {
+    Ok(!entries_in(&tracked_text(file)?.unwrap_or_default()).is_empty())
+}
+
+fn entries_in(text: &str) -> Vec<Entry> {
+    entry::ours_in(&json_text::as_loaded(text))
+}
+
+/// An empty revision stands for the index. A link may lead to another worktree, or to a repository
+/// of dotfiles, so the one that holds the real file is asked.
+fn text_in(revision: &str, file: &Path) -> Result<Option<String>> {
+    let Some(repo) = Repo::holding(&files::resolve(file).with_file_name(""))? else {
+        return Ok(None);
+    };
     let Some(path) = repo.work_dir().and_then(|top| path_for_git(top, file)) else {
-        return Ok(false);
+        return Ok(None);
     };
-    revision.push(format!(":{path}"));
-    let find = repo.git(["rev-parse", "--verify", "--quiet"]);
-    let Some(id) = find.args([revision]).bytes_if_found()? else {
-        return Ok(false);
+    let find = repo.git([
+        "rev-parse",
+        "--verify",
+        "--quiet",
+        &format!("{revision}:{path}"),
+    ]);
+    let Some(id) = find.bytes_if_found()? else {
+        return Ok(None);
     };
-    let show = repo.git(["cat-file", "blob"]);
-    let text = show.byte_args([id.trim_ascii()]).text()?;
-    Ok(!entry::ours_in(&json_text::as_loaded(&text)).is_empty())
-}
-
-/// Whether git tracks a file of the worktree with this top.
-pub(super) fn is_tracked(top: &Path, file: &Path) -> Result<bool> {
-    let (Some(repo), Some(path)) = (Repo::holding(top)?, path_for_git(top, file)) else {
-        return Ok(false);
-    };
-    let list = repo.git(["--literal-pathspecs", "ls-files", "--", &path]);
-    Ok(!list.bytes()?.is_empty())
+    let show = repo.git(["cat-file", "blob"]).byte_args([id.trim_ascii()]);
+    Ok(Some(String::from_utf8_lossy(&show.bytes()?).into_owned()))
 }
 
 /// What becomes of our lines in `.git/info/exclude`.

@@ -55,7 +55,7 @@ impl UninstallArgs {
                 "The global install still covers this repository. To turn it off here: git config {ENABLED_KEY} false"
             ));
         }
-        self.report(summary::describe(&changes), &kept, changes.advice())
+        self.report(summary::describe(&changes), &kept, changes.notes())
     }
 
     fn uninstall_globally(&self) -> Result<()> {
@@ -72,7 +72,7 @@ impl UninstallArgs {
         }
 
         let rows = [summary::describe(&changes), changed.rows.clone()].concat();
-        self.report(rows, &kept, &[changes.advice(), &changed.advice].concat())?;
+        self.report(rows, &kept, &[changes.notes(), &changed.notes].concat())?;
         changed.fail_if_any_failed("The scripts that are left there check nothing.")
     }
 
@@ -93,7 +93,7 @@ impl UninstallArgs {
         Ok(changes)
     }
 
-    fn report(&self, rows: Vec<SummaryRow>, kept: &[String], advice: &[String]) -> Result<()> {
+    fn report(&self, rows: Vec<SummaryRow>, kept: &[String], notes: &[String]) -> Result<()> {
         if rows.is_empty() {
             output::stdout("Nothing to uninstall.")?;
         } else if self.dry_run {
@@ -102,7 +102,7 @@ impl UninstallArgs {
             summary::print("Uninstalled", rows)?;
         }
         summary::print_list("Kept", kept)?;
-        summary::print_list("Next", advice)
+        summary::print_list("Next", notes)
     }
 }
 

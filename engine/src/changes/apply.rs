@@ -29,7 +29,7 @@ impl Changes {
                 staged.push(if *executable {
                     Staged::program(path, content)?
                 } else {
-                    Staged::file(path, content)?
+                    Staged::hidden_from_git(path, content)?
                 });
             }
         }

@@ -61,7 +61,7 @@ impl Change {
 #[derive(Default)]
 pub struct Changes {
     planned: Vec<(Change, Visibility)>,
-    advice: Vec<String>,
+    notes: Vec<String>,
     /// Folders whose new content is to be as readable as another folder, each with that one.
     shared: Vec<(PathBuf, PathBuf)>,
 }
@@ -152,14 +152,24 @@ impl Changes {
         Ok(())
     }
 
-    /// Adds something that the changes leave for the user to do.
-    pub fn advise(&mut self, advice: String) {
-        self.advice.push(advice);
+    /// Adds the removal of what a killed run had staged for a file.
+    pub fn remove_staged(&mut self, file: &Path) -> Result<()> {
+        for path in files::sorted_entries(&files::resolve(file).with_file_name(""))? {
+            if files::is_staged(&path) {
+                self.remove_tree(&path)?;
+            }
+        }
+        Ok(())
     }
 
-    /// What the changes leave for the user to do.
-    pub fn advice(&self) -> &[String] {
-        &self.advice
+    /// Adds something that the user should know about the changes, or do after them.
+    pub fn add_note(&mut self, note: String) {
+        self.notes.push(note);
+    }
+
+    /// What the user should know about the changes, or do after them.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// Whether there will be anything at a path after the changes so far.

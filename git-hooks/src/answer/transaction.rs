@@ -131,7 +131,7 @@ impl FaultyTransaction<'_> {
 
         let mut advice = NameAdvice::default();
         if message.wants_advice(&verdict) {
-            advice = self.advise(creation, response)?;
+            advice = self.advice_for(creation, response)?;
         }
         match response {
             CreationResponse::Warn => message.warn(name, verdict, advice),
@@ -140,7 +140,7 @@ impl FaultyTransaction<'_> {
         Ok(())
     }
 
-    fn advise(&self, creation: &Creation, response: CreationResponse) -> Result<NameAdvice> {
+    fn advice_for(&self, creation: &Creation, response: CreationResponse) -> Result<NameAdvice> {
         let name = &creation.name;
         let suggestion = self.repo.suggestion(&name.to_str_lossy(), Some(name))?;
         let mut advice = match (response, &suggestion) {

@@ -35,7 +35,7 @@ fn each_fault_of_claude_codes_entries_is_found() {
     ));
     let after = |damage: &str| diagnosis(&home.copy(), &format!("{damage};"), "Claude Code");
     assert_snapshot(
-        after("rm .claude/settings.json"),
+        after("rm .claude/settings*.json"),
         str!["fault Claude Code .claude/settings.json lacks entries"],
     );
     let disable = format!("echo '{{\"disableAllHooks\": true}}' > {CLAUDE_LOCAL}");
@@ -50,7 +50,9 @@ fn each_fault_of_claude_codes_entries_is_found() {
         ],
     );
     assert_snapshot(
-        after("git worktree add -q --detach ../old HEAD~"),
+        after(&format!(
+            "rm {CLAUDE_LOCAL}; git worktree add -q --detach ../old HEAD~"
+        )),
         str![
             "ok Claude Code its entry fires fault Claude Code the entries are absent from the worktrees ~/old"
         ],
@@ -102,6 +104,22 @@ fn no_agents_is_no_fault_and_a_user_of_cursor_is_told_to_add_its_entries() {
     assert_snapshot(
         diagnosis(&home, "", "Cursor"),
         str!["ok Cursor its entry fires"],
+    );
+}
+
+#[test]
+fn the_file_that_orca_makes_for_cursor_is_no_sign_of_cursor() {
+    let home = Home::after(
+        "mkdir ~/.cursor; echo {} | tee ~/.cursor/hooks.json > ~/.cursor/hooks.json.bak",
+    );
+    assert!(
+        !home
+            .ok("branchrule install; branchrule doctor")
+            .contains("Cursor")
+    );
+    assert!(
+        home.ok("mkdir ~/.cursor/extensions; branchrule doctor")
+            .contains("Cursor")
     );
 }
 

@@ -126,20 +126,96 @@ fn a_plain_install_keeps_the_teams_options() {
 }
 
 #[test]
-fn a_new_worktree_has_the_entries_through_the_personal_file_until_they_are_merged() {
+fn a_worktree_from_any_commit_has_the_entries_through_the_personal_file() {
     let home = Home::after("mkdir .git/info; printf '*.log' > .git/info/exclude");
     home.write(CLAUDE_LOCAL, PRIVATE);
-    home.ok("git worktree add -q --detach ../tree; branchrule install; branchrule doctor");
+    home.ok("git worktree add -q --detach ../tree; branchrule install --formatter tidy; branchrule doctor");
     assert_eq!(home.ok("git status --short -uall"), format!("?? {CLAUDE}"));
-    let has_entries = || home.read(CLAUDE_LOCAL) != PRIVATE;
-    assert!(has_entries());
+    home.ok(&format!("branchrule install; grep -q tidy {CLAUDE_LOCAL}"));
 
-    // Orca starts a workspace from the remote's default branch.
-    home.ok("git add -A; git commit -qm entries; branchrule install");
-    assert!(has_entries());
-    home.ok("git push -q; branchrule install");
-    assert!(!has_entries());
+    home.ok(
+        "git add -A; git commit -qm entries; git push -q; branchrule install; branchrule doctor",
+    );
+    let local = home.read(CLAUDE_LOCAL);
+    assert!(local.contains("claude-hook") && !local.contains("tidy"));
+    home.ok("branchrule uninstall");
+    assert_eq!(home.read(CLAUDE_LOCAL), PRIVATE);
     assert_eq!(home.read(".git/info/exclude"), "*.log");
+}
+
+#[test]
+fn the_worktrees_of_a_bare_clone_take_a_global_install() {
+    let home = Home::after(
+        "git clone -q --bare ~/hub.git ~/bare.git; git -C ~/bare.git worktree add -q ~/tree main",
+    );
+    assert_snapshot(
+        home.ok("cd ~/tree; branchrule install | grep bare.clone"),
+        str![
+            "- These worktrees hang off a bare clone, so one that lacks .claude/settings.json has no entries. To reach them all, it takes: branchrule install --global"
+        ],
+    );
+    home.ok("cd ~/tree; branchrule install --global; ! branchrule install | grep bare.clone");
+}
+
+#[test]
+fn an_uninstall_finds_the_copies_and_links_that_orca_puts_in_a_worktree() {
+    let home = Home::after(&format!(
+        "branchrule install; for tree in copied linked; do git worktree add -q --detach ~/$tree; mkdir ~/$tree/.claude; done
+         cp {CLAUDE_LOCAL} ~/copied/.claude; ln -s ~/app/{CLAUDE_LOCAL} ~/linked/.claude"
+    ));
+    for folder in ["app", "copied"] {
+        let home = home.copy();
+        home.ok(&format!(
+            "ln -sf ~/app/{CLAUDE_LOCAL} ~/linked/.claude; cd ~/{folder}; branchrule uninstall"
+        ));
+        assert_eq!(home.ok("find ~ -name 'settings*' -type f"), "", "{folder}");
+    }
+}
+
+#[test]
+fn an_uninstall_deletes_no_tracked_file_wherever_it_is_tracked() {
+    for (prepare, flags, file) in [
+        (
+            "branchrule install; git add -N .claude/settings.json",
+            "",
+            "app",
+        ),
+        (
+            "branchrule install; git add -A; git commit -qm entries
+             git worktree add -q --detach ~/tree HEAD~; ln -s ~/app/.claude ~/tree; cd ~/tree",
+            "",
+            "app",
+        ),
+        (
+            "branchrule install --global; cd; git init -q; git add .claude",
+            "--global",
+            ".",
+        ),
+    ] {
+        Home::after(&format!(
+            "{prepare}; branchrule uninstall {flags}; test -f ~/{file}/{CLAUDE}"
+        ));
+    }
+}
+
+#[test]
+fn what_a_killed_install_leaves_is_hidden_from_git_and_later_cleared_away() {
+    for command in ["install", "uninstall"] {
+        let home =
+            Home::after("echo settings.local.json > .gitignore; git add -A; git commit -qm ignore");
+        home.write(CLAUDE_LOCAL, PRIVATE);
+        // git's config is changed once all the files are staged.
+        let killer = "#!/bin/sh\ncase $* in *--replace-all*) kill -9 $PPID ;; esac\nPATH=${PATH#*:} exec git \"$@\"\n";
+        home.write("../bin/git", killer);
+        home.ok("! branchrule install || exit; rm ~/bin/git");
+        assert_eq!(files_with_the_secret(&home).lines().count(), 2);
+        assert_eq!(home.ok("git status --short -uall"), "");
+        home.ok(&format!("branchrule {command}"));
+        assert_eq!(
+            files_with_the_secret(&home),
+            format!("~/app/{CLAUDE_LOCAL}")
+        );
+    }
 }
 
 #[test]

@@ -14,7 +14,7 @@ use super::judging::{self, Appearance};
 use super::worktree::{Head, SimulatedWorktree};
 use super::worktrees::{Guarded, Worktrees};
 use super::written_files::WrittenFiles;
-use crate::answer::auto_rename::DuePush;
+use crate::answer::auto_rename::{DuePush, RunsGitHooks};
 use crate::shell::{Budget, Limit, Location};
 
 /// What looking at a repository costs, in steps.
@@ -36,6 +36,7 @@ pub(crate) struct Simulation<'a> {
     pub(crate) error: Option<anyhow::Error>,
     pub(super) budget: &'a Budget,
     pub(super) environment: StartingEnvironment,
+    pub(super) runs_git_hooks: RunsGitHooks,
     pub(super) worktrees: Worktrees,
     /// Worked out only if a later step asks, so that a plain commit opens no repository.
     deferred: Vec<Step>,
@@ -67,6 +68,7 @@ impl<'a> Simulation<'a> {
         start: &Path,
         scope: Scope,
         environment: StartingEnvironment,
+        runs_git_hooks: RunsGitHooks,
         written: WrittenFiles<'a>,
         budget: &'a Budget,
     ) -> Self {
@@ -78,6 +80,7 @@ impl<'a> Simulation<'a> {
             error: None,
             budget,
             environment,
+            runs_git_hooks,
             worktrees: Worktrees::new(start, scope),
             deferred: Vec::new(),
         }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use branchrule_engine::args::{ConfigFile, Invocation};
-use branchrule_engine::repo::{ENABLED_KEY, Repo, Scope};
+use branchrule_engine::repo::{Repo, Scope};
 use branchrule_engine::text::is_true;
 use branchrule_engine::word::Word;
 
@@ -11,7 +11,7 @@ use super::worktrees::is_same_repository;
 use crate::answer::guarded_config::{
     may_load_git_hooks, settings_at_stake, switches_git_hooks, switches_the_rule,
 };
-use crate::answer::guarded_files::{has_our_hooks, text_of};
+use crate::answer::guarded_files::text_of;
 use crate::shell::{Location, Process, System};
 
 /// Setting a key, or removing a key or a section.
@@ -36,7 +36,7 @@ impl Simulation<'_> {
     ) -> Result<()> {
         let key = change.key.to_string().to_lowercase();
         let turns_it_on =
-            key == ENABLED_KEY && change.value.and_then(Word::known).is_some_and(is_true);
+            key.ends_with(".enabled") && change.value.and_then(Word::known).is_some_and(is_true);
         let is_at_stake = switches_the_rule(&key)
             || switches_git_hooks(&key)
             || ((key == "core" || may_load_git_hooks(&key)) && self.is_in_use(&key, folder)?);
@@ -112,7 +112,9 @@ impl Simulation<'_> {
     /// The agent's hook judges names in any repository that the agent visits, but the hooks of one
     /// that has nothing to do with branchrule are no concern of ours.
     fn relies_on_git_hooks(&mut self, repo: &Repo) -> Result<bool> {
-        if self.worktrees.scope == Scope::Global || has_our_hooks(repo)? || repo.found_rule().is_own
+        if self.worktrees.scope == Scope::Global
+            || (self.runs_git_hooks)(repo)?
+            || repo.found_rule().is_own
         {
             return Ok(true);
         }

@@ -46,8 +46,14 @@ fn about_agent(agent: Agent, repo: Option<&Repo>) -> Result<Vec<Finding>> {
         if !without.is_empty() {
             findings.push(Finding::fault(
                 agent.title(),
-                format!("the entries are absent from the worktrees {}", some_of(&without)),
-                "commit .claude/settings.json and merge it there, or run branchrule install --global",
+                format!(
+                    "the entries are absent from the worktrees {}",
+                    some_of(&without)
+                ),
+                install_command(match repo.main_work_dir()? {
+                    Some(_) => Scope::Repository,
+                    None => Scope::Global,
+                }),
             ));
         }
     }

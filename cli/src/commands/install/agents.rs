@@ -87,6 +87,17 @@ pub(crate) fn plan_install(
             "Cursor needs entries of its own. To add them: {command} --agent cursor"
         ));
     }
+    if let Some(repo) = repo
+        && repo.main_work_dir()?.is_none()
+        && repo.worktrees()?.len() > 1
+        && repo.exemption(Scope::Global)?.is_some()
+    {
+        steps.push(
+            "These worktrees hang off a bare clone, so one that lacks .claude/settings.json has no \
+             entries. To reach them all, it takes: branchrule install --global"
+                .into(),
+        );
+    }
     if !uncommitted.is_empty() {
         let command = format!("git add {}", command_line(uncommitted));
         steps.insert(

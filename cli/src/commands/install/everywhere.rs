@@ -25,7 +25,7 @@ pub(crate) struct Repositories {
 pub(crate) struct ChangedRepositories {
     /// A row for each that changed.
     pub(crate) rows: Vec<SummaryRow>,
-    pub(crate) advice: Vec<String>,
+    pub(crate) notes: Vec<String>,
     /// A line for each that could not be changed.
     failures: Vec<String>,
 }
@@ -75,7 +75,7 @@ impl Repositories {
                 Ok(changes) if changes.is_empty() => {}
                 Ok(changes) => {
                     changed.rows.push(("hooks", top));
-                    changed.advice.extend_from_slice(changes.advice());
+                    changed.notes.extend_from_slice(changes.notes());
                 }
                 Err(error) => changed.failures.push(format!("{top}: {error:#}")),
             }

@@ -57,7 +57,7 @@ impl InstallArgs {
         install::install(repo, self.options(), &mut changes)?;
         let mut steps = agents::plan_install(&self.agents, Some(repo), &mut changes)?;
         self.apply_and_check(repo, &changes)?;
-        steps.extend_from_slice(changes.advice());
+        steps.extend_from_slice(changes.notes());
         steps.extend(next_steps(repo)?);
         self.report(summary::describe(&changes), steps)
     }
@@ -74,7 +74,7 @@ impl InstallArgs {
         }
 
         let changed = repositories.change_each("Installing", |repo| self.cover(repo));
-        steps.extend([changes.advice(), &changed.advice].concat());
+        steps.extend([changes.notes(), &changed.notes].concat());
         if let Some(obstacle) = GlobalInstall::obstacle_to_clones()? {
             steps.push(format!(
                 "A new clone will have no hooks, because {obstacle}. After each clone, run: branchrule install --global"

@@ -116,7 +116,7 @@ pub(crate) fn remove(
         {
             changes.tidy(path);
         } else {
-            changes.advise(format!(
+            changes.add_note(format!(
                 "{} is not branchrule's and is kept, but git no longer looks there. Move it to where it belongs.",
                 path.display()
             ));

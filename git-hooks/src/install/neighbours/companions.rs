@@ -26,7 +26,7 @@ pub(crate) fn plan(repo: &Repo, folder: &HooksFolder, changes: &mut Changes) -> 
         && uses_lfs(repo)?
         && let Err(error) = plan_lfs_hooks(&lacking, folder, changes)
     {
-        changes.advise(format!(
+        changes.add_note(format!(
             "git-lfs did not supply its hooks ({error:#}). To see them: git lfs update --manual"
         ));
     }

@@ -73,8 +73,9 @@ impl Fixture {
         for &(command, expected) in cases {
             let budget = Budget::default();
             let written = WrittenFiles::new(command);
+            let (app, scope) = (&self.app, Scope::Repository);
             let mut simulation =
-                Simulation::new(&self.app, Scope::Repository, environment, written, &budget);
+                Simulation::new(app, scope, environment, |_| Ok(false), written, &budget);
             simulation.follow(command, Dialect::Bash, &Location::new(&self.app));
             let found = show(simulation);
             if found != expected {
