@@ -31,9 +31,16 @@ pub(crate) fn raw_stdout(bytes: impl AsRef<[u8]>) -> Result<()> {
     )
 }
 
-/// Prints JSON on stdout.
+/// Prints JSON on stdout. JSON allows some control characters unescaped, which a terminal would obey.
 pub(crate) fn json(value: &impl serde::Serialize) -> Result<()> {
-    raw_stdout(serde_json::to_string_pretty(value)? + "\n")
+    let mut text = String::new();
+    for character in serde_json::to_string_pretty(value)?.chars() {
+        match character {
+            '\u{7f}'..='\u{9f}' => text += &format!("\\u{:04x}", u32::from(character)),
+            _ => text.push(character),
+        }
+    }
+    raw_stdout(text + "\n")
 }
 
 /// Prints a line on stderr. If that fails, there is nowhere left to say so.

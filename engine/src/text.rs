@@ -56,6 +56,11 @@ pub fn branches(count: usize) -> String {
     format!("{count} {noun}")
 }
 
+/// Text from outside, on one line, with nothing in it that a terminal would obey.
+pub fn printable(text: &str) -> impl Display {
+    fmt::from_fn(|f| write_escaped(text.as_bytes(), f))
+}
+
 /// Writes a name on one line, with an escape for each byte that a terminal could not show.
 pub(crate) fn write_escaped(name: &[u8], f: &mut fmt::Formatter<'_>) -> fmt::Result {
     for chunk in name.utf8_chunks() {

@@ -8,7 +8,7 @@ use branchrule_engine::hint::WithHint;
 use branchrule_engine::name::BranchName;
 use branchrule_engine::rename::history::{self, Uncommitted};
 use branchrule_engine::repo::Repo;
-use branchrule_engine::rule::{FILE_NAME, Rule};
+use branchrule_engine::rule::Rule;
 use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::text::branches;
 use branchrule_engine::verdict::{Facts, Gate, Reason, Verdict, judge};
@@ -110,11 +110,11 @@ impl CheckArgs {
             let finding = if !may_have_a_request {
                 verdict.to_string()
             } else if job.is_for_a_request() {
-                let way_out = how_to_allow(name, rule);
+                let way_out = rule.how_to_allow(&[name]);
                 let fault = &violation.fault;
                 format!("{fault}.\nA new name would close this pull request. {way_out}")
             } else {
-                let way_out = how_to_allow(name, rule);
+                let way_out = rule.how_to_allow(&[name]);
                 format!(
                     "{verdict}\nIf it has a pull request, a new name would close that. {way_out}"
                 )
@@ -131,16 +131,6 @@ impl CheckArgs {
         }
         output::stdout(lines.join("\n"))
     }
-}
-
-fn how_to_allow(name: &BranchName, rule: &Rule) -> String {
-    let place = if rule.file().allow.is_empty() {
-        "at the top of"
-    } else {
-        "in place of `allow` in"
-    };
-    let line = rule.allow_line([name]);
-    format!("To keep the name, put this line {place} {FILE_NAME}:\n  {line}")
 }
 
 /// The name that a local branch is offered follows its commits, as it does in `rename`.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::fault::Fault;
-use super::file::RuleFile;
+use super::file::{FILE_NAME, RuleFile};
 use super::format::{Format, FormatPiece, SLUG, TYPE, TYPE_AND_SLUG};
 use super::lazy_regex::LazyRegex;
 use super::split::Split;
@@ -206,8 +206,8 @@ impl Rule {
         builtin.iter().copied().chain(own)
     }
 
-    /// The rule file's line for `allow`, with these names added to those that it has.
-    pub fn allow_line<'a>(&self, names: impl IntoIterator<Item = &'a BranchName>) -> String {
+    /// Gives the rule file's line for `allow`, with these names added to those that it has.
+    pub fn how_to_allow(&self, names: &[&BranchName]) -> String {
         let mut globs = self.file.allow.clone();
         for name in names {
             globs.push(escape_glob(&name.to_str_lossy()));
@@ -215,7 +215,14 @@ impl Rule {
         // A string in JSON is a string in TOML too, and is always on one line.
         let quote = |glob: String| serde_json::Value::from(glob).to_string();
         let quoted: Vec<String> = globs.into_iter().map(quote).collect();
-        format!("allow = [{}]", quoted.join(", "))
+        let what = if names.len() == 1 { "name" } else { "names" };
+        let place = if self.file.allow.is_empty() {
+            "at the top of"
+        } else {
+            "in place of `allow` in"
+        };
+        let line = format!("allow = [{}]", quoted.join(", "));
+        format!("To keep the {what}, put this line {place} {FILE_NAME}:\n  {line}")
     }
 
     /// Whether a name may exist here, but not on a remote.

@@ -14,16 +14,29 @@ use crate::rule::Rule;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Basis {
-    /// The old name.
+    /// The old name, which has a type in it.
     Name,
-    /// The subjects of the branch's own commits.
+    /// The branch's own commits, which name a type as conventional commits do.
     Commits,
+    /// What the words of the old name suggest.
+    #[serde(rename = "name")]
+    NameWords,
+    /// What the words of the commits' subjects suggest.
+    #[serde(rename = "commits")]
+    SubjectWords,
     /// The files that they change.
     Files,
     /// Nothing: it is the rule's first type.
     Default,
     /// None was chosen: a plan file, the journal or an agent gave it, or its format has no `{type}`.
     Given,
+}
+
+impl Basis {
+    /// Whether nobody has named the type outright.
+    pub(crate) fn is_a_guess(self) -> bool {
+        !matches!(self, Self::Name | Self::Commits | Self::Given)
+    }
 }
 
 /// The type that a branch's author would give it. `None` if the evidence is too weak to say.
@@ -101,8 +114,8 @@ fn likeliest_type<'a>(rule: &'a Rule, clues: &Clues) -> Option<(&'a str, Basis)>
     }
     let sources = [
         (Basis::Files, clues.files),
-        (Basis::Commits, clues.commits),
-        (Basis::Name, clues.name),
+        (Basis::SubjectWords, clues.commits),
+        (Basis::NameWords, clues.name),
     ];
     let leads = sources.map(|(basis, scores)| (basis, scores[best] - scores[fallback]));
     let (basis, _) = leads.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;

@@ -24,24 +24,33 @@ fn each_kind_of_branch_is_taken_only_as_firmly_as_it_is_asked_for() {
         .shows(str![[r#"
 status 0
 --- stdout
-Skipped:
-  env/eu      it looks long-lived; add it to `allow` in the rule file, or give its exact name
-  sam/1.x     likewise
-  sam/badges  likewise
-  hotfix      it is published and has no / in its name, so others may rely on it; give its exact name
-  lee/in-qa   it is published, and its commits are all by others; give its name, or a glob like 'FOLDER/*'
-  lee/review  likewise
+To rename:
+  sam/mine  →  feat/mine  here and on origin
+  sam/far   →  feat/far   only on origin
 
-Only on a remote, and skipped:
-  qa         it looks long-lived; add it to `allow` in the rule file, or give its exact name
-  Kim/Spike  it has commits by others, or none of its own; give its name, or a glob like 'FOLDER/*'
-  lee/far    likewise
+2 branches stay, each because it has commits by others, or none of its own:
+  Kim/Spike    only on origin
+  lee/far      only on origin
+To take it anyway, give its name or a glob like 'FOLDER/*'
 
-Rename:
-  sam/mine  →  feat/mine  type from commits, published, moves on origin too
-  sam/far   →  feat/far   type from commits, only on origin
+1 branch stays because it is published and has no / in its name, so others may rely on it:
+  hotfix
+To take it anyway, give its exact name
 
-Would rename 2 branches; 9 left.
+2 branches stay, each because it is published, and its commits are all by others:
+  lee/in-qa
+  lee/review
+To take it anyway, give its name or a glob like 'FOLDER/*'
+
+4 branches stay, each because it looks long-lived:
+  env/eu
+  sam/1.x
+  sam/badges
+  qa            only on origin
+Add it to `allow` in .branchrule.toml, or give its exact name to rename it
+
+Would rename 2 branches; 9 stay.
+To go ahead, run: branchrule rename --remote --yes
 
 "#]]);
     let taken = |arguments: &str| {
@@ -103,14 +112,15 @@ fn a_glob_needs_consent_and_chooses_for_an_undo_too() {
         .shows(str![[r#"
 status 2
 --- stdout
-Skipped:
-  old/2.0  it looks long-lived; add it to `allow` in the rule file, or give its exact name
+To rename:
+  old/one  →  feat/one  guessed type, finished (no commits of its own)
+  old/two  →  feat/two  guessed type, finished (no commits of its own)
 
-Rename, though --prune would delete them instead:
-  old/one  →  feat/one  default type, no commits of its own
-  old/two  →  feat/two  default type, no commits of its own
+1 branch stays because it looks long-lived:
+  old/2.0
+Add it to `allow` in .branchrule.toml, or give its exact name to rename it
 
-Would rename 2 branches; 1 left.
+Would rename 2 branches; 1 stays.
 --- stderr
 No branch matches 'typo/*'.
 branchrule: there is no terminal to ask on, so nothing was renamed

@@ -153,35 +153,37 @@ fn without_the_forge_a_branch_stays_if_a_request_has_its_commits() {
         .shows(str![[r#"
 status 1
 --- stdout
-Skipped:
-  sam/free  it may have an open pull request: branchrule cannot ask its forge; --without-forge takes the risk
+1 branch stays because it may have an open pull request: branchrule cannot ask its forge:
+  sam/free
+--without-forge takes the risk
 
-Nothing to rename; 1 left.
+Nothing to rename; 1 stays.
 
 "#]]);
     home.run("branchrule rename --remote --without-forge --yes 'sam/*' develop")
         .shows(str![[r#"
 status 1
 --- stdout
-Skipped:
-  develop       a pull request has its commits, and the forge did not say whether that is open
-  sam/amended   likewise
-  sam/base      likewise
-  sam/head      likewise
-  sam/moved-on  likewise
+Renamed:
+  sam/free      →  feat/free      unchecked, here and on origin
+  sam/old-way   →  feat/old-way   unchecked, guessed type, here and on origin, finished (no commits of its own)
+  sam/squashed  →  feat/squashed  unchecked, here and on origin, finished (squashed or rebased)
 
-Rename, though --prune would delete them instead:
-  sam/old-way   →  feat/old-way   default type, published, moves on origin too, no commits of its own, unchecked
-  sam/squashed  →  feat/squashed  type from commits, published, moves on origin too, squashed or rebased, unchecked
+5 branches stay, each because a pull request has its commits, and the forge did not say whether that is open:
+  develop
+  sam/amended
+  sam/base
+  sam/head
+  sam/moved-on
 
-Rename:
-  sam/free  →  feat/free  type from commits, published, moves on origin too, unchecked
+To keep the names, put this line at the top of .branchrule.toml:
+  allow = ["develop", "sam/amended", "sam/base", "sam/head", "sam/moved-on"]
 
 The forge did not say which pull requests are open. One whose head or base is marked "unchecked"
 is closed when that name is deleted on the remote, and --undo does not open it again.
-Renamed 3 branches; 5 left.
+Renamed 3 branches; 5 stay.
 To take it back: branchrule rename --undo
-Send this to your teammates: git fetch --prune && branchrule rename --prune
+Send this to your teammates: git fetch --prune && branchrule rename --follow
 
 "#]]);
 

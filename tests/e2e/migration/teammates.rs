@@ -81,9 +81,9 @@ fn where_it_may_be_other_work_a_person_decides() {
         let home = team(&before, after);
         let command = format!("branchrule rename me/login --to {candidate}");
         assert_eq!(offered(&home.refused_in("mate", "git push")), command);
-        let said = home.ok("cd ../mate; branchrule rename --yes | grep '^  me/login'");
-        let reason = format!("it may have been renamed on origin; to follow, run: {command}");
-        assert_eq!(said.trim(), format!("me/login  {reason}"), "{after}");
+        let said = home.ok("cd ../mate; branchrule rename --yes | grep -A1 '^  me/login'");
+        let expected = format!("me/login\nTo follow, run: {command}");
+        assert_eq!(said.trim(), expected, "{after}");
         assert_eq!(mates_branch(&home), "me/login refs/heads/me/login");
     }
 }

@@ -54,8 +54,8 @@ bad  sam/old-way: 'sam' is not a type. Use feat/old-way.
 bad  sam/otter: 'sam' is not a type. Use docs/otter-2.
 Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
 Checked 5 branches: 3 at fault.
-  kim/otter  →  docs/otter    type from commits
-  sam/otter  →  docs/otter-2  type from commits
+  kim/otter  →  docs/otter
+  sam/otter  →  docs/otter-2
 
 "#]]);
 }

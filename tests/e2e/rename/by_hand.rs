@@ -23,7 +23,7 @@ branchrule: 'B' cannot move: another branch is in the way of 'feat/shared'
 branchrule: 'A' is in the plan twice
 branchrule: there is no branch 'Ghost'
 branchrule: 'main' is the default branch
-branchrule: ../plan: line 2 is not `OLD NEW`: B
+branchrule: line 2 is not `OLD NEW` or `OLD :delete`: B
 
 "#]]);
     home.write("../plan", "A fix/a\nfeat/shared feat/shared\n");
@@ -84,17 +84,18 @@ fn a_branch_that_lacks_a_ticket_is_skipped_unless_it_is_pruned() {
         .shows(str![[r#"
 status 1
 --- stdout
-Skipped:
-  sam/login  the rule wants its ticket, which nothing supplies; give it a name like fix/<ticket>-login with --to
+Renamed:
+  sam/ABC-7-menu  →  feat/ABC-7-menu
+  sam/cache       →  fix/ABC-9-cache
 
-Delete:
-  sam/unused  no commits of its own, here
+Deleted, since the default branch has the work:
+  sam/unused  here, no commits of its own
 
-Rename:
-  sam/ABC-7-menu  →  feat/ABC-7-menu  type from commits
-  sam/cache       →  fix/ABC-9-cache  type from commits
+1 branch stays because the rule wants its ticket, which nothing supplies:
+  sam/login
+Give it a name like fix/<ticket>-login with --to
 
-Renamed 2 branches and deleted 1 branch; 1 left.
+Renamed 2 branches and deleted 1 branch; 1 stays.
 To take it back: branchrule rename --undo
 
 "#]]);
@@ -108,7 +109,7 @@ fn on_a_terminal_it_asks_and_a_mistake_in_the_editor_stays_in_sight() {
     // It saves a bad name at first, and then corrects that very line.
     home.write(
         "../bin/editor",
-        "#!/bin/sh\nif grep -q '^B  *feat/b$' \"$1\"; then echo 'A Mine' > \"$1\"; exit; fi
+        "#!/bin/sh\nif grep -q '^B  *feat/b ' \"$1\"; then echo 'A Mine' > \"$1\"; exit; fi
          git update-ref refs/heads/A $(git commit-tree -m meanwhile -p A A^{tree})
          grep -q '^A Mine$' \"$1\" && echo 'A fix/mine' > \"$1\"",
     );
@@ -120,9 +121,9 @@ fn on_a_terminal_it_asks_and_a_mistake_in_the_editor_stays_in_sight() {
     assert_snapshot(
         ask("e\n\n"),
         str![[r#"
-Rename, though --prune would delete them instead:
-  A  →  feat/a  default type, no commits of its own
-  B  →  feat/b  default type, no commits of its own
+To rename:
+  A  →  feat/a  guessed type, finished (no commits of its own)
+  B  →  feat/b  guessed type, finished (no commits of its own)
 
 This will rename 2 branches.
 Go ahead? [y]es, [N]o, [e]dit the plan: branchrule: cannot use the edited plan: 'Mine', the new name for 'A', breaks the rule: it has no type
@@ -133,13 +134,13 @@ Correct it? [e]dit the plan, [N]o: Nothing was renamed.
     assert_snapshot(
         ask("e\ne\ny\n"),
         str![[r#"
-Rename, though --prune would delete them instead:
-  A  →  feat/a  default type, no commits of its own
-  B  →  feat/b  default type, no commits of its own
+To rename:
+  A  →  feat/a  guessed type, finished (no commits of its own)
+  B  →  feat/b  guessed type, finished (no commits of its own)
 
 This will rename 2 branches.
 Go ahead? [y]es, [N]o, [e]dit the plan: branchrule: cannot use the edited plan: 'Mine', the new name for 'A', breaks the rule: it has no type
-Correct it? [e]dit the plan, [N]o: Rename:
+Correct it? [e]dit the plan, [N]o: To rename:
   A  →  fix/mine
 
 This will rename 1 branch.

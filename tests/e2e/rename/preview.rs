@@ -15,27 +15,26 @@ fn the_preview_ends_with_what_will_happen_and_changes_nothing() {
     home.unchanged_by("branchrule rename").shows(str![[r#"
 status 2
 --- stdout
-Skipped:
-  develop  it looks long-lived; add it to `allow` in the rule file, or give its exact name
+To rename:
+  sam/idea    →  feat/idea   guessed type, finished (no commits of its own)
+  sam/tokens  →  fix/tokens  checked out
 
-Only on a remote, and skipped:
-  Kim/Spike  it has commits by others, or none of its own; give its name, or a glob like 'FOLDER/*'
+1 branch stays because it has commits by others, or none of its own:
+  Kim/Spike    only on origin
+To take it anyway, give its name or a glob like 'FOLDER/*'
 
-Published, so left for `branchrule rename --remote`:
-  sam/open  →  feat/open
+4 branches stay, each because it is published:
+  sam/forwarded  →  feat/forwarded  finished (merged)
+  sam/merged     →  feat/merged     finished (merged)
+  sam/old-way    →  feat/old-way    finished (no commits of its own)
+  sam/open       →  feat/open
+Add --remote to change it on the remote too
 
-Published, so left for `branchrule rename --remote`; with --prune it deletes them:
-  sam/forwarded  →  feat/forwarded  merged
-  sam/merged     →  feat/merged     merged
-  sam/old-way    →  feat/old-way    no commits of its own
+1 branch stays because it looks long-lived:
+  develop
+Add it to `allow` in .branchrule.toml, or give its exact name to rename it
 
-Rename, though --prune would delete them instead:
-  sam/idea  →  feat/idea  default type, no commits of its own
-
-Rename:
-  sam/tokens  →  fix/tokens  type from commits, checked out
-
-Would rename 2 branches; 6 left.
+Would rename 2 branches; 6 stay.
 --- stderr
 branchrule: there is no terminal to ask on, so nothing was renamed
 Add --yes, or give the branches' exact names.
@@ -71,10 +70,13 @@ status 0
       "remote": null,
       "route": "local",
       "basis": "default",
+      "guessed": true,
       "checked_out": false,
       "published": false,
       "merged": false,
-      "finished": "no-commits"
+      "finished": "no-commits",
+      "age_days": 0,
+      "subject": "two"
     }
   ],
   "pruned": [],
@@ -83,9 +85,12 @@ status 0
     {
       "branch": "sam/old-way",
       "code": "published",
-      "reason": "it is published; --remote renames it on both sides, --local only here",
+      "reason": "it is published; add --remote to change it on the remote too",
       "to": "feat/old-way",
-      "finished": "no-commits"
+      "guessed": true,
+      "finished": "no-commits",
+      "age_days": 0,
+      "subject": "two"
     }
   ]
 }
@@ -102,8 +107,8 @@ fn a_workspace_whose_base_moves_is_pointed_out() {
     home.run("branchrule rename sam/api").shows(str![[r#"
 status 0
 --- stdout
-Rename, though --prune would delete them instead:
-  sam/api  →  feat/api  default type, no commits of its own
+Renamed:
+  sam/api  →  feat/api  guessed type, finished (no commits of its own)
 
 The workspace on 'feat/ui' has 'sam/api' as its base: pick its base again in Orca.
 Renamed 1 branch.

@@ -20,13 +20,13 @@ fn undo_brings_back_both_sides_the_config_and_the_reflog_even_after_gc() {
         .shows(str![[r#"
 status 0
 --- stdout
-Delete:
-  sam/done     squashed or rebased, here and on origin
-  sam/old-way  no commits of its own, here and on origin
+Deleted, since the default branch has the work:
+  sam/done     here and on origin, squashed or rebased
+  sam/old-way  here and on origin, no commits of its own
 
 Deleted 2 branches.
 To take it back: branchrule rename --undo
-Send this to your teammates: git fetch --prune && branchrule rename --prune
+Send this to your teammates: git fetch --prune && branchrule rename --follow sam/done sam/old-way
 
 "#]]);
     assert_eq!(home.branches("app"), names("main feat/shared"));
@@ -119,10 +119,10 @@ fn a_newcomer_is_not_overwritten_and_a_deleted_backup_holds_nothing_up() {
         .shows(str![[r#"
 status 1
 --- stdout
-Skipped:
-  sam/done  another branch is in the way of 'sam/done'
+1 branch stays because another branch is in the way of 'sam/done':
+  sam/done
 
-Nothing to rename; 1 left.
+Nothing to rename; 1 stays.
 
 "#]]);
     home.run(
@@ -132,10 +132,10 @@ Nothing to rename; 1 left.
     .shows(str![[r#"
 status 2
 --- stdout
-Skipped:
-  sam/done  it no longer exists
+1 branch stays because it no longer exists:
+  sam/done
 
-Nothing to rename; 1 left.
+Nothing to rename; 1 stays.
 --- stderr
 branchrule: there is no rename to undo
 

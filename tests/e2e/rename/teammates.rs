@@ -66,10 +66,11 @@ fn where_only_the_history_fits_nothing_changes_until_the_printed_command_is_run(
         .shows(str![[r#"
 status 1
 --- stdout
-Skipped:
-  sam/login  it may have been renamed on origin; to follow, run: branchrule rename sam/login --to fix/sign-in
+1 branch stays because it may have been renamed on origin:
+  sam/login
+To follow, run: branchrule rename sam/login --to fix/sign-in
 
-Nothing to rename; 1 left.
+Nothing to rename; 1 stays.
 
 "#]]);
     home.ok("branchrule rename sam/login --to fix/sign-in");
@@ -85,11 +86,11 @@ fn a_successor_that_is_already_a_local_branch_is_not_numbered() {
 
 #[test]
 fn the_line_for_teammates_clears_their_finished_branches() {
-    for flags in ["--prune", ""] {
+    {
         let home = Home::after(&format!(
             "{PUBLISH}; publish sam/done; git clone -q ../hub.git ../lead; cd ../lead
              git merge -q --squash origin/sam/done; git commit -qm squash; git push -q
-             branchrule rename --remote {flags} sam/done > ../said"
+             branchrule rename --remote --prune sam/done > ../said"
         ));
         let said = home.read("../said");
         let (_, line) = said.trim_end().split_once("teammates: ").unwrap();

@@ -12,11 +12,12 @@ use branchrule_engine::files;
 use branchrule_engine::hint::WithHint;
 use branchrule_engine::name::BranchName;
 use branchrule_engine::rename::{
-    self, BranchChoice, Pattern, Plan, Progress, Published, RenameRequest, Renamer, Resumed, Skip,
-    plan_file,
+    self, BranchChoice, Fate, Pattern, Plan, PlanFile, Progress, Published, RenameRequest, Renamer,
+    Resumed, Skip, plan_file,
 };
 use branchrule_engine::repo::Repo;
 use branchrule_engine::text::branches;
+use branchrule_engine::verdict::Facts;
 
 use self::question::UserChoice;
 use self::summary::Tense;
@@ -24,42 +25,50 @@ use crate::output::{self, stderr, stdout};
 use crate::progress::ProgressLine;
 use crate::status::Status;
 
-/// Rename the branches that break the rule, with their reflogs, config and worktrees
+const EVERYDAY: &str = "Everyday options";
+const NAMES: &str = "Choosing names yourself";
+const RARE: &str = "Special cases";
+
+/// Rename the branches that break the rule, after a preview and a question
 #[derive(clap::Args)]
 pub(super) struct RenameArgs {
     /// Only these: exact names, even of long-lived or local-only branches, or globs such as 'sam/*'
     #[arg(value_name = "BRANCH|GLOB", conflicts_with = "plan")]
     branches: Vec<OsString>,
     /// Show the plan, and change nothing
-    #[arg(long, short = 'n')]
+    #[arg(long, short = 'n', help_heading = EVERYDAY)]
     dry_run: bool,
     /// Do not ask
-    #[arg(long, short)]
+    #[arg(long, short, help_heading = EVERYDAY)]
     yes: bool,
     /// Rename published branches on their remote too
-    #[arg(long, conflicts_with = "local")]
+    #[arg(long, conflicts_with = "local", help_heading = EVERYDAY)]
     remote: bool,
-    /// Rename published branches here only
-    #[arg(long)]
-    local: bool,
-    /// Give this name to one branch, or to the current one
-    #[arg(long, value_name = "NEW", conflicts_with_all = ["plan", "undo", "prune"])]
-    to: Option<OsString>,
-    /// Use the names in this file, or with `-` on stdin: one `OLD NEW` pair a line
-    #[arg(long, value_name = "FILE", conflicts_with = "undo")]
-    plan: Option<PathBuf>,
     /// Delete the branches whose work the default branch has, instead of renaming them
-    #[arg(long, conflicts_with = "undo")]
+    #[arg(long, conflicts_with = "undo", help_heading = EVERYDAY)]
     prune: bool,
-    /// Go on where the forge cannot say which pull requests are open, at the risk of closing one
-    #[arg(long)]
-    without_forge: bool,
     /// Take the last batch back; again for the one before it
-    #[arg(long)]
+    #[arg(long, help_heading = EVERYDAY)]
     undo: bool,
-    /// Print the plan as JSON
-    #[arg(long)]
+    /// Give this name to one branch, or to the current one
+    #[arg(long, value_name = "NEW", conflicts_with_all = ["plan", "undo", "prune"], help_heading = NAMES)]
+    to: Option<OsString>,
+    /// Read `OLD NEW` lines from this file, or `-` for stdin; with --prune, `OLD :delete` too
+    #[arg(long, value_name = "FILE", conflicts_with = "undo", help_heading = NAMES)]
+    plan: Option<PathBuf>,
+    /// Print the plan as JSON, with each branch's age and last subject
+    #[arg(long, help_heading = NAMES)]
     json: bool,
+    /// Only follow a teammate's renames on the remote, and delete finished copies of these branches
+    #[arg(long, value_name = "DELETED", num_args = 0.., help_heading = RARE)]
+    #[arg(conflicts_with_all = ["branches", "to", "plan", "undo", "prune", "local"])]
+    follow: Option<Vec<OsString>>,
+    /// Rename published branches here only
+    #[arg(long, help_heading = RARE)]
+    local: bool,
+    /// Go on where the forge cannot say which pull requests are open, at the risk of closing one
+    #[arg(long, help_heading = RARE)]
+    without_forge: bool,
 }
 
 impl RenameArgs {
@@ -70,7 +79,11 @@ impl RenameArgs {
             if rename::is_unfinished(&repo) {
                 stderr("An interrupted rename comes first. `branchrule rename` finishes it.");
             }
-            self.show(&make_plan(&repo, &request)?, &request, Tense::Would)?;
+            let plan = make_plan(&repo, &request)?;
+            let cannot_ask =
+                !question::is_possible() || self.plan.as_deref() == Some(Path::new("-"));
+            let next = summary::after_preview(&plan, &request, cannot_ask && !self.has_consent());
+            self.show(&repo, &plan, Tense::Would, &next)?;
             return Ok(Status::Fine);
         }
 
@@ -95,19 +108,20 @@ impl RenameArgs {
             plan = agreed;
             renamer = Renamer::new(&repo)?;
         } else if !self.has_consent() && !plan.changes_nothing() {
-            self.show(&plan, &request, Tense::Would)?;
+            self.show(&repo, &plan, Tense::Would, "")?;
             let error = anyhow!("there is no terminal to ask on, so nothing was renamed");
             return Err(error.with_hint("Add --yes, or give the branches' exact names."));
         }
 
         ProgressLine::during(|progress| renamer.apply(&plan, progress))?;
-        if asks && !self.json {
-            stdout(summary::summary(&plan, Tense::Done))?;
-        } else {
-            self.show(&plan, &request, Tense::Done)?;
+        let mut next = String::new();
+        if !self.undo && !plan.changes_nothing() {
+            next = summary::after_batch(&plan);
         }
-        if !self.json && !self.undo && !plan.changes_nothing() {
-            stdout(summary::next_steps(&plan))?;
+        if asks && !self.json {
+            stdout(summary::summary(&plan, Tense::Done) + &next)?;
+        } else {
+            self.show(&repo, &plan, Tense::Done, &next)?;
         }
         let mut asked_for = plan.skipped.iter().filter(|it| it.is_named || self.undo);
         Ok(Status::fine_if(
@@ -118,12 +132,15 @@ impl RenameArgs {
     fn request(&self, repo: &Repo) -> Result<RenameRequest> {
         let patterns = self.patterns();
         let selection = if let Some(new) = &self.to {
-            BranchChoice::Pairs(vec![(
-                the_one_branch(repo, &patterns)?,
-                BranchName::parse(new),
-            )])
+            let old = the_one_branch(repo, &patterns)?;
+            BranchChoice::Listed(PlanFile {
+                lines: vec![(old, Fate::Rename(BranchName::parse(new)))],
+                mistakes: Vec::new(),
+            })
         } else if let Some(path) = &self.plan {
-            BranchChoice::Pairs(read_plan(path)?)
+            BranchChoice::Listed(plan_file::parse(&read_plan(path)?))
+        } else if let Some(deleted) = &self.follow {
+            BranchChoice::Following(deleted.iter().map(BranchName::parse).collect())
         } else if self.undo {
             BranchChoice::Undo(patterns)
         } else if patterns.is_empty() {
@@ -141,6 +158,7 @@ impl RenameArgs {
             published,
             prune: self.prune,
             without_forge: self.without_forge,
+            with_last_commits: self.json || question::is_possible(),
         })
     }
 
@@ -156,14 +174,18 @@ impl RenameArgs {
         self.yes || are_names || self.to.is_some()
     }
 
-    fn show(&self, plan: &Plan, request: &RenameRequest, tense: Tense) -> Result<()> {
+    fn show(&self, repo: &Repo, plan: &Plan, tense: Tense, next_steps: &str) -> Result<()> {
         for glob in &plan.unmatched {
             stderr(format_args!("No branch matches '{glob}'."));
         }
         if self.json {
             return output::json(plan);
         }
-        stdout(preview::groups(plan, &request.selection) + &summary::summary(plan, tense))
+        stdout(
+            preview::groups(plan, repo.rule().ok(), tense)
+                + &summary::summary(plan, tense)
+                + next_steps,
+        )
     }
 }
 
@@ -176,10 +198,16 @@ fn make_plan(repo: &Repo, request: &RenameRequest) -> Result<Plan> {
 
 /// The plan that the user wants, or `None` if they say no.
 fn agree_on(mut plan: Plan, repo: &Repo, request: &RenameRequest) -> Result<Option<Plan>> {
-    let may_edit = !matches!(request.selection, BranchChoice::Undo(_));
+    let may_edit = matches!(
+        request.selection,
+        BranchChoice::Matching(_) | BranchChoice::Listed(_)
+    );
     let mut draft = plan_file::render(&plan);
     while !plan.changes_nothing() {
-        stderr(preview::groups(&plan, &request.selection) + &summary::summary(&plan, Tense::Will));
+        stderr(
+            preview::groups(&plan, repo.rule().ok(), Tense::Will)
+                + &summary::summary(&plan, Tense::Will),
+        );
         match question::go_ahead(may_edit)? {
             UserChoice::Yes => break,
             UserChoice::No => return Ok(None),
@@ -200,14 +228,11 @@ fn edit_until_valid(
 ) -> Result<Option<Plan>> {
     loop {
         *draft = question::edit(repo, draft)?;
-        let plan = plan_file::parse(draft).and_then(|pairs| {
-            let request = RenameRequest {
-                selection: BranchChoice::Pairs(pairs),
-                ..request.clone()
-            };
-            make_plan(repo, &request)
-        });
-        match plan {
+        let request = RenameRequest {
+            selection: BranchChoice::Listed(plan_file::parse(draft)),
+            ..request.clone()
+        };
+        match make_plan(repo, &request) {
             Ok(plan) => return Ok(Some(plan)),
             Err(error) => output::error(&error.context("cannot use the edited plan")),
         }
@@ -227,15 +252,12 @@ fn the_one_branch(repo: &Repo, patterns: &[Pattern]) -> Result<BranchName> {
     }
 }
 
-fn read_plan(path: &Path) -> Result<Vec<(BranchName, BranchName)>> {
+fn read_plan(path: &Path) -> Result<String> {
     if path == Path::new("-") {
         let text = String::from_utf8(output::read_stdin()?);
-        let text = text.context("the plan on stdin is not UTF-8 text")?;
-        return plan_file::parse(&text).context("the plan on stdin");
+        return text.context("the plan on stdin is not UTF-8 text");
     }
-    let text = files::read_text(path)?;
-    let text = text.with_context(|| format!("there is no file {}", path.display()))?;
-    plan_file::parse(&text).with_context(|| path.display().to_string())
+    files::read_text(path)?.with_context(|| format!("there is no file {}", path.display()))
 }
 
 /// Drops what the interrupted run has now done, so that repeating its command is no error, and
@@ -248,10 +270,12 @@ fn leave_out(selection: &mut BranchChoice, resumed: &Resumed) {
                     .is_none_or(|name| !resumed.branches.contains(name))
             });
         }
-        BranchChoice::Pairs(pairs) => pairs.retain(|(old, _)| !resumed.branches.contains(old)),
+        BranchChoice::Listed(file) => file
+            .lines
+            .retain(|(old, _)| !resumed.branches.contains(old)),
         BranchChoice::Undo(_) if resumed.was_undo => {
             *selection = BranchChoice::Matching(Vec::new())
         }
-        BranchChoice::Undo(_) => {}
+        BranchChoice::Undo(_) | BranchChoice::Following(_) => {}
     }
 }

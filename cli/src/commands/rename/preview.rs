@@ -1,180 +1,178 @@
-//! A plan, for a person to read. What will not happen comes first, so that what will is in sight
-//! beside the question.
+//! A plan, for a person to read: what changes, and then what stays and why.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
-use branchrule_engine::name::{BranchName, Remote};
-use branchrule_engine::rename::{
-    BranchChoice, Deletion, Pattern, Plan, Proof, Rename, Route, Skip, Skipped,
-};
-use branchrule_engine::suggest::Basis;
+use anstyle::Style;
+use branchrule_engine::name::BranchName;
+use branchrule_engine::rename::{Deletion, Plan, Proof, Rename, Route, Skip, Skipped};
+use branchrule_engine::rule::Rule;
 
+use super::summary::Tense;
 use crate::output::{BAD, FAINT, GOOD, NOTE, PLAIN, STRONG, table};
 
-/// Branches that only a remote has, and that are skipped for one reason, are all shown up to this
-/// number. They may be thousands of other people's.
+/// Branches that only a remote has, and that stay for one reason, are all shown up to this number.
+/// They may be thousands of other people's.
 const LONGEST_UNFOLDED: usize = 12;
 
 /// How many branches of a longer group are shown.
 const SHOWN_WHEN_FOLDED: usize = 5;
 
 /// The plan in groups, each followed by a blank line.
-pub(super) fn groups(plan: &Plan, selection: &BranchChoice) -> String {
-    let mut text = String::new();
-    for (title, rows) in staying(plan, selection).into_iter().chain(changing(plan)) {
-        if !rows.is_empty() {
-            text += &format!("{STRONG}{title}{STRONG:#}\n{rows}\n\n");
+pub(super) fn groups(plan: &Plan, rule: Option<&Rule>, tense: Tense) -> String {
+    changing(plan, tense) + &staying(plan, rule)
+}
+
+fn group<const N: usize>(title: &str, rows: &[[(Style, String); N]]) -> String {
+    if rows.is_empty() {
+        return String::new();
+    }
+    format!("{STRONG}{title}:{STRONG:#}\n{}\n\n", table(rows))
+}
+
+fn changing(plan: &Plan, tense: Tense) -> String {
+    let unchecked: HashSet<_> = plan.without_forge.iter().collect();
+    let with_risk = |branch: &BranchName, mut marks: Vec<String>| {
+        if unchecked.contains(branch) {
+            marks.insert(0, "unchecked".into());
+            return (NOTE, marks.join(", "));
+        }
+        (FAINT, marks.join(", "))
+    };
+    let mut renamed = Vec::new();
+    for rename in &plan.renames {
+        renamed.push([
+            (PLAIN, rename.step.from.to_string()),
+            (GOOD, format!("→  {}", rename.step.to)),
+            with_risk(&rename.step.from, marks(rename)),
+        ]);
+    }
+    let (mut finished, mut abandoned) = (Vec::new(), Vec::new());
+    for pruned in &plan.pruned {
+        let branch = &pruned.deletion.branch;
+        let (rows, about) = match (pruned.finished, &pruned.last_commit) {
+            (Some(how), _) => (&mut finished, proof(how).into()),
+            (None, Some(commit)) => (&mut abandoned, commit.to_string()),
+            (None, None) => (&mut abandoned, "not finished".into()),
+        };
+        let marks = vec![sides(&pruned.deletion), about];
+        rows.push([(BAD, branch.to_string()), with_risk(branch, marks)]);
+    }
+    let restore = |it: &Deletion| [(GOOD, it.branch.to_string()), (FAINT, sides(it))];
+    let restored: Vec<_> = plan.restored.iter().map(restore).collect();
+
+    let [rename, delete, bring_back] = match tense {
+        Tense::Done => ["Renamed", "Deleted", "Brought back"],
+        Tense::Would | Tense::Will => ["To rename", "To delete", "To bring back"],
+    };
+    group(rename, &renamed)
+        + &group(
+            &format!("{delete}, since the default branch has the work"),
+            &finished,
+        )
+        + &group(&format!("{delete}, as the plan says"), &abandoned)
+        + &group(bring_back, &restored)
+}
+
+fn staying(plan: &Plan, rule: Option<&Rule>) -> String {
+    let finished_workspaces: HashSet<_> = plan.finished_workspaces.iter().collect();
+    let mut by_cause: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut in_review = Vec::new();
+    for skipped in &plan.skipped {
+        match skipped.reason {
+            Skip::LandedWorkspace if finished_workspaces.contains(&skipped.branch) => continue,
+            Skip::PullRequest | Skip::RequestRef => in_review.push(&skipped.branch),
+            _ => {}
+        }
+        let (cause, remedy) = skipped.reason.cause_and_remedy();
+        // The pull requests come last, beside the line that allows their names.
+        let is_in_review = in_review.last() == Some(&&skipped.branch);
+        by_cause
+            .entry((is_in_review, cause))
+            .or_default()
+            .push((skipped, remedy));
+    }
+    let workspace = |branch: &BranchName| [(PLAIN, branch.to_string())];
+    let workspaces: Vec<_> = plan.finished_workspaces.iter().map(workspace).collect();
+    let title = "Finished, but still checked out in Orca; delete these workspaces there";
+    let mut text = group(title, &workspaces);
+    for ((_, cause), alike) in by_cause {
+        text += &staying_for(&cause, alike);
+    }
+    if let Some(rule) = rule {
+        in_review.retain(|name| rule.fault(name).is_some() && !rule.allows(name));
+        if !in_review.is_empty() {
+            text += &format!("{}\n\n", rule.how_to_allow(&in_review));
         }
     }
     text
 }
 
-fn staying(plan: &Plan, selection: &BranchChoice) -> Vec<(String, String)> {
-    let command = match selection {
-        BranchChoice::Matching(patterns) if *patterns == [Pattern::all()] => {
-            "`branchrule rename --remote`"
-        }
-        _ => "the same command with --remote",
+/// The branches that stay for one cause, each with its remedy. One that all share is given once.
+fn staying_for(cause: &str, mut alike: Vec<(&Skipped, String)>) -> String {
+    let title = match alike.len() {
+        1 => format!("1 branch stays because {cause}"),
+        count => format!("{count} branches stay, each because {cause}"),
     };
-    let (mut published, mut finished) = (Vec::new(), Vec::new());
-    let (mut remote_only, mut left_here, mut left_there) = (Vec::new(), Vec::new(), Vec::new());
-    for skipped in &plan.skipped {
-        let group = match (&skipped.reason, &skipped.only_on, skipped.finished) {
-            (Skip::Published | Skip::RemoteOnly(_), _, Some(_)) => &mut finished,
-            (Skip::Published, _, None) => &mut published,
-            (Skip::RemoteOnly(_), _, None) => &mut remote_only,
-            (_, None, _) => &mut left_here,
-            (_, Some(_), _) => &mut left_there,
-        };
-        group.push(skipped);
-    }
-    vec![
-        ("Skipped:".into(), with_reasons(left_here, usize::MAX)),
-        (
-            "Only on a remote, and skipped:".into(),
-            with_reasons(left_there, LONGEST_UNFOLDED),
-        ),
-        (
-            format!("Only on a remote, so left for {command}:"),
-            with_new_names(&remote_only),
-        ),
-        (
-            format!("Published, so left for {command}:"),
-            with_new_names(&published),
-        ),
-        (
-            format!("Published, so left for {command}; with --prune it deletes them:"),
-            with_new_names(&finished),
-        ),
-    ]
-}
-
-fn changing(plan: &Plan) -> Vec<(String, String)> {
-    let unchecked: HashSet<_> = plan.without_forge.iter().collect();
-    let with_risk = |branch: &BranchName, marks: String| match unchecked.contains(branch) {
-        true => (NOTE, marks + ", unchecked"),
-        false => (FAINT, marks),
+    let first_remedy = alike[0].1.clone();
+    let is_shared = alike.iter().all(|(_, remedy)| *remedy == first_remedy);
+    let is_remote = |skipped: &Skipped| skipped.only_on.is_some() && skipped.to.is_none();
+    let mut hidden = alike.iter().filter(|(it, _)| is_remote(it)).count();
+    hidden = if hidden > LONGEST_UNFOLDED {
+        hidden - SHOWN_WHEN_FOLDED
+    } else {
+        0
     };
-    let (mut finished, mut unfinished) = (Vec::new(), Vec::new());
-    for rename in &plan.renames {
-        let row = [
-            (PLAIN, rename.step.from.to_string()),
-            (FAINT, "→".into()),
-            (GOOD, rename.step.to.to_string()),
-            with_risk(&rename.step.from, marks(rename)),
-        ];
-        match rename.finished {
-            Some(_) => finished.push(row),
-            None => unfinished.push(row),
-        }
-    }
-    let (mut deleted, mut restored) = (Vec::new(), Vec::new());
-    for pruned in &plan.pruned {
-        let marks = format!("{}, {}", proof(pruned.finished), sides(&pruned.deletion));
-        let branch = &pruned.deletion.branch;
-        deleted.push([(BAD, branch.to_string()), with_risk(branch, marks)]);
-    }
-    for deletion in &plan.restored {
-        restored.push([
-            (GOOD, deletion.branch.to_string()),
-            (FAINT, sides(deletion)),
-        ]);
-    }
-    vec![
-        ("Delete:".into(), table(&deleted)),
-        ("Bring back:".into(), table(&restored)),
-        (
-            "Rename, though --prune would delete them instead:".into(),
-            table(&finished),
-        ),
-        ("Rename:".into(), table(&unfinished)),
-    ]
-}
+    alike.sort_by_key(|(skipped, _)| is_remote(skipped));
+    alike.truncate(alike.len() - hidden);
 
-/// Branches with one reason stand together, and it is given once.
-fn with_reasons(mut skipped: Vec<&Skipped>, longest_unfolded: usize) -> String {
-    skipped.sort_by_key(|skipped| skipped.reason.code());
     let mut rows = Vec::new();
-    for alike in skipped.chunk_by(|a, b| a.reason == b.reason) {
-        let is_folded = alike.len() > longest_unfolded;
-        let shown = if is_folded {
-            &alike[..SHOWN_WHEN_FOLDED]
-        } else {
-            alike
-        };
-        for (index, skipped) in shown.iter().enumerate() {
-            let reason = match index {
-                0 => skipped.reason.to_string(),
-                _ => "likewise".into(),
-            };
-            rows.push([(PLAIN, skipped.branch.to_string()), (FAINT, reason)]);
-        }
-        if is_folded {
-            let more = format!("and {} more", alike.len() - shown.len());
-            rows.push([(FAINT, more), (FAINT, "--json lists them all".into())]);
-        }
-    }
-    table(&rows)
-}
-
-fn with_new_names(skipped: &[&Skipped]) -> String {
-    let mut rows = Vec::new();
-    for skipped in skipped {
-        let new_name = skipped.to.as_ref().map(ToString::to_string);
+    for (skipped, remedy) in alike {
         let mut marks = Vec::new();
-        marks.extend(skipped.finished.map(|it| proof(it).to_owned()));
-        marks.extend(skipped.only_on.as_ref().map(only_on));
+        marks.extend(skipped.finished.map(finished));
+        if !matches!(skipped.reason, Skip::RemoteOnly(_)) {
+            marks.extend(skipped.only_on.as_ref().map(|it| format!("only on {it}")));
+        }
+        if !is_shared {
+            marks.push(remedy);
+        }
+        let new_name = skipped.to.as_ref().map(|name| format!("→  {name}"));
         rows.push([
             (PLAIN, skipped.branch.to_string()),
-            (FAINT, "→".into()),
             (NOTE, new_name.unwrap_or_default()),
             (FAINT, marks.join(", ")),
         ]);
     }
-    table(&rows)
+    let mut text = format!("{STRONG}{title}:{STRONG:#}\n{}\n", table(&rows));
+    if hidden > 0 {
+        text += &format!("  {FAINT}and {hidden} more, which --json lists{FAINT:#}\n");
+    }
+    if is_shared && !first_remedy.is_empty() {
+        text += &format!("{first_remedy}\n");
+    }
+    text + "\n"
 }
 
-fn marks(rename: &Rename) -> String {
+fn marks(rename: &Rename) -> Vec<String> {
     let mut marks: Vec<String> = Vec::new();
-    match rename.basis {
-        Basis::Given => {}
-        Basis::Default => marks.push("default type".into()),
-        Basis::Name => marks.push("type from name".into()),
-        Basis::Commits => marks.push("type from commits".into()),
-        Basis::Files => marks.push("type from files".into()),
+    if rename.guessed {
+        marks.push("guessed type".into());
     }
     if rename.checked_out {
         marks.push("checked out".into());
     }
     match &rename.step.route {
-        Route::Local if rename.published => marks.push("published, moves here only".into()),
+        Route::Local if rename.published => marks.push("published, but renamed only here".into()),
         Route::Local => {}
-        Route::Both(remote) => marks.push(format!("published, moves on {remote} too")),
-        Route::RemoteOnly(remote) => marks.push(only_on(remote)),
-        Route::Follow(remote) => marks.push(format!("with its upstream on {remote}")),
+        Route::Both(remote) => marks.push(format!("here and on {remote}")),
+        Route::RemoteOnly(remote) => marks.push(format!("only on {remote}")),
+        Route::Follow(remote) => marks.push(format!("as on {remote}")),
     }
-    marks.extend(rename.finished.map(|it| proof(it).to_owned()));
-    marks.join(", ")
+    marks.extend(rename.finished.map(finished));
+    marks
+}
+
+fn finished(how: Proof) -> String {
+    format!("finished ({})", proof(how))
 }
 
 fn proof(proof: Proof) -> &'static str {
@@ -188,11 +186,7 @@ fn proof(proof: Proof) -> &'static str {
 fn sides(deletion: &Deletion) -> String {
     match (deletion.local, &deletion.remote) {
         (Some(_), Some((remote, _))) => format!("here and on {remote}"),
-        (None, Some((remote, _))) => only_on(remote),
+        (None, Some((remote, _))) => format!("only on {remote}"),
         (_, None) => "here".into(),
     }
-}
-
-fn only_on(remote: &Remote) -> String {
-    format!("only on {remote}")
 }

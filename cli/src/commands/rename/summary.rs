@@ -1,8 +1,10 @@
 //! The last lines of a rename's output: what happens in all, and what to do next.
 
+use std::env;
+
 use branchrule_engine::rename::workspace::pick_base_again;
-use branchrule_engine::rename::{Plan, Route};
-use branchrule_engine::text::branches;
+use branchrule_engine::rename::{Plan, Published, RenameRequest, Route};
+use branchrule_engine::text::{branches, command_line};
 
 /// Whether a plan is only shown, is about to be applied, or has been.
 #[derive(Clone, Copy)]
@@ -25,7 +27,8 @@ is closed when that name is deleted on the remote, and --undo does not open it a
 pub(super) fn summary(plan: &Plan, tense: Tense) -> String {
     let left = match plan.skipped.len() {
         0 => String::new(),
-        count => format!("; {count} left"),
+        1 => "; 1 stays".into(),
+        count => format!("; {count} stay"),
     };
     if plan.changes_nothing() {
         return format!("Nothing to rename{left}.");
@@ -73,14 +76,45 @@ fn warnings(plan: &Plan) -> String {
     lines
 }
 
-pub(super) fn next_steps(plan: &Plan) -> String {
-    let mut lines = String::from("To take it back: branchrule rename --undo");
-    let moves_there = plan
-        .renames
-        .iter()
-        .any(|it| it.step.route.pushes_to().is_some());
-    if moves_there || plan.pruned.iter().any(|it| it.deletion.remote.is_some()) {
-        lines += "\nSend this to your teammates: git fetch --prune && branchrule rename --prune";
+/// What to run after a preview. `needs_yes` is whether the command could not ask.
+pub(super) fn after_preview(plan: &Plan, request: &RenameRequest, needs_yes: bool) -> String {
+    let mut lines = String::new();
+    let renamed = plan.renames.iter().map(|it| it.finished);
+    let proofs = renamed.chain(plan.skipped.iter().map(|it| it.finished));
+    if !request.prune && proofs.flatten().next().is_some() {
+        lines += "\nWith --prune, the finished branches are deleted instead of renamed.";
+    }
+    let mut flags = Vec::from_iter(needs_yes.then_some("--yes"));
+    if !plan.changes_nothing() {
+        lines += &format!("\nTo go ahead, run: {}", this_command_with(&flags));
+    } else if request.published == Published::Leave && plan.skipped.iter().any(|it| it.to.is_some())
+    {
+        flags = vec!["--remote", "--dry-run"];
+        lines += &format!(
+            "\nTo include the published branches, run: {}",
+            this_command_with(&flags)
+        );
     }
     lines
+}
+
+pub(super) fn after_batch(plan: &Plan) -> String {
+    let mut lines = String::from("\nTo take it back: branchrule rename --undo");
+    if let Some(command) = plan.command_for_teammates() {
+        lines += &format!("\nSend this to your teammates: {command}");
+    }
+    lines
+}
+
+/// The command line as the user typed it, with these flags in place of `--dry-run`.
+fn this_command_with(flags: &[&str]) -> String {
+    let mut words = vec![String::from("branchrule")];
+    for word in env::args_os().skip(1) {
+        match &*word.to_string_lossy() {
+            "--dry-run" | "-n" => words.extend(flags.iter().map(ToString::to_string)),
+            "-ny" | "-yn" => words.push("--yes".into()),
+            word => words.push(word.into()),
+        }
+    }
+    command_line(words)
 }

@@ -1,22 +1,22 @@
 //! What becomes of one branch, apart from its new name.
 
+use super::deletion::{self, finished, has_landed, protected};
 use crate::name::{BranchName, Remote};
-use crate::rename::observe::snapshot::{
-    Authors, Candidate, NewName, Protection, Publication, RequestRefs, SelectedBy,
-};
+use crate::rename::observe::snapshot::{Authors, Candidate, NewName, Publication, SelectedBy};
 use crate::rename::observe::stack_tools::StackTool;
 use crate::rename::observe::successor::Successor;
 use crate::rename::plan::batch::{Deletion, Route};
 use crate::rename::plan::command::rename_command;
 use crate::rename::plan::proof::Proof;
-use crate::rename::plan::request::{Published, RenameRequest};
+use crate::rename::plan::request::{BranchChoice, Published, RenameRequest};
 use crate::rename::plan::skip::Skip;
 
 pub(super) enum BranchDecision {
     Move(Route),
     /// It takes the name that a remote already has for it.
     Follow(Route, BranchName),
-    Delete(Deletion, Proof),
+    /// With no proof, the user has given it up.
+    Delete(Deletion, Option<Proof>),
     /// It stays for want of a flag, and is shown with the name that it would get.
     Wait(Skip),
     /// It stays, and is shown with the command by which this tool would rename it.
@@ -29,7 +29,8 @@ pub(super) fn decide(branch: &Candidate, request: &RenameRequest) -> BranchDecis
         return decide_undo(branch, route, request);
     }
     let followed = followed_name(branch);
-    if !branch.breaks_the_rule && branch.given_name().is_none() && followed.is_none() {
+    let has_a_line = branch.given_name().is_some() || branch.is_abandoned;
+    if !branch.breaks_the_rule && !has_a_line && followed.is_none() {
         return BranchDecision::Skip(Skip::Fine);
     }
     if let Some(operation) = branch.busy {
@@ -37,6 +38,9 @@ pub(super) fn decide(branch: &Candidate, request: &RenameRequest) -> BranchDecis
     }
     if let Some(reason) = not_plainly_the_users(branch) {
         return BranchDecision::Skip(reason);
+    }
+    if branch.is_abandoned {
+        return decide_abandoned(branch, request);
     }
     if let Some(tool) = guarding_tool(branch) {
         return BranchDecision::LeaveTo(tool);
@@ -47,6 +51,9 @@ pub(super) fn decide(branch: &Candidate, request: &RenameRequest) -> BranchDecis
             return BranchDecision::Follow(Route::Local, name.clone());
         }
         return BranchDecision::Follow(Route::Follow(remote.clone()), name.clone());
+    }
+    if matches!(request.selection, BranchChoice::Following(_)) {
+        return decide_left_behind(branch, request);
     }
     let decision = decide_route(branch, request);
     if request.prune
@@ -61,30 +68,17 @@ pub(super) fn decide(branch: &Candidate, request: &RenameRequest) -> BranchDecis
     }
 }
 
-/// How it is known that a branch is finished on each side that has it, if `--prune` could take it.
-pub(super) fn finished(branch: &Candidate, published: Published) -> Option<Proof> {
-    if branch.is_checked_out || !branch.breaks_the_rule {
-        return None;
-    }
-    let here = branch.finished_here.map(|(_, proof)| proof);
-    let there = branch.finished_there.map(|(_, proof)| proof);
-    if !branch.is_local {
-        return there;
-    }
-    let is_published = branch.publication != Publication::Unpublished;
-    if is_published && published != Published::Local && there.is_none() {
-        return None;
-    }
-    here
-}
-
 /// Why a branch is not taken unless the user asks for it more firmly than they have.
 fn not_plainly_the_users(branch: &Candidate) -> Option<Skip> {
     let is_published = branch.publication != Publication::Unpublished;
+    // A forge may delete a branch as it merges the request.
+    let follows_its_name = matches!(&branch.upstream, Some((_, name)) if *name == branch.name);
     if branch.is_named() {
         None
     } else if branch.looks_long_lived {
         Some(Skip::LongLived)
+    } else if branch.is_workspace && (is_published || follows_its_name) && has_landed(branch) {
+        Some(Skip::LandedWorkspace)
     } else if is_published && !branch.name.is_in_a_folder() {
         Some(Skip::NoFolder)
     } else if branch.selected_by == SelectedBy::FolderGlob || !is_published {
@@ -129,39 +123,10 @@ fn push_or_skip(
     route: fn(Remote) -> Route,
     request: &RenameRequest,
 ) -> BranchDecision {
-    let reason = match &branch.publication {
-        Publication::On(remote, protection) => match protected(branch, remote, protection, request)
-        {
-            Some(reason) => reason,
-            None => return BranchDecision::Move(route(remote.clone())),
-        },
-        Publication::NotAtPushUrl(remote) => Skip::NotAtPushUrl(remote.clone()),
-        Publication::Unclear => Skip::UnclearRemote,
-        Publication::Unpublished => Skip::Gone,
-    };
-    BranchDecision::Skip(reason)
-}
-
-/// Why a branch's name must not be deleted on its remote. How the branch was selected does not count.
-fn protected(
-    branch: &Candidate,
-    remote: &Remote,
-    protection: &Protection,
-    request: &RenameRequest,
-) -> Option<Skip> {
-    let why = match protection {
-        Protection::None => return None,
-        Protection::OpenRequest => return Some(Skip::PullRequest),
-        Protection::DefaultBranch => return Some(Skip::RemoteDefault),
-        Protection::Unknown => return Some(Skip::OtherRemote(remote.clone())),
-        Protection::NoAnswer(why) => why,
-    };
-    let is_undo = matches!(branch.new_name, NewName::Former(..));
-    match branch.request_refs {
-        RequestRefs::OnTheBranch if branch.finished_there.is_none() => Some(Skip::RequestRef),
-        RequestRefs::Elsewhere if is_undo => None,
-        _ if request.without_forge => None,
-        _ => Some(Skip::ForgeUnanswered(why.clone())),
+    match (protected(branch, request), &branch.publication) {
+        (Some(reason), _) => BranchDecision::Skip(reason),
+        (None, Publication::On(remote, _)) => BranchDecision::Move(route(remote.clone())),
+        (None, _) => BranchDecision::Skip(Skip::Gone),
     }
 }
 
@@ -222,7 +187,7 @@ fn maybe_renamed(branch: &Candidate) -> Option<Skip> {
     })
 }
 
-/// Deletes a finished branch on just those sides on which it would have moved.
+/// Deletes a finished branch that would have moved by this route.
 fn deletion_instead(
     branch: &Candidate,
     route: &Route,
@@ -233,26 +198,40 @@ fn deletion_instead(
         _ => Published::Both,
     };
     let proof = finished(branch, published)?;
-    match &branch.publication {
-        Publication::Unpublished => {}
-        Publication::On(remote, it) if protected(branch, remote, it, request).is_none() => {}
-        _ => return None,
+    let deletion = deletion::along(route, branch, request).ok()?;
+    let may_be_new = matches!(branch.finished_there, Some((_, Proof::NoCommits)));
+    if deletion.remote.is_some() && may_be_new && branch.selected_by == SelectedBy::Default {
+        return Some(BranchDecision::Skip(Skip::NoCommits));
     }
-    let mut deletion = Deletion {
-        branch: branch.name.clone(),
-        local: None,
-        remote: None,
-        records: Vec::new(),
-    };
-    if route.moves_here() {
-        deletion.local = Some(branch.finished_here?.0);
+    Some(BranchDecision::Delete(deletion, Some(proof)))
+}
+
+/// A plan's `:delete` lifts no check but that the branch is finished.
+fn decide_abandoned(branch: &Candidate, request: &RenameRequest) -> BranchDecision {
+    if guarding_tool(branch).is_some() {
+        let advice = "a tool for stacked branches tracks it; delete it with that tool";
+        return BranchDecision::Skip(Skip::StackTool(advice.into()));
     }
-    if let Some(remote) = route.pushes_to() {
-        let (tip, proof) = branch.finished_there?;
-        if proof == Proof::NoCommits && branch.selected_by == SelectedBy::Default {
-            return Some(BranchDecision::Skip(Skip::NoCommits));
-        }
-        deletion.remote = Some((remote.clone(), tip));
+    match decide_route(branch, request) {
+        BranchDecision::Move(route) => match deletion::along(&route, branch, request) {
+            Ok(deletion) => BranchDecision::Delete(deletion, finished(branch, request.published)),
+            Err(reason) => BranchDecision::Skip(reason),
+        },
+        BranchDecision::Wait(reason) => BranchDecision::Skip(reason),
+        decision => decision,
     }
-    Some(BranchDecision::Delete(deletion, proof))
+}
+
+/// With `--follow`, a branch that has no certain successor is deleted if it was named, or stays.
+fn decide_left_behind(branch: &Candidate, request: &RenameRequest) -> BranchDecision {
+    if branch.is_named()
+        && let Some(deletion) = deletion_instead(branch, &Route::Local, request)
+    {
+        return deletion;
+    }
+    BranchDecision::Skip(match maybe_renamed(branch) {
+        Some(doubt) => doubt,
+        None if branch.is_checked_out => Skip::CheckedOut,
+        None => Skip::Unfinished,
+    })
 }

@@ -1,13 +1,15 @@
 //! From a snapshot to a plan. Nothing here reads or writes anything.
 
 mod branch;
+mod deletion;
 mod naming;
 #[cfg(test)]
 mod tests;
 
 use anyhow::{Context, Result, bail};
 
-use self::branch::{BranchDecision, decide, finished};
+use self::branch::{BranchDecision, decide};
+use self::deletion::{finished, is_a_finished_workspace, objection};
 use self::naming::{NamePool, Naming};
 use crate::rename::observe::snapshot::{Candidate, NewName, Publication, Snapshot};
 use crate::rename::plan::batch::{Move, Route};
@@ -17,11 +19,15 @@ use crate::rename::plan::skip::Skip;
 use crate::rename::plan::{Plan, Pruned, Rename, Skipped};
 use crate::rule::Rule;
 
-/// Decides about each branch and names it. A name that the user chose must be free.
+/// Decides about each branch and names it. The error lists all of the user's mistakes.
 pub(crate) fn plan(snapshot: &Snapshot, request: &RenameRequest, rule: &Rule) -> Result<Plan> {
+    let mut mistakes = snapshot.mistakes.clone();
     let mut decisions = Vec::new();
     for branch in &snapshot.candidates {
-        decisions.push((branch, decide(branch, request)));
+        match objection(branch, request, rule) {
+            Some(why) => mistakes.push(format!("'{}' cannot be deleted: {why}", branch.name)),
+            None => decisions.push((branch, decide(branch, request))),
+        }
     }
     // A branch that is deleted must not keep a name from one that needs it.
     decisions.sort_by_key(|(_, decision)| matches!(decision, BranchDecision::Delete(..)));
@@ -34,10 +40,22 @@ pub(crate) fn plan(snapshot: &Snapshot, request: &RenameRequest, rule: &Rule) ->
     };
     for (branch, decision) in decisions {
         let naming = name(branch, &decision, &mut names)?;
-        add(&mut plan, branch, decision, naming, request)?;
+        if let (NewName::Given(_), Err(reason @ Skip::Taken(_))) = (&branch.new_name, &naming)
+            && !matches!(decision, BranchDecision::Delete(..))
+        {
+            mistakes.push(format!("'{}' cannot move: {reason}", branch.name));
+        }
+        if is_a_finished_workspace(branch) {
+            plan.finished_workspaces.push(branch.name.clone());
+        }
+        add(&mut plan, branch, decision, naming, request);
     }
     add_restorations(&mut plan, snapshot, request.published, &names);
-    Ok(plan)
+    match &mistakes[..] {
+        [] => Ok(plan),
+        [mistake] => bail!("{mistake}"),
+        all => bail!("there are {} mistakes:\n  {}", all.len(), all.join("\n  ")),
+    }
 }
 
 fn name(branch: &Candidate, decision: &BranchDecision, names: &mut NamePool<'_>) -> Result<Naming> {
@@ -63,7 +81,7 @@ fn add(
     decision: BranchDecision,
     naming: Naming,
     request: &RenameRequest,
-) -> Result<()> {
+) {
     let finished = match (&decision, &branch.new_name) {
         (BranchDecision::Follow(..), _) | (_, NewName::Former(..)) => None,
         _ => finished(branch, request.published),
@@ -78,11 +96,9 @@ fn add(
             plan.pruned.push(Pruned {
                 deletion,
                 finished: proof,
+                last_commit: branch.last_commit.clone(),
                 otherwise: naming.ok().map(|(name, _)| name),
             });
-        }
-        (_, Err(reason @ Skip::Taken(_))) if matches!(branch.new_name, NewName::Given(_)) => {
-            bail!("'{}' cannot move: {reason}", branch.name);
         }
         (BranchDecision::Skip(reason), _) | (_, Err(reason)) => {
             plan.skipped.push(skipped(branch, reason))
@@ -101,11 +117,14 @@ fn add(
                     route,
                 },
                 basis,
+                guessed: basis.is_a_guess(),
+                last_commit: branch.last_commit.clone(),
                 finished,
             });
         }
-        (BranchDecision::Wait(reason), Ok((to, _))) => plan.skipped.push(Skipped {
+        (BranchDecision::Wait(reason), Ok((to, basis))) => plan.skipped.push(Skipped {
             to: Some(to),
+            guessed: Some(basis.is_a_guess()),
             finished,
             ..skipped(branch, reason)
         }),
@@ -114,13 +133,13 @@ fn add(
             plan.skipped.push(skipped(branch, reason));
         }
     }
-    Ok(())
 }
 
 fn skipped(branch: &Candidate, reason: Skip) -> Skipped {
     Skipped {
         only_on: branch.only_on().cloned(),
         is_named: branch.is_named(),
+        last_commit: branch.last_commit.clone(),
         ..Skipped::new(branch.name.clone(), reason)
     }
 }

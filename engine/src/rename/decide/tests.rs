@@ -20,8 +20,8 @@ use crate::suggest::Topic;
 /// One fact that sets a branch apart from an idle, unpublished one.
 type Fact = fn(&mut Candidate);
 
-const FINISHED: Option<(Tip, Proof)> =
-    Some((Tip(ObjectId::null(gix::hash::Kind::Sha1)), Proof::Content));
+const TIP: Tip = Tip(ObjectId::null(gix::hash::Kind::Sha1));
+const FINISHED: Option<(Tip, Proof)> = Some((TIP, Proof::Content));
 
 const NAMED: Fact = |it| it.selected_by = SelectedBy::Name;
 const BY_GLOB: Fact = |it| it.selected_by = SelectedBy::FolderGlob;
@@ -72,6 +72,8 @@ fn branch(name: &str, facts: &[Fact]) -> Candidate {
     for fact in facts {
         fact(&mut branch);
     }
+    branch.tip_here = branch.is_local.then_some(TIP);
+    branch.tip_there = (branch.publication != Publication::Unpublished).then_some(TIP);
     branch
 }
 
@@ -100,6 +102,7 @@ fn outcome(snapshot: &Snapshot, published: Published, flags: &str) -> String {
         published,
         prune: flags.contains("--prune"),
         without_forge: flags.contains("--without-forge"),
+        with_last_commits: false,
     };
     let plan = match super::plan(snapshot, &request, &Rule::default()) {
         Ok(plan) => plan,

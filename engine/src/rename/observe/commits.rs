@@ -213,7 +213,7 @@ impl<'a> CommitReader<'a> {
         } in described
         {
             let is_shown = !branch.is_local && branch.selected_by != SelectedBy::Default;
-            if prunes_remotes || is_shown {
+            if prunes_remotes || is_shown || branch.is_workspace {
                 merged.extend(&mut branch.finished_there);
             }
             match (by_reflog, &mut branch.finished_here) {

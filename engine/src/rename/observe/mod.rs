@@ -15,6 +15,7 @@ mod select;
 pub(super) mod snapshot;
 pub(super) mod stack_tools;
 pub(super) mod successor;
+mod tip_commits;
 pub(super) mod tips;
 pub(super) mod tracking;
 mod trees;
@@ -22,7 +23,7 @@ pub(super) mod unmerged;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use self::commits::CommitReader;
 use self::remotes::Remotes;
@@ -31,7 +32,7 @@ use self::stack_tools::StackTools;
 use self::successor::{Successor, Successors};
 use self::tips::{Tips, tips_of};
 use crate::name::{BranchName, Remote};
-use crate::rename::plan::batch::{Batch, Route};
+use crate::rename::plan::batch::{Batch, Route, Tip};
 use crate::rename::plan::progress::Progress;
 use crate::rename::plan::request::{BranchChoice, Pattern, Published, RenameRequest};
 use crate::repo::Repo;
@@ -63,16 +64,26 @@ pub(crate) fn snapshot(
         remotes: Remotes::read(repo)?,
     };
     // The selection says which remotes to ask, and their answers may add to it.
-    let mut candidates = observer.select(back)?;
+    let mut mistakes = Vec::new();
+    let mut candidates = observer.select(back, &mut mistakes)?;
     for remote in observer.remotes_to_ask(&candidates, back) {
         observer.remotes.ask(&remote, progress)?;
     }
     let unmatched = observer.select_by_the_remotes(&mut candidates)?;
     observer.locate(&mut candidates)?;
+    for missing in candidates.extract_if(.., |it| it.is_missing()) {
+        mistakes.push(select::no_such_branch(&missing.name, &request.selection));
+    }
     observer.read_commits(&mut candidates, back, progress)?;
+    if request.with_last_commits {
+        for branch in &mut candidates {
+            branch.last_commit = tip_commits::last_commit(repo, branch);
+        }
+    }
 
     Ok(Snapshot {
         candidates,
+        mistakes,
         unmatched,
         deleted: back.restorations.clone(),
         remote_names: observer.remotes.names(),
@@ -84,10 +95,11 @@ pub(crate) fn snapshot(
 
 impl Observer<'_> {
     /// The branches that are given by name, and the local ones that a glob takes.
-    fn select(&self, back: &Batch) -> Result<Vec<Candidate>> {
+    fn select(&self, back: &Batch, mistakes: &mut Vec<String>) -> Result<Vec<Candidate>> {
         let repo = self.repo;
         match &self.request.selection {
-            BranchChoice::Pairs(pairs) => select::paired(repo, pairs, &self.local_names),
+            BranchChoice::Listed(file) => select::listed(repo, file, &self.local_names, mistakes),
+            BranchChoice::Following(_) => Ok(Vec::new()),
             BranchChoice::Undo(patterns) => Ok(select::going_back(back, patterns)),
             BranchChoice::Matching(patterns) => {
                 let mut candidates = select::named(repo, patterns, &self.local_names);
@@ -100,8 +112,14 @@ impl Observer<'_> {
 
     /// Adds what else the globs take, and returns those that match no branch at all.
     fn select_by_the_remotes(&self, candidates: &mut Vec<Candidate>) -> Result<Vec<Pattern>> {
-        let BranchChoice::Matching(patterns) = &self.request.selection else {
-            return Ok(Vec::new());
+        let patterns = match &self.request.selection {
+            BranchChoice::Matching(patterns) => patterns,
+            BranchChoice::Following(deleted) => {
+                let vanished = self.local.keys().filter(|name| self.has_vanished(name));
+                *candidates = select::following(vanished, deleted);
+                return Ok(Vec::new());
+            }
+            BranchChoice::Listed(_) | BranchChoice::Undo(_) => return Ok(Vec::new()),
         };
         let repo = self.repo;
         let on_remotes = self.remotes.all().values().flat_map(Tips::keys);
@@ -152,6 +170,7 @@ impl Observer<'_> {
         let mut busy = busy::in_unfinished_commands(self.repo)?;
         busy.extend(busy::in_running_checkouts(self.repo)?);
         let checked_out = self.repo.checked_out_as_named(&self.local_names)?;
+        let in_main_worktree = self.repo.branch_of(&self.repo.worktrees()?[0])?;
         let stack_tools = StackTools::read(self.repo)?;
         let mut followers = self.unpublished_followers();
         let names = candidates.iter().map(|it| Some(&it.name)).chain([None]);
@@ -161,15 +180,20 @@ impl Observer<'_> {
             branch.is_local = self.local.contains_key(&branch.name);
             branch.publication = self.publication(branch, &pushed_to);
             let name = &branch.name;
+            branch.tip_here = self.local.get(name).copied().map(Tip);
+            if let Publication::On(remote, _) = &branch.publication {
+                branch.tip_there = self.remotes.tip(remote, name).map(Tip);
+            }
             branch.stack_tool = stack_tools.of(name);
             if branch.is_local {
                 branch.busy = busy.get(name).copied();
                 branch.is_checked_out = checked_out.contains(name);
+                branch.is_workspace = branch.is_checked_out
+                    && self.repo.workspace_base(name).is_some()
+                    && in_main_worktree.as_ref() != Some(name);
                 branch.upstream = self.repo.upstream(name);
             } else if branch.publication != Publication::Unpublished {
                 branch.followers = followers.remove(name).unwrap_or_default();
-            } else if !matches!(branch.new_name, NewName::Former(..)) {
-                bail!("there is no branch '{name}'");
             }
         }
         Ok(())
@@ -199,6 +223,12 @@ impl Observer<'_> {
             let prunes_remotes = self.request.prune && self.request.published == Published::Both;
             reader.describe(candidates, prunes_remotes)?;
         }
+        for branch in candidates.iter_mut() {
+            if branch.is_abandoned && branch.tip_there.is_some() {
+                branch.authors =
+                    tip_commits::authors_of_abandoned(self.repo, reader.graph()?, branch)?;
+            }
+        }
         if needs_request_refs {
             request_refs::check(self.repo, &self.remotes, &reader, back, candidates)?;
         }
@@ -211,10 +241,12 @@ impl Observer<'_> {
                 .take()
                 .and_then(Successor::of_finished_branch);
         }
-        // A good name was selected only in case it has a successor.
+        // A good name, and with `--follow` any name, was selected only in case it has a successor.
+        let only_follows = matches!(self.request.selection, BranchChoice::Following(_));
         candidates.retain(|branch| {
             let follows = matches!(branch.successor, Some(Successor::Follows { .. }));
-            branch.is_named() || branch.breaks_the_rule || follows
+            let is_wanted = branch.breaks_the_rule && (!only_follows || branch.successor.is_some());
+            branch.is_named() || is_wanted || follows
         });
         Ok(())
     }

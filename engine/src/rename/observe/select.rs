@@ -1,13 +1,14 @@
-//! From what the user typed to the branches that it means. What cannot be meant is an error.
+//! From what the user typed to the branches that it means.
 
 use std::collections::{BTreeSet, HashSet};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 
 use super::snapshot::{Candidate, NewName, SelectedBy};
 use crate::name::BranchName;
 use crate::rename::plan::batch::Batch;
-use crate::rename::plan::request::Pattern;
+use crate::rename::plan::command::rename_command;
+use crate::rename::plan::request::{BranchChoice, Fate, Pattern, PlanFile};
 use crate::repo::Repo;
 use crate::rule::Fault;
 use crate::verdict::{Facts, fault_of};
@@ -57,34 +58,73 @@ pub(super) fn unmatched(patterns: &[Pattern], branches: &BTreeSet<&BranchName>) 
     unmatched.cloned().collect()
 }
 
-/// The branches to which the user has given new names.
-pub(super) fn paired(
+/// What to say of a name that no branch has. The second of two may be meant as in `git branch -m`.
+pub(super) fn no_such_branch(name: &BranchName, selection: &BranchChoice) -> String {
+    let mut mistake = format!("there is no branch '{name}'");
+    if let BranchChoice::Matching(patterns) = selection
+        && let [Pattern::Name(old), Pattern::Name(new)] = &patterns[..]
+        && new == name
+    {
+        let command = rename_command(old, &["--to", &new.to_string()]);
+        mistake += &format!("; to give '{old}' that name, run: {command}");
+    }
+    mistake
+}
+
+/// The branches of a plan's lines. A line that cannot be meant goes to `mistakes` instead.
+pub(super) fn listed(
     repo: &Repo,
-    pairs: &[(BranchName, BranchName)],
+    file: &PlanFile,
     local: &[BranchName],
+    mistakes: &mut Vec<String>,
 ) -> Result<Vec<Candidate>> {
+    mistakes.extend_from_slice(&file.mistakes);
     let mut seen = HashSet::new();
     let mut candidates = Vec::new();
-    for (old, new) in pairs {
+    for (old, fate) in &file.lines {
         let old = repo.branch_meant_by(old, local).unwrap_or(old);
-        if old == new {
-            continue;
+        let mut branch = Candidate::new(old.clone(), SelectedBy::Name);
+        let mistakes_before = mistakes.len();
+        match fate {
+            Fate::Rename(new) if new == old => continue,
+            Fate::Rename(new) => {
+                let invalid = (!new.is_valid()).then_some(Fault::Invalid);
+                if let Some(fault) = fault_of(new, repo)?.or(invalid) {
+                    mistakes.push(format!(
+                        "'{new}', the new name for '{old}', breaks the rule: {fault}"
+                    ));
+                }
+                branch.new_name = NewName::Given(new.clone());
+            }
+            Fate::Delete => branch.is_abandoned = true,
         }
-        ensure!(seen.insert(old), "'{old}' is in the plan twice");
-        ensure!(!repo.is_default(old)?, "'{old}' is the default branch");
-        let mut fault = fault_of(new, repo)?;
-        if fault.is_none() && !new.is_valid() {
-            fault = Some(Fault::Invalid);
+        if !seen.insert(old) {
+            mistakes.push(format!("'{old}' is in the plan twice"));
+        } else if repo.is_default(old)? {
+            mistakes.push(format!("'{old}' is the default branch"));
         }
-        if let Some(fault) = fault {
-            bail!("'{new}', the new name for '{old}', breaks the rule: {fault}");
+        if mistakes.len() == mistakes_before {
+            candidates.push(branch);
         }
-        candidates.push(Candidate {
-            new_name: NewName::Given(new.clone()),
-            ..Candidate::new(old.clone(), SelectedBy::Name)
-        });
     }
     Ok(candidates)
+}
+
+/// The branches that a remote has lost, of which the user may have named some as deleted.
+pub(super) fn following<'a>(
+    vanished: impl Iterator<Item = &'a BranchName>,
+    deleted: &[BranchName],
+) -> Vec<Candidate> {
+    let deleted: HashSet<_> = deleted.iter().collect();
+    let mut candidates = Vec::new();
+    for name in vanished {
+        let mut branch = Candidate::new(name.clone(), SelectedBy::Default);
+        if deleted.contains(name) {
+            branch.selected_by = SelectedBy::Name;
+        }
+        candidates.push(branch);
+    }
+    candidates
 }
 
 /// The branches that an undo moves back.

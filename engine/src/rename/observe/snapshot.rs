@@ -6,6 +6,7 @@ use super::successor::Successor;
 use crate::name::{BranchName, Remote};
 use crate::rename::observe::stack_tools::StackTool;
 use crate::rename::plan::batch::{Deletion, Route, Tip};
+use crate::rename::plan::last_commit::LastCommit;
 use crate::rename::plan::proof::Proof;
 use crate::rename::plan::request::Pattern;
 use crate::repo::Operation;
@@ -14,6 +15,8 @@ use crate::suggest::{Basis, Topic};
 #[derive(Default)]
 pub(crate) struct Snapshot {
     pub(crate) candidates: Vec<Candidate>,
+    /// What the user has asked for that cannot be meant.
+    pub(crate) mistakes: Vec<String>,
     /// The globs that match no branch at all.
     pub(crate) unmatched: Vec<Pattern>,
     /// The deletions to take back.
@@ -31,10 +34,18 @@ pub(crate) struct Candidate {
     pub(crate) name: BranchName,
     pub(crate) selected_by: SelectedBy,
     pub(crate) new_name: NewName,
+    /// Whether a plan says to delete it, finished or not.
+    pub(crate) is_abandoned: bool,
     pub(crate) breaks_the_rule: bool,
     pub(crate) looks_long_lived: bool,
     pub(crate) is_local: bool,
     pub(crate) is_checked_out: bool,
+    /// Whether an Orca workspace has it checked out.
+    pub(crate) is_workspace: bool,
+    pub(crate) tip_here: Option<Tip>,
+    /// `None` too if the remote's push URLs disagree.
+    pub(crate) tip_there: Option<Tip>,
+    pub(crate) last_commit: Option<LastCommit>,
     pub(crate) busy: Option<Operation>,
     pub(crate) stack_tool: Option<StackTool>,
     pub(crate) publication: Publication,
@@ -127,7 +138,12 @@ impl Candidate {
             request_refs: RequestRefs::Unknown,
             breaks_the_rule: true,
             is_local: true,
+            is_abandoned: false,
             is_checked_out: false,
+            is_workspace: false,
+            tip_here: None,
+            tip_there: None,
+            last_commit: None,
             busy: None,
             stack_tool: None,
             publication: Publication::Unpublished,
@@ -152,6 +168,12 @@ impl Candidate {
             NewName::Suggested => None,
             NewName::Given(name) | NewName::Former(name, _) => Some(name),
         }
+    }
+
+    /// Whether it is neither here nor on a remote, which only an undo expects.
+    pub(crate) fn is_missing(&self) -> bool {
+        let is_undone = matches!(self.new_name, NewName::Former(..));
+        !self.is_local && self.publication == Publication::Unpublished && !is_undone
     }
 
     /// Whether its remote's forge did not say which pull requests are open.

@@ -3,6 +3,7 @@
 pub(super) mod batch;
 pub(super) mod command;
 pub mod file;
+pub(super) mod last_commit;
 pub(super) mod progress;
 pub(super) mod proof;
 pub(super) mod record;
@@ -14,18 +15,21 @@ use std::collections::BTreeMap;
 use serde::{Serialize, Serializer};
 
 use self::batch::{Batch, Deletion, Move, Undoing};
+use self::command::as_argument;
+use self::last_commit::LastCommit;
 use self::proof::Proof;
 use self::request::Pattern;
 use self::skip::Skip;
 use crate::name::{BranchName, Remote};
 use crate::suggest::Basis;
+use crate::text::command_line;
 
 /// What would change, and what would not. As JSON, it is the output of `--json`.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Plan {
     /// The branches that move.
     pub renames: Vec<Rename>,
-    /// The finished branches that are deleted instead.
+    /// The branches that are deleted.
     pub pruned: Vec<Pruned>,
     /// The deleted branches that come back.
     #[serde(serialize_with = "as_sides")]
@@ -38,6 +42,9 @@ pub struct Plan {
     /// The Orca workspaces whose base loses its name.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stacked_workspaces: Vec<StackedWorkspace>,
+    /// The branches that are finished, but that an Orca workspace still has checked out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub finished_workspaces: Vec<BranchName>,
     /// The globs that match no branch at all.
     #[serde(skip)]
     pub unmatched: Vec<Pattern>,
@@ -64,6 +71,8 @@ pub struct Rename {
     pub step: Move,
     /// Where the new name's type came from.
     pub basis: Basis,
+    /// Whether that type is only a guess.
+    pub guessed: bool,
     /// Whether a worktree is on it.
     pub checked_out: bool,
     /// Whether a remote has it.
@@ -72,16 +81,22 @@ pub struct Rename {
     pub merged: bool,
     /// How it is known that the default branch has its work, if `--prune` could delete it.
     pub finished: Option<Proof>,
+    /// Its last commit, if that was asked for.
+    #[serde(flatten)]
+    pub last_commit: Option<LastCommit>,
 }
 
-/// One finished branch that is deleted.
+/// One branch that is deleted.
 #[derive(Clone, Debug, Serialize)]
 pub struct Pruned {
     /// Its name, and where it is deleted.
     #[serde(flatten, serialize_with = "as_side")]
     pub deletion: Deletion,
-    /// How it is known that the default branch has its work.
-    pub finished: Proof,
+    /// How it is known that the default branch has its work. `None` if the user has given it up.
+    pub finished: Option<Proof>,
+    /// As for a [`Rename`].
+    #[serde(flatten)]
+    pub last_commit: Option<LastCommit>,
     /// The name that it would get instead, if the rule leaves it one.
     #[serde(skip)]
     pub otherwise: Option<BranchName>,
@@ -98,12 +113,18 @@ pub struct Skipped {
     /// The name that it would get, if only a flag is missing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub to: Option<BranchName>,
+    /// Whether the type in that name is only a guess.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub guessed: Option<bool>,
     /// The remote that has it, if no local branch does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub only_on: Option<Remote>,
     /// As for a [`Rename`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub finished: Option<Proof>,
+    /// As for a [`Rename`].
+    #[serde(flatten)]
+    pub last_commit: Option<LastCommit>,
     /// Whether the user gave its exact name.
     #[serde(skip)]
     pub is_named: bool,
@@ -115,6 +136,8 @@ impl Skipped {
             branch,
             reason,
             to: None,
+            guessed: None,
+            last_commit: None,
             only_on: None,
             finished: None,
             is_named: false,
@@ -126,6 +149,23 @@ impl Plan {
     /// Whether every branch stays as it is.
     pub fn changes_nothing(&self) -> bool {
         self.renames.is_empty() && self.pruned.is_empty() && self.restored.is_empty()
+    }
+
+    /// The command by which another clone does what this plan does on the remotes, and no more.
+    pub fn command_for_teammates(&self) -> Option<String> {
+        let mut deleted = Vec::new();
+        for pruned in &self.pruned {
+            if pruned.deletion.remote.is_some() && pruned.finished.is_some() {
+                deleted.push(as_argument(&pruned.deletion.branch));
+            }
+        }
+        let mut routes = self.renames.iter().map(|it| &it.step.route);
+        if deleted.is_empty() && routes.all(|route| route.pushes_to().is_none()) {
+            return None;
+        }
+        let follow = ["branchrule", "rename", "--follow"].map(String::from);
+        let follow = command_line(follow.iter().chain(&deleted));
+        Some(format!("git fetch --prune && {follow}"))
     }
 
     pub(crate) fn batch(&self) -> Batch {

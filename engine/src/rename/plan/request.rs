@@ -16,6 +16,8 @@ pub struct RenameRequest {
     pub prune: bool,
     /// Whether to go on where the forge does not say which pull requests are open.
     pub without_forge: bool,
+    /// Whether the plan is to show each branch's last commit, which takes time to read.
+    pub with_last_commits: bool,
 }
 
 /// Which branches to rename.
@@ -24,11 +26,32 @@ pub enum BranchChoice {
     /// The branches of these names. Of those that these globs match, all that break the rule, and
     /// all that a teammate has renamed on the remote.
     Matching(Vec<Pattern>),
-    /// These, to these names.
-    Pairs(Vec<(BranchName, BranchName)>),
+    /// These, each as its line says.
+    Listed(PlanFile),
+    /// The local branches that a teammate has renamed on the remote, and those of these names that
+    /// are finished and have been deleted there.
+    Following(Vec<BranchName>),
     /// These, back to what they were before the latest batch that changed them. With none: all of
     /// the last batch.
     Undo(Vec<Pattern>),
+}
+
+/// The user's decision about each of some branches.
+#[derive(Clone, Debug, Default)]
+pub struct PlanFile {
+    /// Each branch, with what is to become of it.
+    pub lines: Vec<(BranchName, Fate)>,
+    /// What is wrong with each line that could not be read.
+    pub mistakes: Vec<String>,
+}
+
+/// What a line of a plan asks for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fate {
+    /// This new name. With `--prune`, a finished branch is deleted instead.
+    Rename(BranchName),
+    /// A deletion, whether or not the branch is finished.
+    Delete,
 }
 
 /// One branch or many, as the command line gives them.

@@ -15,6 +15,9 @@ pub enum Skip {
     LongLived,
     NoFolder,
     NoCommits,
+    LandedWorkspace,
+    CheckedOut,
+    Unfinished,
     StackTool(String),
     MaybeRenamed { remote: Remote, command: String },
     Published,
@@ -35,6 +38,17 @@ pub enum Skip {
 }
 
 impl Skip {
+    /// Why the branch stays, and a sentence on what the user can do, which may be empty.
+    pub fn cause_and_remedy(&self) -> (String, String) {
+        let text = self.to_string();
+        let (cause, remedy) = text.split_once("; ").unwrap_or((&text, ""));
+        let mut remedy = remedy.to_owned();
+        if let Some(initial) = remedy.get_mut(..1) {
+            initial.make_ascii_uppercase();
+        }
+        (cause.into(), remedy)
+    }
+
     /// The word that scripts may rely on. The sentence may change.
     pub fn code(&self) -> &'static str {
         match self {
@@ -43,6 +57,9 @@ impl Skip {
             Self::LongLived => "long-lived",
             Self::NoFolder => "no-folder",
             Self::NoCommits => "no-commits",
+            Self::LandedWorkspace => "landed-workspace",
+            Self::CheckedOut => "checked-out",
+            Self::Unfinished => "unfinished",
             Self::StackTool(_) => "stack-tool",
             Self::MaybeRenamed { .. } => "maybe-renamed",
             Self::Published => "published",
@@ -64,17 +81,18 @@ impl Skip {
     }
 }
 
-const BY_NAME: &str = "give its exact name";
-const BY_GLOB: &str = "give its name, or a glob like 'FOLDER/*'";
+const BY_NAME: &str = "to take it anyway, give its exact name";
+const BY_GLOB: &str = "to take it anyway, give its name or a glob like 'FOLDER/*'";
 
+/// Says why, and after a semicolon what the user can do.
 impl fmt::Display for Skip {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Fine => write!(f, "its name is fine"),
-            Self::Busy(operation) => write!(f, "it is in a {operation}"),
+            Self::Fine => write!(f, "its name is fine; --to gives it another"),
+            Self::Busy(operation) => write!(f, "it is in a {operation}; finish that first"),
             Self::LongLived => write!(
                 f,
-                "it looks long-lived; add it to `allow` in the rule file, or {BY_NAME}"
+                "it looks long-lived; add it to `allow` in .branchrule.toml, or give its exact name to rename it"
             ),
             Self::NoFolder => write!(
                 f,
@@ -82,8 +100,14 @@ impl fmt::Display for Skip {
             ),
             Self::NoCommits => write!(
                 f,
-                "it has no commits of its own, so it may be new; to delete it, {BY_GLOB}"
+                "it has no commits of its own, so it may be new; {BY_GLOB}"
             ),
+            Self::LandedWorkspace => write!(
+                f,
+                "its work has landed, and Orca finds the merged pull request by this name; {BY_NAME}"
+            ),
+            Self::CheckedOut => write!(f, "it is checked out; to delete it, leave it first"),
+            Self::Unfinished => write!(f, "it has work that the default branch lacks"),
             Self::RequestRef => write!(
                 f,
                 "a pull request has its commits, and the forge did not say whether that is open"
@@ -95,10 +119,10 @@ impl fmt::Display for Skip {
             ),
             Self::Published => write!(
                 f,
-                "it is published; --remote renames it on both sides, --local only here"
+                "it is published; add --remote to change it on the remote too"
             ),
             Self::RemoteOnly(remote) => {
-                write!(f, "only {remote} has it; --remote renames it there")
+                write!(f, "only {remote} has it; add --remote to change it there")
             }
             Self::OtherAuthors => write!(
                 f,
@@ -112,7 +136,7 @@ impl fmt::Display for Skip {
             }
             Self::PullRequest => write!(
                 f,
-                "it is the head or base of an open pull request, which renaming would close"
+                "it is the head or base of an open pull request, which renaming would close; merge or close the request first"
             ),
             Self::ForgeUnanswered(why) => write!(
                 f,
@@ -132,7 +156,10 @@ impl fmt::Display for Skip {
                 "the rule wants its {}, which nothing supplies; give it a name like {name} with --to",
                 name.missing().join(" and its ")
             ),
-            Self::NoFreeName => write!(f, "the rule leaves no free name for it"),
+            Self::NoFreeName => write!(
+                f,
+                "the rule leaves no free name for it; choose one with --to"
+            ),
             Self::Gone => write!(f, "it no longer exists"),
             Self::Taken(name) => write!(f, "another branch is in the way of '{name}'"),
         }

@@ -187,10 +187,10 @@ fn conventional_commits_outrank_the_words_of_a_name() {
 
 #[test]
 fn plain_subjects_and_files_are_weighed_with_the_name() {
-    use Basis::{Commits, Files};
+    use Basis::{Files, SubjectWords};
     for (text, subject, paths, expected, basis) in [
-        ("cart", "Fix the total", "cart.rs", "fix", Commits),
-        ("cart", "Prevent a crash when empty", "a.rs", "fix", Commits),
+        ("cart", "Fix the total", "cart.rs", "fix", SubjectWords),
+        ("cart", "Prevent a crash", "a.rs", "fix", SubjectWords),
         ("otter", "Write it", "GUIDE.md", "docs", Files),
         ("otter", "work", "docs/a.html README", "docs", Files),
         ("otter", "work", "Cargo.lock", "chore", Files),

@@ -62,7 +62,7 @@ pub(crate) fn topic_of(
     // A commit that is yet to be made counts only where the others do not tell the type.
     if !messages.is_empty() && !uncommitted.subjects.is_empty() {
         let (topic, basis) = weigh(&messages)?;
-        if basis == Basis::Commits {
+        if matches!(basis, Basis::Commits | Basis::SubjectWords) {
             return Ok((topic, basis));
         }
     }
