@@ -14,22 +14,30 @@ pub(crate) enum Event {
     BeforeSkillCommand(ToolCall),
     AfterTool(ToolCall),
     EnteredWorktree(PathBuf),
-    SessionStart {
-        session: String,
-    },
+    SessionStart,
     SubagentStart,
     Stop(TurnEnd),
     Other,
 }
 
+/// The session that an event comes from.
+pub(crate) struct Session {
+    pub(crate) id: String,
+    pub(crate) is_in_subagent: bool,
+    /// Whether it only plans or answers a tool, as when Orca asks for a slug or a commit message.
+    /// Nothing is renamed for it.
+    pub(crate) is_only_advising: bool,
+}
+
 /// The agent is about to end its turn.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct TurnEnd {
-    pub(crate) session: String,
+    /// Its last message.
+    pub(crate) reply: String,
     /// Whether a hook has stopped it from doing so already.
     pub(crate) was_kept_going: bool,
-    pub(crate) is_planning: bool,
-    pub(crate) has_background_tasks: bool,
+    /// Whether a subagent or the like works on, and may be using the branch's name.
+    pub(crate) has_background_work: bool,
 }
 
 /// What a tool does.
@@ -106,7 +114,7 @@ impl fmt::Display for Event {
             Self::BeforeTool(call) | Self::BeforeSkillCommand(call) => write!(f, "before {call}"),
             Self::AfterTool(call) => write!(f, "after {call}"),
             Self::EnteredWorktree(dir) => write!(f, "after entering {}", dir.display()),
-            Self::SessionStart { .. } => f.write_str("a session starts"),
+            Self::SessionStart => f.write_str("a session starts"),
             Self::SubagentStart => f.write_str("a subagent starts"),
             Self::Stop(_) => f.write_str("the agent stops"),
             Self::Other => f.write_str("an event that does not matter"),

@@ -37,3 +37,15 @@ pub fn offered(message: &str) -> &str {
 pub fn cases(default: u64) -> u64 {
     std::env::var("BRANCHRULE_CASES").map_or(default, |count| count.parse().unwrap())
 }
+
+/// The script with which Orca makes a workspace in `~/FOLDER`, from the remote's `main`.
+pub fn orca_workspace(branch: &str, folder: &str) -> String {
+    orca_workspace_on("refs/remotes/origin/main", branch, folder)
+}
+
+/// Like [`orca_workspace`], from any full ref.
+pub fn orca_workspace_on(base: &str, branch: &str, folder: &str) -> String {
+    format!(
+        "git worktree add -q --no-track -b {branch} ~/{folder} {base}; git config branch.{branch}.base {base}"
+    )
+}

@@ -38,6 +38,9 @@ const OTHER_TOOLS: &str =
 
 const EDITING_TOOLS: &str = "Edit|Write|MultiEdit";
 
+/// The background tasks that may last as long as the session, as a dev server does.
+const LASTING_TASKS: &[&str] = &["shell", "monitor", "teammate"];
+
 const SUBCOMMAND: &str = "claude-hook";
 
 /// The plugin that `--stop-prompt` writes, from the folder of the settings file.
@@ -60,7 +63,7 @@ impl AgentFormat for Claude {
             Event::BeforeTool(_) | Event::Other => "PreToolUse",
             Event::BeforeSkillCommand(_) => "PreSkillShellCommand",
             Event::AfterTool(_) | Event::EnteredWorktree(_) => "PostToolUse",
-            Event::SessionStart { .. } => "SessionStart",
+            Event::SessionStart => "SessionStart",
             Event::SubagentStart => "SubagentStart",
             Event::Stop(_) => "Stop",
         };
@@ -75,11 +78,13 @@ impl AgentFormat for Claude {
         match decision {
             Decision::Deny(reason) => permission("deny", reason),
             Decision::Ask(reason) => permission("ask", reason),
-            Decision::Inform(text) => json!({"hookSpecificOutput": context(text)}),
+            // At a stop, context continues the turn, and `block` would show as a hook's problem.
+            Decision::Inform(text) | Decision::KeepGoing(text) => {
+                json!({"hookSpecificOutput": context(text)})
+            }
             Decision::Announce(text) => {
                 json!({"systemMessage": text, "hookSpecificOutput": context(text)})
             }
-            Decision::KeepGoing(reason) => json!({"decision": "block", "reason": reason}),
             Decision::Warn(text) => json!({"systemMessage": text}),
         }
     }
@@ -100,7 +105,7 @@ impl AgentFormat for Claude {
         let mut entries = vec![
             Entry::new("PreToolUse", Some("Bash"), bash_gate),
             Entry::new("PreToolUse", Some(OTHER_TOOLS), gate.clone()),
-            Entry::new("SessionStart", None, hook(command.telling_once())),
+            Entry::new("SessionStart", None, hook(command.with_install_hint())),
             Entry::new("SubagentStart", None, plain.clone()),
             Entry::new("PostToolUse", Some("EnterWorktree"), plain.clone()),
             Entry::new("Stop", None, plain),
@@ -179,7 +184,6 @@ pub(super) fn event(fields: &Fields, cwd: &Path, tool: impl Fn(&str) -> ToolKind
     let tool_name = fields.text("tool_name");
     // A skill's command may come with no tool's name.
     let call = || tool(tool_name.as_deref().unwrap_or("Bash")).call(fields, "tool_input", cwd);
-    let session = || fields.text("session_id").unwrap_or_default();
     Ok(match name.as_str() {
         "PreToolUse" => Event::BeforeTool(call()),
         "PreSkillShellCommand" => Event::BeforeSkillCommand(call()),
@@ -189,16 +193,23 @@ pub(super) fn event(fields: &Fields, cwd: &Path, tool: impl Fn(&str) -> ToolKind
             Event::EnteredWorktree(dir.unwrap_or_else(|| cwd.into()))
         }
         "PostToolUse" => Event::AfterTool(call()),
-        "SessionStart" => Event::SessionStart { session: session() },
+        "SessionStart" => Event::SessionStart,
         "SubagentStart" => Event::SubagentStart,
         "Stop" => Event::Stop(TurnEnd {
-            session: session(),
+            reply: fields.text("last_assistant_message").unwrap_or_default(),
             was_kept_going: fields.is_true("stop_hook_active"),
-            is_planning: fields.text("permission_mode").as_deref() == Some("plan"),
-            has_background_tasks: fields.has_items("background_tasks"),
+            has_background_work: has_background_work(fields),
         }),
         _ => Event::Other,
     })
+}
+
+fn has_background_work(stop: &Fields) -> bool {
+    let tasks = stop.objects("background_tasks").unwrap_or_default();
+    let mut kinds = tasks
+        .iter()
+        .map(|task| task.text("type").unwrap_or_default());
+    kinds.any(|kind| !LASTING_TASKS.contains(&kind.as_str()))
 }
 
 pub(super) fn tool(name: &str) -> ToolKind {

@@ -18,7 +18,7 @@ use super::input::fields::Fields;
 use super::input::tool::{SYSTEM_SHELL, ToolKind};
 use super::script::HookCommand;
 use crate::decision::Decision;
-use crate::event::Event;
+use crate::event::{Event, Session};
 use crate::json_text::{self, Syntax};
 
 const PROJECT_FILE: &str = ".codex/hooks.json";
@@ -43,6 +43,15 @@ impl AgentFormat for Codex {
         })
     }
 
+    fn session(&self, fields: &Fields) -> Session {
+        let mut session = Claude.session(fields);
+        // Orca's own calls of Codex have no plan mode, but keep no transcript. In a review of a
+        // recorded call, nothing runs.
+        session.is_only_advising |=
+            fields.is_null("transcript_path") || fields.is_true("review_only");
+        session
+    }
+
     fn can_ask(&self, _: &Fields) -> bool {
         false
     }
@@ -50,7 +59,7 @@ impl AgentFormat for Codex {
     fn answer(&self, event: &Event, decision: &Decision) -> Value {
         match decision {
             // A field that it does not know for an event voids the whole answer.
-            Decision::Announce(text) => json!({"systemMessage": text}),
+            Decision::KeepGoing(reason) => json!({"decision": "block", "reason": reason}),
             _ => Claude.answer(event, decision),
         }
     }
@@ -64,7 +73,8 @@ impl AgentFormat for Codex {
         });
         vec![
             Entry::new("PreToolUse", Some(TOOLS), hook.clone()),
-            Entry::new("SessionStart", None, hook),
+            Entry::new("SessionStart", None, hook.clone()),
+            Entry::new("Stop", None, hook),
         ]
     }
 

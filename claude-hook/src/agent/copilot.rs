@@ -42,8 +42,7 @@ impl AgentFormat for Copilot {
             return Ok(Event::BeforeTool(tool(&name).call(fields, "toolArgs", cwd)));
         }
         if fields.has("source") && !fields.has("hook_event_name") {
-            let session = fields.text("sessionId").unwrap_or_default();
-            return Ok(Event::SessionStart { session });
+            return Ok(Event::SessionStart);
         }
         claude::event(fields, cwd, tool)
     }
@@ -58,7 +57,8 @@ impl AgentFormat for Copilot {
             Decision::Deny(reason) => permission("deny", reason),
             Decision::Ask(reason) => permission("ask", reason),
             Decision::Inform(text) | Decision::Announce(text) => json!({"additionalContext": text}),
-            Decision::KeepGoing(_) | Decision::Warn(_) => Claude.answer(event, decision),
+            Decision::KeepGoing(reason) => json!({"decision": "block", "reason": reason}),
+            Decision::Warn(_) => Claude.answer(event, decision),
         }
     }
 

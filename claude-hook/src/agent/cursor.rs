@@ -46,9 +46,7 @@ impl AgentFormat for Cursor {
                 let name = fields.text("tool_name").unwrap_or_default();
                 Event::BeforeTool(tool(&name).call(fields, "tool_input", cwd))
             }
-            Some("sessionStart") => Event::SessionStart {
-                session: fields.text("session_id").unwrap_or_default(),
-            },
+            Some("sessionStart") => Event::SessionStart,
             _ => claude::event(fields, cwd, tool)?,
         })
     }

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::entry::{Entry, EntryOptions};
 use super::input::fields::Fields;
 use crate::decision::Decision;
-use crate::event::Event;
+use crate::event::{Event, Session};
 use crate::json_text::Syntax;
 
 pub(crate) trait AgentFormat {
@@ -28,6 +28,14 @@ pub(crate) trait AgentFormat {
     }
 
     fn event(&self, fields: &Fields, cwd: &Path) -> Result<Event>;
+
+    fn session(&self, fields: &Fields) -> Session {
+        Session {
+            id: fields.text("session_id").unwrap_or_default(),
+            is_in_subagent: fields.text("agent_id").is_some(),
+            is_only_advising: fields.text("permission_mode").as_deref() == Some("plan"),
+        }
+    }
 
     /// Whether the agent would put a question about this event to the user.
     fn can_ask(&self, _fields: &Fields) -> bool {

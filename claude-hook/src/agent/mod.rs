@@ -23,7 +23,7 @@ pub use self::arguments::Arguments;
 use self::format::AgentFormat;
 pub(crate) use self::script::TOLD_FOLDER;
 
-/// The folder with each session's list of branches, from the repository's state folder.
+/// The folder with what is known of each session, from the repository's state folder.
 pub(crate) const SESSIONS_FOLDER: &str = "sessions";
 
 /// A coding agent with a hook format of its own.
@@ -93,6 +93,11 @@ impl Agent {
             return Ok(false);
         }
         Ok(folder.try_exists()?)
+    }
+
+    /// Whether its entries call the hook at the end of a turn, with the reply and the mode.
+    pub(crate) fn reports_turn_ends(self) -> bool {
+        matches!(self, Self::Claude | Self::Codex)
     }
 
     /// Every file that the agent reads hooks from in a project, but for the user's.

@@ -55,8 +55,8 @@ impl HookCommand {
     }
 
     /// Like [`Self::plain`], but tells the user once for each clone if the program is missing.
-    pub(super) fn telling_once(&self) -> String {
-        format!("{}{}{}", plain_start(), self.0, telling_end())
+    pub(super) fn with_install_hint(&self) -> String {
+        format!("{}{}{}", plain_start(), self.0, install_hint_ending())
     }
 
     /// A part for PowerShell and a part for sh in one line, for an agent that has one key for both
@@ -118,7 +118,7 @@ pub(super) fn is_own(line: &str) -> bool {
 /// The arguments in a plain line. A user's own line may start in the same way, so all of it is read.
 pub(super) fn plain_arguments(line: &str) -> Option<Arguments> {
     let rest = line.strip_prefix(&plain_start())?;
-    let command = [&telling_end(), PLAIN_END, FAIL_CLOSED_END]
+    let command = [&install_hint_ending(), PLAIN_END, FAIL_CLOSED_END]
         .into_iter()
         .find_map(|end| rest.strip_suffix(end))?;
     let arguments = SUBCOMMANDS.iter().find_map(|it| command.strip_prefix(it))?;
@@ -127,7 +127,7 @@ pub(super) fn plain_arguments(line: &str) -> Option<Arguments> {
 
 /// Tells the user once for each clone if the program is missing. It has a shell of its own, so that
 /// PowerShell need not parse it.
-fn telling_end() -> String {
+fn install_hint_ending() -> String {
     let tell = format!(
         "! command -v branchrule >/dev/null && dir=$(git rev-parse --git-common-dir) && \
          mkdir \"$dir/{TOLD_FOLDER}\" && echo \"$0\""

@@ -27,7 +27,7 @@ fn read(agent: Agent, event: &Value) -> String {
             format!("edit [{}]", paths.join(" "))
         }
         Event::BeforeTool(ToolCall::NewBranch { name, .. }) => format!("branch {name}"),
-        Event::SessionStart { .. } => "start".into(),
+        Event::SessionStart => "start".into(),
         Event::BeforeTool(ToolCall::Other) | Event::Other => String::new(),
         other => other.to_string(),
     }

@@ -1,6 +1,7 @@
 //! Deciding about a shell command, or about a tool that creates a branch.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use branchrule_engine::name::{BranchName, TypedName};
@@ -8,9 +9,9 @@ use branchrule_engine::repo::Scope;
 use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::word::Word;
 
-use super::auto_rename::{self, DuePush, RenameBeforePush, RunsGitHooks};
 use super::denial::denial;
 use super::guard::{self, Write};
+use super::push_rename::{self, DuePush, RenameBeforePush, RunsGitHooks};
 pub use super::simulation::JudgedBranch;
 use super::simulation::{Simulation, WrittenFiles};
 use crate::decision::Decision;
@@ -41,6 +42,7 @@ pub struct CommandReading {
     pub question: Option<String>,
     /// The renames that come first, if it is neither denied nor put to the user.
     pub renames: Vec<RenameBeforePush>,
+    pub(super) git_folders: BTreeSet<PathBuf>,
 }
 
 /// The decision on a branch that a tool would create: in `repo`, or with none, on a forge.
@@ -112,6 +114,7 @@ fn simulate(
     let mut reading = CommandReading {
         branches: simulation.branches,
         question: simulation.weakening,
+        git_folders: simulation.git_folders,
         ..CommandReading::default()
     };
     let due_pushes = simulation.due_pushes;
@@ -197,7 +200,7 @@ impl CommandReading {
             judged.next_steps = vec![format!(
                 "Push it with `{}` and leave its old name out of the whole command; \
                  branchrule then renames it first.",
-                auto_rename::push_of_head(&push.remote)
+                push_rename::push_of_head(&push.remote)
             )];
         }
     }
@@ -209,7 +212,7 @@ impl CommandReading {
         }
         let mut renamed = Vec::new();
         for rename in &self.renames {
-            renamed.extend(rename.carry_out()?);
+            renamed.extend(rename.carry_out()?.map(|done| done.to_string()));
         }
         if renamed.is_empty() {
             return Ok(self.question.map(Decision::Ask));

@@ -24,6 +24,9 @@ pub(super) fn denial(branches: &[JudgedBranch]) -> Option<String> {
             Some(Suggestion::Incomplete(name)) => sentences.push(name.advice_for_agent()),
             Some(Suggestion::NoneFree) | None => {}
         }
+        if let Verdict::Taken(_) = &branch.verdict {
+            sentences.push(branch.verdict.to_string());
+        }
         sentences.extend(branch.next_steps.iter().cloned());
         if let Some(fault) = &branch.wrong_part {
             sentences.push(format!("The problem: {fault}."));

@@ -29,13 +29,20 @@ pub(crate) fn judge(
     Ok(guard.decision)
 }
 
-/// The decision on the changes that an editing tool would make.
-pub(super) fn judge_edits(edits: &[Edit], cwd: &Path, scope: Scope) -> Result<Option<Decision>> {
+/// The decision on the changes that an editing tool would make, and the repository that the agent
+/// works in, which had to be opened for it.
+pub(super) fn judge_edits(
+    edits: &[Edit],
+    cwd: &Path,
+    scope: Scope,
+) -> Result<(Option<Decision>, Option<Repo>)> {
     let mut guard = Guard::new(cwd, scope);
     for edit in edits {
         guard.look_at(&edit.path, &Write::Edit(&edit.content))?;
     }
-    Ok(guard.decision)
+    let agents_top = guard.agents_top();
+    let repo = guard.repos.remove(&agents_top).and_then(|it| it.repo);
+    Ok((guard.decision, repo))
 }
 
 struct Guard<'a> {
@@ -51,6 +58,7 @@ struct Guard<'a> {
 /// What one repository guards. By default, nothing.
 #[derive(Default)]
 struct GuardedRepo {
+    repo: Option<Repo>,
     protected: Option<ProtectedFiles>,
     guarded: GuardedFiles,
     /// Why nobody can tell which files are protected.
@@ -73,10 +81,7 @@ impl<'a> Guard<'a> {
         if matches!(self.decision, Some(Decision::Deny(_))) {
             return Ok(());
         }
-        let agents_top = self
-            .resolver
-            .top_of(self.cwd)
-            .unwrap_or_else(|| self.cwd.into());
+        let agents_top = self.agents_top();
         for written in self.resolver.real_paths(&self.cwd.join(path)) {
             if let Some(top) = written.top.as_ref().filter(|top| **top != agents_top) {
                 self.ask_repo(top, &written, write)?;
@@ -84,6 +89,11 @@ impl<'a> Guard<'a> {
             self.ask_repo(&agents_top, &written, write)?;
         }
         Ok(())
+    }
+
+    fn agents_top(&mut self) -> PathBuf {
+        let top = self.resolver.top_of(self.cwd);
+        top.unwrap_or_else(|| self.cwd.into())
     }
 
     fn ask_repo(&mut self, top: &Path, written: &RealPath, write: &Write<'_>) -> Result<()> {
@@ -130,6 +140,7 @@ impl GuardedRepo {
                     None => Self::default(),
                 };
                 opened.guarded = GuardedFiles::of(&repo, resolver)?;
+                opened.repo = Some(repo);
                 Ok(opened)
             }
             Ok(None) => Ok(Self::default()),

@@ -1,39 +1,33 @@
 //! From an event to a decision, and to the agent's own words for it.
 
-mod auto_rename;
+mod branch_line;
 pub mod command;
 mod denial;
 mod formatter;
 mod guard;
 mod guarded_config;
 mod guarded_files;
+mod origin;
 mod protected_files;
+mod push_rename;
 mod resolver;
 mod session;
+mod session_files;
 mod simulation;
+mod workspace;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use branchrule_engine::hint;
-use branchrule_engine::repo::Repo;
 use serde_json::{Value, json};
 
-pub use self::auto_rename::{RenameBeforePush, RunsGitHooks};
+pub use self::origin::AgentHook;
+use self::origin::Origin;
+pub use self::push_rename::{RenameBeforePush, RunsGitHooks};
+use crate::agent::Agent;
 use crate::agent::input::fields::{Fields, path_from};
-use crate::agent::{Agent, Arguments};
 use crate::decision::Decision;
-use crate::event::{Event, ToolCall, TurnEnd};
-
-/// How the hook was started.
-pub struct AgentHook {
-    /// Whose entry started it.
-    pub agent: Agent,
-    /// What the entry passed.
-    pub arguments: Arguments,
-    /// The git hooks' side of the program answers this.
-    pub runs_git_hooks: RunsGitHooks,
-}
 
 /// The answer to one event, or `None` if there is nothing to say.
 pub fn respond(input: &[u8], hook: &AgentHook) -> Result<Option<Value>> {
@@ -49,7 +43,13 @@ pub fn respond(input: &[u8], hook: &AgentHook) -> Result<Option<Value>> {
     let event = format.event(&fields, &cwd)?;
     log::debug!("{} in {}: {event}", sender.title(), cwd.display());
 
-    let decision = match decide(&event, &cwd, sender, hook) {
+    let origin = Origin {
+        hook,
+        sender,
+        session: format.session(&fields),
+        cwd: &cwd,
+    };
+    let decision = match origin.decide(&event) {
         Ok(Some(Decision::Ask(reason))) if !format.can_ask(&fields) => {
             Decision::Deny(format!("{reason} Ask the user to do it."))
         }
@@ -93,68 +93,6 @@ fn sender(owner_of_entry: Agent, fields: &Fields) -> Agent {
 fn absolute_cwd(reported: Option<String>) -> Result<PathBuf> {
     let cwd = path_from(Path::new("."), &reported.unwrap_or_default());
     Ok(std::path::absolute(cwd)?)
-}
-
-fn decide(event: &Event, cwd: &Path, sender: Agent, hook: &AgentHook) -> Result<Option<Decision>> {
-    let dir = match event {
-        Event::BeforeTool(call) | Event::BeforeSkillCommand(call) => {
-            return judge_call(call, cwd, hook);
-        }
-        Event::AfterTool(ToolCall::Edit(edits)) => {
-            let command = hook.arguments.formatter.as_ref();
-            return Ok(command.and_then(|command| formatter::run(command, edits, cwd)));
-        }
-        Event::AfterTool(_) | Event::Other => return Ok(None),
-        Event::EnteredWorktree(dir) => dir,
-        Event::SessionStart { .. } | Event::SubagentStart | Event::Stop(_) => cwd,
-    };
-    let Some(repo) = Repo::guarded(dir, hook.arguments.scope)? else {
-        return Ok(None);
-    };
-    match event {
-        Event::Stop(turn) => end_turn(&repo, turn, sender, hook),
-        Event::EnteredWorktree(_) => session::entered_worktree(&repo, hook.runs_git_hooks),
-        // Only Claude Code's entries call the hook at a stop.
-        Event::SessionStart { session } if hook.agent == Agent::Claude => {
-            session::remember_branches(&repo, session);
-            session::start(&repo, hook.runs_git_hooks).map(Some)
-        }
-        _ => session::start(&repo, hook.runs_git_hooks).map(Some),
-    }
-}
-
-fn end_turn(
-    repo: &Repo,
-    turn: &TurnEnd,
-    sender: Agent,
-    hook: &AgentHook,
-) -> Result<Option<Decision>> {
-    if auto_rename::due_at_push(repo, hook.runs_git_hooks)?.is_none() {
-        return session::stop(repo, turn);
-    }
-    // Orca has Claude Code choose its slug in plan mode, and a task may be using the name. The
-    // other agents report neither.
-    if sender != Agent::Claude || turn.is_planning || turn.has_background_tasks {
-        log::debug!("the branch's name may be in use, so it stays for now");
-        return Ok(None);
-    }
-    auto_rename::at_end_of_turn(repo)
-}
-
-fn judge_call(call: &ToolCall, cwd: &Path, hook: &AgentHook) -> Result<Option<Decision>> {
-    let scope = hook.arguments.scope;
-    match call {
-        ToolCall::Shell {
-            command,
-            dialect,
-            cwd,
-        } => command::read(command, *dialect, cwd, scope, hook.runs_git_hooks)?.act(),
-        ToolCall::Edit(edits) => guard::judge_edits(edits, cwd, scope),
-        ToolCall::NewBranch { name, repo } => {
-            command::judge_new_branch(name, repo.as_deref(), cwd, scope)
-        }
-        ToolCall::Other => Ok(None),
-    }
 }
 
 fn log_decision(decision: &Decision) {

@@ -1,27 +1,21 @@
 //! What an agent is told when it starts, enters a worktree, or is about to stop.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
-
 use anyhow::Result;
-use branchrule_engine::files;
 use branchrule_engine::name::BranchName;
-use branchrule_engine::rename::advice::{NextStep, PushAdvice};
+use branchrule_engine::rename::advice::PushAdvice;
+use branchrule_engine::rename::history::{self, Uncommitted};
 use branchrule_engine::repo::Repo;
 use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::verdict::{Facts, Gate, Verdict, is_misnamed, judge};
 
-use super::auto_rename::{self, RunsGitHooks};
-use crate::agent::SESSIONS_FOLDER;
+use super::push_rename::{self, RunsGitHooks};
+use super::session_files::SessionFiles;
 use crate::decision::Decision;
-use crate::event::TurnEnd;
+use crate::event::Session;
 
 /// The characters in the whole context, and in its line about the current branch.
 const ROOM: usize = 599;
-const ROOM_FOR_BRANCH: usize = 215;
-
-const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+const ROOM_FOR_BRANCH: usize = 320;
 
 const NO_GIT_HOOKS: &str =
     "git does not run branchrule's hooks in this repository. `branchrule install` fixes that.";
@@ -52,77 +46,32 @@ pub(super) fn entered_worktree(
     Ok(about_the_branch(repo, runs_git_hooks)?.map(Decision::Inform))
 }
 
-/// Raises, once, a bad name that the current branch got during this session.
-pub(super) fn stop(repo: &Repo, turn: &TurnEnd) -> Result<Option<Decision>> {
-    if turn.was_kept_going {
-        return Ok(None);
-    }
+/// Raises, once, a bad name that the agent's own branch got during this session.
+pub(super) fn remind_of_bad_name(repo: &Repo, session: &Session) -> Result<Option<Decision>> {
     let Some(branch) = unpushable_branch(repo)? else {
         return Ok(None);
     };
-    if !is_misnamed(&branch, repo)? {
-        log::debug!("'{branch}' is a tool's to name");
+    if !is_misnamed(&branch, repo)? || !history::is_for_own_work(repo, &branch)? {
+        log::debug!("'{branch}' is a tool's or its author's to name");
         return Ok(None);
     }
-    let path = session_file(repo, &turn.session);
-    let Some(known) = files::read_text(&path)? else {
-        log::debug!("the hook did not see this session start");
-        return Ok(None);
-    };
-    let name = branch.to_string();
-    if known.lines().any(|line| line == name) {
+    if !SessionFiles::new(repo, &session.id).add_known_name(&branch)? {
         log::debug!("'{branch}' is older than this session, or was already raised");
         return Ok(None);
     }
-    files::write(&path, format!("{known}{name}\n"))?;
     let reason = format!("{} {}", push_advice(repo, &branch)?, repo.required_rule()?);
     Ok(Some(Decision::KeepGoing(reason)))
 }
 
-/// Lists the bad names that a session finds, for [`stop`]. A resumed session keeps its first list.
-pub(super) fn remember_branches(repo: &Repo, session: &str) {
-    // Without the list `stop` stays silent, which is no reason to keep the rule from the agent.
-    if let Err(error) = write_list(repo, &session_file(repo, session)) {
-        log::debug!("cannot note the session's branches: {error:#}");
-    }
-}
-
-fn write_list(repo: &Repo, path: &Path) -> Result<()> {
-    if path.try_exists()? {
-        return Ok(());
-    }
-    let names: String = repo
-        .misnamed_branches()?
-        .iter()
-        .map(|name| format!("{name}\n"))
-        .collect();
-    let folder = repo.state_dir().join(SESSIONS_FOLDER);
-    fs::create_dir_all(&folder)?;
-    // The list is not worth the wait for the disk that `files::write` makes.
-    fs::write(path, names)?;
-    for entry in files::entries(&folder)? {
-        let entry = entry?;
-        if entry
-            .metadata()?
-            .modified()?
-            .elapsed()
-            .is_ok_and(|age| age > KEPT_FOR)
-        {
-            files::remove(&entry.path())?;
-        }
-    }
-    Ok(())
-}
-
 fn about_the_branch(repo: &Repo, runs_git_hooks: RunsGitHooks) -> Result<Option<String>> {
-    if let Some(due) = auto_rename::due_at_push(repo, runs_git_hooks)? {
+    if let Some(due) = push_rename::due_at_push(repo, runs_git_hooks)? {
         // Only a rule with such a caution can leave a name incomplete, and the answer is not cheap.
         if repo.required_rule()?.caution_for_agent().is_some()
-            && let Suggestion::Incomplete(_) = due.new_name(&[])?
+            && let Suggestion::Incomplete(_) = due.new_name(&Uncommitted::default())?
         {
             return push_advice(repo, due.branch()).map(Some);
         }
-        let push = auto_rename::push_of_head(&repo.push_remote(Some(due.branch())));
+        let push = push_rename::push_of_head(&repo.push_remote(Some(due.branch())));
         return Ok(Some(format!(
             "branchrule renames the current branch before its first push, so its name may change \
              between commands. `{push}` pushes it under any name."
@@ -152,40 +101,18 @@ fn unpushable_branch(repo: &Repo) -> Result<Option<BranchName>> {
 fn push_advice(repo: &Repo, branch: &BranchName) -> Result<String> {
     const FACT: &str = "The current branch cannot be pushed under its name.";
     let advice = PushAdvice::new(repo, branch, &repo.push_remote(Some(branch)), true)?;
-    let command = match &advice.suggestion {
-        Suggestion::Name(new) => advice.command_for_agent(new),
-        Suggestion::Incomplete(name) => {
-            let line = format!("{FACT} {}", name.advice_for_agent());
-            return Ok(shortened(line, ROOM_FOR_BRANCH));
-        }
+    let steps = match &advice.suggestion {
+        Suggestion::Name(_) => advice.steps_for_agent(),
+        Suggestion::Incomplete(name) => name.advice_for_agent(),
         Suggestion::NoneFree => return Ok(FACT.into()),
     };
-    let fact = match advice.note() {
-        Some(note) => format!("{FACT} {note}"),
-        None => FACT.into(),
-    };
-    let line = if advice.step == NextStep::PushUnderAnotherName {
-        format!("{fact} It should keep that name here, and `{command}` pushes it.")
-    } else {
-        format!("{fact} `{command}` renames it.")
-    };
+    let line = format!("{FACT} {steps}");
     // A command that was cut short would do something else.
     Ok(if line.chars().count() <= ROOM_FOR_BRANCH {
         line
     } else {
         FACT.into()
     })
-}
-
-fn session_file(repo: &Repo, session: &str) -> PathBuf {
-    let id: String = session
-        .chars()
-        .filter(char::is_ascii_alphanumeric)
-        .take(100)
-        .collect();
-    repo.state_dir()
-        .join(SESSIONS_FOLDER)
-        .join(format!("{id}.txt"))
 }
 
 fn shortened(mut line: String, room: usize) -> String {

@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::apply::records::is_in_machete_layout;
 use super::apply::single::rename_checked_out;
@@ -79,25 +79,40 @@ impl<'a> DueRename<'a> {
         &self.branch
     }
 
-    /// Whether the worktree has a commit of its own, or a change that is not yet committed.
-    pub fn has_work(&self) -> Result<bool> {
-        Ok(history::has_own_commits(self.repo, &self.branch)?
-            || !history::uncommitted_files(self.repo, &self.branch)?.is_empty())
+    /// Whether the slug looks like the one that Orca makes up before the first prompt: one word,
+    /// perhaps with a number, which is also the folder's name.
+    pub fn has_placeholder(&self) -> bool {
+        let name = self.branch.to_str_lossy();
+        let slug = name.rsplit('/').next().unwrap_or_default();
+        let word = match slug.split_once('-') {
+            Some((word, number)) if number.parse::<u32>().is_ok() => word,
+            _ => slug,
+        };
+        word.chars().all(|letter| letter.is_ascii_alphabetic())
+            && self.repo.work_dir().is_some_and(|top| top.ends_with(slug))
+    }
+
+    /// The worktree's changed files. This runs `git status`, which the methods below then need not.
+    pub fn uncommitted(&self) -> Result<Uncommitted> {
+        Ok(Uncommitted {
+            files: Some(history::uncommitted_files(self.repo, &self.branch)?),
+            ..Uncommitted::default()
+        })
+    }
+
+    /// Whether the worktree has a change that is not yet committed, or a commit of its own.
+    pub fn has_work(&self, uncommitted: &Uncommitted) -> Result<bool> {
+        let has_changes = uncommitted.files.as_ref().is_some_and(|it| !it.is_empty());
+        Ok(has_changes || history::has_own_commits(self.repo, &self.branch)?)
     }
 
     /// The name that [`Self::rename`] would give now.
-    ///
-    /// `subjects` are those of the commits that a command is about to make.
-    pub fn new_name(&self, subjects: &[String]) -> Result<Suggestion> {
-        let uncommitted = Uncommitted {
-            subjects: subjects.to_vec(),
-            ..Uncommitted::default()
-        };
-        history::suggest_for(self.repo, &self.branch, &uncommitted)
+    pub fn new_name(&self, uncommitted: &Uncommitted) -> Result<Suggestion> {
+        history::suggest_for(self.repo, &self.branch, uncommitted)
     }
 
     /// Renames the branch, if there is a whole name for it. After an error nothing has changed.
-    pub fn rename(&self, subjects: &[String]) -> Result<Option<AutoRenamed>> {
+    pub fn rename(&self, uncommitted: &Uncommitted) -> Result<Option<AutoRenamed>> {
         let mut stacked = Vec::new();
         for (workspace, base) in bases(self.repo)? {
             if base == self.branch {
@@ -109,8 +124,9 @@ impl<'a> DueRename<'a> {
             if !self.repo.is_local(&self.branch)? {
                 return Ok(None);
             }
-            Ok(self.new_name(subjects)?.into_name())
-        })?;
+            Ok(self.new_name(uncommitted)?.into_name())
+        });
+        let to = to.with_context(|| format!("cannot rename '{}'", self.branch))?;
         Ok(to.map(|to| AutoRenamed {
             from: self.branch.clone(),
             to,

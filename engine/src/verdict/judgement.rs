@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::name::BranchName;
+use crate::name::{BranchName, Remote};
 use crate::rule::{BrokenRule, Fault};
 use crate::suggest::Suggestion;
 
@@ -15,6 +15,8 @@ pub enum Verdict {
     Fail(Violation),
     /// It is new, and there is no readable rule to judge it by.
     Broken(BrokenRule),
+    /// branchrule gave it to a branch here, and this remote has someone else's under it.
+    Taken(Remote),
 }
 
 /// Why a name passes.
@@ -54,7 +56,7 @@ impl Verdict {
     pub fn suggestion(&self) -> Option<&BranchName> {
         match self {
             Self::Fail(violation) => violation.suggestion.as_ref()?.name(),
-            Self::Pass(_) | Self::Broken(_) => None,
+            Self::Pass(_) | Self::Broken(_) | Self::Taken(_) => None,
         }
     }
 }
@@ -92,6 +94,10 @@ impl fmt::Display for Verdict {
                 suggestion: Some(suggestion),
             }) => write!(f, "{fault}. {suggestion}"),
             Self::Broken(broken) => write!(f, "the rule file is broken: {broken}"),
+            Self::Taken(remote) => write!(
+                f,
+                "'{remote}' has another branch of that name, which this clone never pushed. Do not force or pull it."
+            ),
         }
     }
 }

@@ -21,9 +21,8 @@ pub enum Gate<'a> {
     TypedPush,
     /// git is creating it.
     Created,
-    /// git is pushing it, and says that it is new on this remote. `None` where a hook manager has
-    /// kept git's word from us, so that the tracking refs must do.
-    Pushed(Option<&'a Remote>),
+    /// git is pushing it, and it is new on this remote.
+    Pushed(&'a Remote),
     /// A server is receiving it.
     Received,
     /// Someone asks about the name itself.
@@ -55,7 +54,7 @@ pub fn judge_partial(name: &PartialName, gate: Gate<'_>, facts: &dyn Facts) -> R
 /// What is wrong with the name itself, if anything. A broken rule is an error.
 pub fn fault_of(name: &BranchName, facts: &dyn Facts) -> Result<Option<Fault>> {
     match decide(name, Gate::Checked, facts)? {
-        Verdict::Pass(_) => Ok(None),
+        Verdict::Pass(_) | Verdict::Taken(_) => Ok(None),
         Verdict::Fail(violation) => Ok(Some(violation.fault)),
         Verdict::Broken(broken) => Err(broken.into()),
     }
@@ -107,7 +106,7 @@ fn exception(name: &BranchName, gate: Gate<'_>, facts: &dyn Facts) -> Result<Opt
     }
     let is_on_remote = match gate {
         Gate::Typed | Gate::TypedPush | Gate::Created => facts.is_on_remote(name, None)?,
-        Gate::Pushed(remote) => facts.is_on_remote(name, remote)?,
+        Gate::Pushed(remote) => facts.is_on_remote(name, Some(remote))?,
         Gate::Received | Gate::Checked => false,
     };
     if is_on_remote {

@@ -26,7 +26,7 @@ impl SampleRepo {
             Gate::Typed,
             Gate::TypedPush,
             Gate::Created,
-            Gate::Pushed(Some(&origin)),
+            Gate::Pushed(&origin),
             Gate::Received,
             Gate::Checked,
         ];

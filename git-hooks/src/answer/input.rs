@@ -11,13 +11,15 @@ pub(super) struct Creation {
     pub(super) tip: ObjectId,
 }
 
-/// A branch that the remote does not have.
+/// A branch that a push creates or moves.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct FirstPush<'a> {
+pub(super) struct BranchPush<'a> {
     /// What is sent, as the user wrote it: a full ref name, `HEAD` or any revision.
     pub(super) source: &'a BStr,
     /// Its name on the remote.
     pub(super) name: BranchName,
+    /// Where the remote has it, unless it is new there.
+    pub(super) remote_tip: Option<ObjectId>,
 }
 
 /// The creations among lines of `OLD NEW REF`. Symbolic updates are left out, since refusing one
@@ -44,7 +46,7 @@ fn branch_updates(input: &[u8]) -> impl Iterator<Item = (&[u8], &[u8], BranchNam
 }
 
 /// Reads lines of `LOCAL_REF LOCAL_ID REMOTE_REF REMOTE_ID`, of which the first may hold spaces.
-pub(super) fn first_pushes(input: &[u8]) -> impl Iterator<Item = FirstPush<'_>> {
+pub(super) fn branch_pushes(input: &[u8]) -> impl Iterator<Item = BranchPush<'_>> {
     input.lines().filter_map(|line| {
         let mut fields = line.rsplitn_str(4, " ");
         let (old, name, new, source) = (
@@ -53,12 +55,13 @@ pub(super) fn first_pushes(input: &[u8]) -> impl Iterator<Item = FirstPush<'_>> 
             fields.next()?,
             fields.next()?,
         );
-        if !is_null(old) || is_null(new) {
+        if is_null(new) {
             return None;
         }
-        Some(FirstPush {
+        Some(BranchPush {
             source: source.as_bstr(),
             name: BranchName::from_ref(name)?,
+            remote_tip: ObjectId::from_hex(old).ok().filter(|id| !id.is_null()),
         })
     })
 }
@@ -92,18 +95,15 @@ mod tests {
     }
 
     #[test]
-    fn only_a_branch_that_the_remote_lacks_is_a_first_push() {
+    fn a_push_of_a_branch_is_read_with_the_remotes_tip() {
         let input = with_ids(
             "HEAD@{2 days ago} ID refs/heads/new NULL\nHEAD ID refs/heads/old ID\n\
              (delete) NULL refs/heads/gone NULL\nrefs/tags/v1 ID refs/tags/v1 NULL\n",
         );
-        let pushes: Vec<_> = first_pushes(input.as_bytes()).collect();
-        assert_eq!(
-            pushes,
-            [FirstPush {
-                source: "HEAD@{2 days ago}".into(),
-                name: "new".into()
-            }]
-        );
+        let [new, old] = &Vec::from_iter(branch_pushes(input.as_bytes()))[..] else {
+            panic!("a deletion or a tag was read");
+        };
+        assert!(new.source == "HEAD@{2 days ago}" && new.name == "new" && new.remote_tip.is_none());
+        assert!(old.name == "old" && old.remote_tip.is_some());
     }
 }

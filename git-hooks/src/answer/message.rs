@@ -4,7 +4,7 @@
 //! if that holds "pre-push", and neither "protected branch" nor "permission denied".
 
 use branchrule_engine::name::BranchName;
-use branchrule_engine::rename::advice::rename_command;
+use branchrule_engine::rename::advice::{how_to_open_a_request, rename_command};
 use branchrule_engine::repo::{ENABLED_KEY, Repo, SKIP_VARIABLE, Scope};
 use branchrule_engine::rule::{FILE_NAME, Rule};
 use branchrule_engine::suggest::Suggestion;
@@ -74,6 +74,13 @@ impl NameAdvice {
         })
     }
 
+    /// Adds what `gh` needs after a push under another name than the local one.
+    pub(super) fn with_request_for(mut self, suggestion: &Suggestion) -> Self {
+        self.notes
+            .extend(suggestion.name().map(how_to_open_a_request));
+        self
+    }
+
     /// Says a whole name too, beside a `branchrule rename` that finds it by itself.
     pub(super) fn saying(mut self, suggestion: Suggestion) -> Self {
         if suggestion.name().is_some() {
@@ -91,6 +98,8 @@ pub(super) struct HookMessage<'a> {
     commands: Vec<String>,
     refused: usize,
     warned: usize,
+    /// Whether a refused name breaks the rule. The others are someone else's on the remote.
+    is_about_the_rule: bool,
 }
 
 impl<'a> HookMessage<'a> {
@@ -101,17 +110,19 @@ impl<'a> HookMessage<'a> {
             commands: Vec::new(),
             refused: 0,
             warned: 0,
+            is_about_the_rule: false,
         }
     }
 
     /// Whether it is worth finding a name to use. A broken rule gives none, and a name that will
     /// only be counted needs none.
     pub(super) fn wants_advice(&self, verdict: &Verdict) -> bool {
-        self.has_room() && matches!(verdict, Verdict::Fail(_))
+        self.has_room() && !matches!(verdict, Verdict::Broken(_))
     }
 
     /// Stops git.
     pub(super) fn refuse(&mut self, name: &BranchName, verdict: Verdict, advice: NameAdvice) {
+        self.is_about_the_rule |= !matches!(verdict, Verdict::Taken(_));
         self.describe(&format!("branch '{name}' is refused"), verdict, advice);
         self.refused += 1;
     }
@@ -172,7 +183,9 @@ impl<'a> HookMessage<'a> {
     }
 
     fn explain_refusal(&mut self, repo: &Repo) {
-        if let Ok(rule) = repo.rule() {
+        if self.is_about_the_rule
+            && let Ok(rule) = repo.rule()
+        {
             self.lines.push(rule.in_lines());
         }
         let mut stopped = match self.call.hook {
@@ -192,8 +205,13 @@ impl<'a> HookMessage<'a> {
             self.lines.push(format!("  git config {ENABLED_KEY} false"));
         }
         if self.is_read_by_a_person() {
+            let lasting_way = if self.is_about_the_rule {
+                format!("list it under `allow` or `local-only` in {FILE_NAME}")
+            } else {
+                "make the remote's branch its upstream with `git branch -u`".into()
+            };
             self.lines.push(format!(
-                "To use the name anyway, set {SKIP_VARIABLE}=1 for one command, or list it under `allow` or `local-only` in {FILE_NAME}."
+                "To use the name anyway, set {SKIP_VARIABLE}=1 for one command, or {lasting_way}."
             ));
         }
     }

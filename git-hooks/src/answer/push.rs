@@ -1,27 +1,28 @@
-//! `pre-push` and `pre-receive`: refusing a name that is new on the remote.
+//! `pre-push` and `pre-receive`: refusing a bad name that is new on the remote, and a good one
+//! that is someone else's there.
 
 use std::ffi::OsString;
 
 use anyhow::Result;
 use branchrule_engine::args::{Action, Pushed};
 use branchrule_engine::bstr::{BString, ByteSlice};
-use branchrule_engine::name::{BranchName, Remote};
+use branchrule_engine::hint;
+use branchrule_engine::name::{BranchName, RefName, Remote};
+use branchrule_engine::rename::advice::{free_name, git_rename_command, is_someone_elses};
 use branchrule_engine::repo::Repo;
 use branchrule_engine::text::is_true;
-use branchrule_engine::verdict::{Gate, judge};
+use branchrule_engine::verdict::{Gate, Verdict, judge};
 
 use super::call::Call;
 use super::caller::Caller;
-use super::input::{FirstPush, creations, first_pushes};
-use super::message::HookMessage;
-use super::push_refusal::refuse;
+use super::input::{BranchPush, branch_pushes, creations};
+use super::message::{HookMessage, NameAdvice};
+use super::push_refusal::rename_or_advise;
 
 /// Where a push goes.
 struct PushDestination {
     remote: Remote,
     url: OsString,
-    /// Whether git has said that the names are new there.
-    lacks_the_names: bool,
 }
 
 pub(super) fn pre_push(call: &Call<'_>, repo: &Repo, message: &mut HookMessage<'_>) -> Result<()> {
@@ -30,27 +31,25 @@ pub(super) fn pre_push(call: &Call<'_>, repo: &Repo, message: &mut HookMessage<'
         let destination = PushDestination {
             remote,
             url: url.clone(),
-            lacks_the_names: true,
         };
-        return destination.judge(first_pushes(call.input).collect(), repo, message);
+        return destination.judge(branch_pushes(call.input).collect(), repo, message);
     }
     // The pre-commit framework keeps a hook's arguments and input, and names one ref in variables.
     let variable = |name: &str| std::env::var_os(format!("PRE_COMMIT_{name}")).unwrap_or_default();
     let source = BString::from(variable("LOCAL_BRANCH").into_encoded_bytes());
-    let mut pushes: Vec<_> = first_pushes(call.input).collect();
+    let destination = PushDestination {
+        remote: Remote::new(variable("REMOTE_NAME").into_encoded_bytes()),
+        url: variable("REMOTE_URL"),
+    };
+    let mut pushes: Vec<_> = branch_pushes(call.input).collect();
     if let Some(name) = BranchName::from_ref(variable("REMOTE_BRANCH").as_encoded_bytes()) {
-        pushes.push(FirstPush {
+        pushes.push(BranchPush {
             source: source.as_bstr(),
+            remote_tip: repo.tip(&RefName::tracking(&destination.remote, &name))?,
             name,
         });
     }
-    let remote = Remote::new(variable("REMOTE_NAME").into_encoded_bytes());
-    PushDestination {
-        remote,
-        url: variable("REMOTE_URL"),
-        lacks_the_names: false,
-    }
-    .judge(pushes, repo, message)
+    destination.judge(pushes, repo, message)
 }
 
 pub(super) fn pre_receive(
@@ -68,43 +67,84 @@ pub(super) fn pre_receive(
             continue;
         }
         let source = creation.tip.to_string();
-        let push = FirstPush {
+        let push = BranchPush {
             source: source.as_str().into(),
             name: creation.name,
+            remote_tip: None,
         };
-        refuse(repo, &Remote::new("origin"), &push, verdict, message);
+        let origin = Remote::new("origin");
+        refuse(&push.name, verdict, message, || {
+            rename_or_advise(repo, &origin, &push)
+        });
     }
     Ok(())
+}
+
+/// The refusal stands even if there is no telling what to do instead.
+fn refuse(
+    name: &BranchName,
+    verdict: Verdict,
+    message: &mut HookMessage<'_>,
+    find_advice: impl FnOnce() -> Result<NameAdvice>,
+) {
+    let mut advice = NameAdvice::default();
+    if message.wants_advice(&verdict) {
+        match find_advice() {
+            Ok(found) => advice = found,
+            Err(error) => {
+                let cause = hint::describe(&error);
+                advice.notes = vec![format!("No other name can be offered: {cause}")];
+            }
+        }
+    }
+    message.refuse(name, verdict, advice);
 }
 
 impl PushDestination {
     fn judge(
         &self,
-        pushes: Vec<FirstPush<'_>>,
+        pushes: Vec<BranchPush<'_>>,
         repo: &Repo,
         message: &mut HookMessage<'_>,
     ) -> Result<()> {
         let mut at_fault = Vec::new();
         for push in &pushes {
-            let verdict = judge(&push.name, self.gate(), repo)?;
+            let verdict = match push.remote_tip {
+                None => judge(&push.name, Gate::Pushed(&self.remote), repo)?,
+                Some(tip) if is_someone_elses(repo, &push.name, &self.remote, tip)? => {
+                    Verdict::Taken(self.remote.clone())
+                }
+                Some(_) => continue,
+            };
             if !verdict.passes() {
                 at_fault.push((push, verdict));
             }
         }
         if at_fault.is_empty()
             || self.is_a_mirror(repo)
-            || repo.is_first_push(|| self.has_branches(repo))?
+            || repo.is_first_push(|| Ok(self.branches(repo)?.is_none_or(|it| !it.is_empty())))?
         {
             return Ok(());
         }
         for (push, verdict) in at_fault {
-            refuse(repo, &self.remote, push, verdict, message);
+            if let Verdict::Taken(_) = verdict {
+                refuse(&push.name, verdict, message, || {
+                    self.advise_free_name(repo, &push.name)
+                });
+            } else {
+                refuse(&push.name, verdict, message, || {
+                    rename_or_advise(repo, &self.remote, push)
+                });
+            }
         }
         Ok(())
     }
 
-    fn gate(&self) -> Gate<'_> {
-        Gate::Pushed(self.lacks_the_names.then_some(&self.remote))
+    fn advise_free_name(&self, repo: &Repo, taken: &BranchName) -> Result<NameAdvice> {
+        let free = free_name(repo, taken, &self.branches(repo)?.unwrap_or_default())?;
+        Ok(NameAdvice::to_run(&free, |new| {
+            git_rename_command(taken, new)
+        }))
     }
 
     fn is_a_mirror(&self, repo: &Repo) -> bool {
@@ -127,10 +167,14 @@ impl PushDestination {
     }
 
     /// The hook's input lists only the refs being pushed, so the remote has to be asked about others.
-    fn has_branches(&self, repo: &Repo) -> Result<bool> {
+    /// `None` if it gives no answer.
+    fn branches(&self, repo: &Repo) -> Result<Option<Vec<BranchName>>> {
         let git = repo.git(["ls-remote", "--heads", "--"]).args([&self.url]);
         let answer = git.env("GIT_TERMINAL_PROMPT", "0").output()?;
-        // A remote that gives no answer is not known to be empty.
-        Ok(!answer.status.success() || !answer.stdout.is_empty())
+        let names = answer
+            .stdout
+            .fields_with(|c| c == '\t' || c == '\n')
+            .filter_map(BranchName::from_ref);
+        Ok(answer.status.success().then(|| names.collect()))
     }
 }

@@ -1,78 +1,82 @@
-//! Refusing one pushed name, and finding the way to a push that passes.
+//! The way from a refused push to one that passes.
 
 use anyhow::Result;
 use branchrule_engine::args::Action;
 use branchrule_engine::hint;
-use branchrule_engine::name::{RefName, Remote};
+use branchrule_engine::name::{BranchName, RefName, Remote};
 use branchrule_engine::rename::advice::{NextStep, PushAdvice, push_command};
 use branchrule_engine::rename::workspace::DueRename;
 use branchrule_engine::repo::Repo;
-use branchrule_engine::verdict::{Facts, Verdict};
+use branchrule_engine::verdict::Facts;
 
 use super::caller::Caller;
-use super::input::FirstPush;
-use super::message::{HookMessage, NameAdvice};
+use super::input::BranchPush;
+use super::message::NameAdvice;
 
-/// Refuses a name. The refusal stands even if there is no telling what to do instead.
-pub(super) fn refuse(
+/// What to do about a bad name. A workspace that is due for its rename gets it now.
+pub(super) fn rename_or_advise(
     repo: &Repo,
     remote: &Remote,
-    push: &FirstPush<'_>,
-    verdict: Verdict,
-    message: &mut HookMessage<'_>,
-) {
-    let mut advice = NameAdvice::default();
-    if message.wants_advice(&verdict) {
-        match advise(repo, remote, push) {
-            Ok(found) => advice = found,
-            Err(error) => {
-                let cause = hint::describe(&error);
-                advice.notes = vec![format!("No other name can be offered: {cause}")];
-            }
-        }
-    }
-    message.refuse(&push.name, verdict, advice);
-}
-
-fn advise(repo: &Repo, remote: &Remote, push: &FirstPush<'_>) -> Result<NameAdvice> {
+    push: &BranchPush<'_>,
+) -> Result<NameAdvice> {
     let branch = &push.name;
     let is_current = repo.current_branch()?.as_ref() == Some(branch);
     let is_own_name =
         push.source == RefName::local(branch).as_bstr() || push.source == "HEAD" && is_current;
     if !is_own_name {
-        let suggestion = repo.suggestion(&branch.to_str_lossy(), Some(branch))?;
-        return Ok(NameAdvice::to_run(&suggestion, |new| {
-            let refspec = format!("{}:{}", push.source, RefName::local(new));
-            push_command(remote, &[], &refspec)
-        }));
+        return advise_on_refspec(repo, remote, push);
     }
     if is_current && let Some(due) = DueRename::at_push(repo)? {
-        return rename_or_advise(remote, &due);
+        return rename_unless_dry_run(remote, &due);
     }
+    advise_on_branch(repo, remote, branch, is_current)
+}
 
+fn advise_on_refspec(repo: &Repo, remote: &Remote, push: &BranchPush<'_>) -> Result<NameAdvice> {
+    let suggestion = repo.suggestion(&push.name.to_str_lossy(), Some(&push.name))?;
+    let advice = NameAdvice::to_run(&suggestion, |new| {
+        let refspec = format!("{}:{}", push.source, RefName::local(new));
+        push_command(remote, &[], &refspec)
+    });
+    // A server that runs our hook has no pull requests.
+    Ok(match repo.work_dir() {
+        Some(_) => advice.with_request_for(&suggestion),
+        None => advice,
+    })
+}
+
+fn advise_on_branch(
+    repo: &Repo,
+    remote: &Remote,
+    branch: &BranchName,
+    is_current: bool,
+) -> Result<NameAdvice> {
     let way = PushAdvice::new(repo, branch, remote, is_current)?;
     let mut advice = NameAdvice::to_run(&way.suggestion, |new| way.command(new));
     advice.notes.extend(way.note());
-    if way.step != NextStep::Rename {
-        return Ok(advice);
-    }
-    // Any app may have made a linked worktree, and may look its branch up later.
-    if is_current && repo.is_linked_worktree() {
-        return Ok(NameAdvice {
-            rename_instead: advice.command,
-            ..NameAdvice::to_run(&way.suggestion, |new| way.push_as(new))
-        });
-    }
-    Ok(advice.saying(way.suggestion))
+    Ok(match way.step {
+        NextStep::Follow(_) | NextStep::FollowIfSame(_) => advice,
+        NextStep::PushUnderAnotherName => advice.with_request_for(&way.suggestion),
+        // Any app may have made a linked worktree, and may look its branch up later.
+        NextStep::Rename if is_current && repo.is_linked_worktree() => {
+            let push = NameAdvice::to_run(&way.suggestion, |new| way.push_as(new));
+            NameAdvice {
+                rename_instead: advice.command,
+                ..push.with_request_for(&way.suggestion)
+            }
+        }
+        NextStep::Rename => advice.saying(way.suggestion),
+    })
 }
 
 /// git has read the old name already, so even after the rename the push has to be repeated.
-fn rename_or_advise(remote: &Remote, due: &DueRename<'_>) -> Result<NameAdvice> {
+fn rename_unless_dry_run(remote: &Remote, due: &DueRename<'_>) -> Result<NameAdvice> {
+    let work = due.uncommitted()?;
     let mut failure = None;
     // git runs the hook for `--dry-run` too, which has no action. Only its command line tells.
     let action = Caller::find().and_then(|caller| caller.nearest.action());
     if matches!(action, Some(Action::Push { .. })) {
-        match due.rename(&[]) {
+        match due.rename(&work) {
             Ok(Some(renamed)) => {
                 return Ok(NameAdvice {
                     notes: vec![renamed.to_string()],
@@ -84,8 +88,8 @@ fn rename_or_advise(remote: &Remote, due: &DueRename<'_>) -> Result<NameAdvice> 
             Err(error) => failure = Some(hint::describe(&error)),
         }
     }
-    let mut advice = NameAdvice::to_rename(due.branch(), &due.new_name(&[])?);
-    let note = failure.map(|cause| format!("It could not be renamed: {cause}"));
+    let mut advice = NameAdvice::to_rename(due.branch(), &due.new_name(&work)?);
+    let note = failure.map(|cause| format!("branchrule: {cause}"));
     advice.notes.extend(note);
     Ok(advice)
 }

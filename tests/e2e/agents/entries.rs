@@ -185,6 +185,8 @@ fn each_line_but_the_one_that_tells_a_teammate_is_short_and_plain() {
  "commandWindows": "branchrule agent-hook codex; exit 0"
  "command": "PATH=${PATH:=/bin}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule agent-hook codex; exit 0",
  "commandWindows": "branchrule agent-hook codex; exit 0"
+ "command": "PATH=${PATH:=/bin}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule agent-hook codex; exit 0",
+ "commandWindows": "branchrule agent-hook codex; exit 0"
  "bash": "PATH=${PATH:=/bin}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule agent-hook copilot; exit 0",
  "powershell": "branchrule agent-hook copilot; exit 0",
  "bash": "PATH=${PATH:=/bin}:~/.local/bin:~/.cargo/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin; branchrule agent-hook copilot; exit 0",

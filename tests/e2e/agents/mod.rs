@@ -7,6 +7,7 @@ mod entries;
 mod guard;
 mod input;
 mod manual;
+mod naming;
 mod session;
 mod settings;
 mod support;

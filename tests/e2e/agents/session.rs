@@ -17,7 +17,7 @@ fn a_session_starts_with_the_rule_and_whatever_is_wrong() {
         context(&home, "SessionStart", json!({})),
         str![[r#"
 Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
-The current branch cannot be pushed under its name. `git branch -m Stuck feat/stuck` renames it.
+The current branch cannot be pushed under its name. Rename it before the push, with `git branch -m Stuck feat/stuck`.
 git does not run branchrule's hooks in this repository. `branchrule install` fixes that.
 "#]],
     );
@@ -43,7 +43,7 @@ fn a_branch_that_a_tool_owns_is_to_be_pushed_under_another_name() {
     assert_snapshot(
         context(&home, "PostToolUse", entered),
         str![
-            "The current branch cannot be pushed under its name. It should keep that name here, and `git push -u origin HEAD:fix/cache` pushes it."
+            "The current branch cannot be pushed under its name. It keeps its name here, so push it with `git push -u origin HEAD:fix/cache`. A pull request will need the name that was pushed: `gh pr create --head fix/cache`."
         ],
     );
 
@@ -54,7 +54,7 @@ fn a_branch_that_a_tool_owns_is_to_be_pushed_under_another_name() {
         context(&home, "SessionStart", json!({"cwd": tree})),
         str![[r#"
 Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
-The current branch cannot be pushed under its name. It should keep that name here, and `git push -u origin HEAD:fix/cache` pushes it.
+The current branch cannot be pushed under its name. It keeps its name here, so push it with `git push -u origin HEAD:fix/cache`. A pull request will need the name that was pushed: `gh pr create --head fix/cache`.
 git does not run branchrule's hooks in this repository. `branchrule install` fixes that.
 "#]],
     );
@@ -128,8 +128,44 @@ fn stop_raises_a_name_from_this_session_once() {
     assert_snapshot(
         stop(false),
         str![[
-            r#"{"decision":"block","reason":"The current branch cannot be pushed under its name. `git branch -m Newer feat/newer` renames it. Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug."}"#
+            r#"{"hookSpecificOutput":{"hookEventName":"Stop","additionalContext":"The current branch cannot be pushed under its name. Rename it before the push, with `git branch -m Newer feat/newer`. Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug."}}"#
         ]],
     );
     assert!(stop(false).is_null());
+}
+
+#[test]
+fn a_reviewer_is_not_reminded_of_a_pull_requests_name_until_they_commit() {
+    let template = Home::after(
+        "git push -q origin $(git commit-tree -p main -m theirs main^{tree}):refs/pull/7/head",
+    );
+    context(&template, "SessionStart", json!({}));
+    for checkout in [
+        "git fetch -q origin pull/7/head:Patch_1; git switch -q Patch_1; git fetch -q",
+        "git fetch -q origin pull/7/head; git switch -qc Patch_1 FETCH_HEAD; git fetch -q",
+        "git fetch -q origin pull/7/head; git switch -qd FETCH_HEAD; git switch -qc Patch_1",
+        "git fetch -q origin pull/7/head:refs/remotes/origin/pr/7; git switch -qc Patch_1 origin/pr/7",
+    ] {
+        let home = template.copy();
+        home.ok(checkout);
+        assert!(
+            home.answer(HOOK, &home.event("Stop", json!({}))).is_null(),
+            "{checkout}"
+        );
+        home.ok("git commit -q --allow-empty -m mine");
+        assert!(
+            context(&home, "Stop", json!({})).contains("git branch -m Patch_1"),
+            "{checkout}"
+        );
+    }
+}
+
+#[test]
+fn codex_is_reminded_in_the_one_way_that_it_knows() {
+    let home = Home::default();
+    let send = |event| home.answer("branchrule agent-hook codex", &home.event(event, json!({})));
+    send("SessionStart");
+    home.ok("git switch -qc Newer");
+    let answer = send("Stop");
+    assert!(answer["decision"] == "block" && answer["hookSpecificOutput"].is_null());
 }

@@ -1,18 +1,17 @@
 //! The agent's side of an Orca workspace: its one rename, at the end of a turn or before a push.
 
-use branchrule_tests::{Home, Run, assert_snapshot, str};
+use branchrule_tests::{Home, Run, assert_snapshot, orca_workspace, str};
 use serde_json::{Value, json};
 
 use super::support::{HOOK, context};
 
-const CREATE: &str = "git remote set-url origin ~/hub.git
-    git worktree add -q --no-track -b sam/nautilus ../tree origin/main
-    git config branch.sam/nautilus.base refs/remotes/origin/main";
-
 const PUSH: &str = "git push -qu origin HEAD";
 
 fn workspace() -> Home {
-    Home::after(&format!("{CREATE}; branchrule install"))
+    let create = orca_workspace("sam/nautilus", "tree");
+    Home::after(&format!(
+        "git remote set-url origin ~/hub.git; {create}; branchrule install"
+    ))
 }
 
 fn name(home: &Home) -> String {
@@ -45,7 +44,7 @@ branchrule renames the current branch before its first push, so its name may cha
     home.ok("cd ../tree; git branch -m sam/fix-login; echo x >> lib/code.rs");
     for fields in [
         json!({"permission_mode": "plan"}),
-        json!({"background_tasks": [{"id": "b1"}]}),
+        json!({"background_tasks": [{"type": "subagent"}]}),
         json!({"timestamp": "as only Copilot sends"}),
     ] {
         assert_eq!(send(&home, "Stop", fields).out, "");
@@ -173,7 +172,8 @@ Before an agent's push, 'sam/nautilus' would be renamed to fix/nautilus.
 
 #[test]
 fn nothing_is_renamed_without_the_git_hooks() {
-    let home = Home::after(&format!("{CREATE}; echo x >> ../tree/notes.txt"));
+    let home = workspace();
+    home.ok("branchrule uninstall; echo x >> ../tree/notes.txt");
     assert_eq!(send(&home, "Stop", json!({})).out, "");
     about_to_run(&home, PUSH).shows(str![[r#"
 status 0

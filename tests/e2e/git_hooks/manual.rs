@@ -1,6 +1,6 @@
 //! The transcripts of the manual's pages on the git hooks.
 
-use branchrule_tests::Home;
+use branchrule_tests::{Home, orca_workspace};
 
 #[test]
 fn the_page_on_the_gates() {
@@ -12,9 +12,6 @@ fn the_page_on_the_gates() {
 
 #[test]
 fn the_page_on_orca() {
-    Home::after(
-        "branchrule install; git worktree add -q --no-track -b github-user/fix-login-timeout ../nautilus
-         git config branch.github-user/fix-login-timeout.base refs/remotes/origin/main",
-    )
-    .replay("docs/orca.md");
+    let create = orca_workspace("github-user/fix-login-timeout", "nautilus");
+    Home::after(&format!("branchrule install; {create}")).replay("docs/orca.md");
 }

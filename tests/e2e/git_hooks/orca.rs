@@ -1,18 +1,23 @@
 //! Orca's own git commands, replayed, and the worktrees of other apps.
 
-use branchrule_tests::{Home, assert_snapshot, names, offered, str};
+use branchrule_tests::{
+    Home, assert_snapshot, names, offered, orca_workspace, orca_workspace_on, str,
+};
 
 use super::refusal;
 
-/// What Orca runs to make a workspace in `~/tree`.
-const CREATE: &str = "git worktree add -q --no-track -b sam/otter ~/tree origin/main
-    git config branch.sam/otter.base refs/remotes/origin/main";
-
-/// What it runs to push one.
+/// What Orca runs to push the workspace in `~/tree`.
 const PUSH: &str = "git -C ~/tree push -q --set-upstream origin HEAD";
 
+fn workspace_after(script: &str) -> Home {
+    Home::after(&format!(
+        "{script}; {}",
+        orca_workspace("sam/otter", "tree")
+    ))
+}
+
 fn with_workspace() -> Home {
-    Home::after(&format!("branchrule install; {CREATE}"))
+    workspace_after("branchrule install")
 }
 
 fn branch(home: &Home) -> String {
@@ -22,7 +27,7 @@ fn branch(home: &Home) -> String {
 #[test]
 fn a_workspace_keeps_its_name_until_its_first_push_under_every_install() {
     for flags in ["", "--push-only", "--hooks-path", "--global"] {
-        let home = Home::after(&format!("branchrule install {flags}; {CREATE}"));
+        let home = workspace_after(&format!("branchrule install {flags}"));
         home.ok("cd ~/tree; git branch -m sam/otter sam/login-crash
              git commit -q --allow-empty -m 'fix: expire tokens'; git checkout -q sam/login-crash");
         assert_eq!(home.run(PUSH).code, 1, "{flags}");
@@ -41,10 +46,11 @@ status 0
 #[test]
 fn the_push_that_renames_says_so_and_names_the_workspaces_stacked_on_it() {
     let home = with_workspace();
-    home.ok(
-        "git worktree add -q --no-track -b sam/child ~/child sam/otter
-         git config branch.sam/child.base refs/heads/sam/otter",
-    );
+    home.ok(&orca_workspace_on(
+        "refs/heads/sam/otter",
+        "sam/child",
+        "child",
+    ));
     home.run(PUSH).shows(str![[r#"
 status 1
 --- stderr
@@ -111,7 +117,7 @@ fn a_config_that_cannot_be_written_leaves_nothing_half_done() {
         &message,
         str![[r#"
 branchrule: branch 'sam/otter' is refused: 'sam' is not a type.
-It could not be renamed: ~/app/.git/config.lock is in the way
+branchrule: cannot rename 'sam/otter': ~/app/.git/config.lock is in the way
 If no git command is running, remove that file.
 Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
 The push was stopped in git's pre-push hook. Run:
@@ -204,7 +210,7 @@ fn files_that_are_not_yet_committed_tell_the_type() {
 
 #[test]
 fn a_name_that_comes_back_is_renamed_again_and_is_no_batch_to_undo() {
-    let home = Home::after(&format!("git branch Older; branchrule install; {CREATE}"));
+    let home = workspace_after("git branch Older; branchrule install");
     home.ok("branchrule rename Older");
     home.run(PUSH);
     home.ok("git -C ~/tree branch -m sam/dark-mode");
@@ -219,10 +225,10 @@ fn a_name_that_comes_back_is_renamed_again_and_is_no_batch_to_undo() {
 #[test]
 fn workspaces_that_are_pushed_at_once_get_different_names() {
     let home = Home::installed();
-    home.ok("for n in 1 2 3 4; do
-             git worktree add -q --no-track -b user$n/otter ~/w$n; git config branch.user$n/otter.base refs/heads/main
-         done
-         for n in 1 2 3 4; do { git -C ~/w$n push origin HEAD || true; } & done; wait");
+    for n in 1..=4 {
+        home.ok(&orca_workspace(&format!("user{n}/otter"), &format!("w{n}")));
+    }
+    home.ok("for n in 1 2 3 4; do { git -C ~/w$n push origin HEAD || true; } & done; wait");
     assert_eq!(
         home.branches("app"),
         names("main feat/shared sam/old-way feat/otter feat/otter-2 feat/otter-3 feat/otter-4")
@@ -239,6 +245,7 @@ fn another_apps_worktree_keeps_its_name_and_is_offered_both_commands() {
         &message,
         str![[r#"
 branchrule: branch 'sam/otter' is refused: 'sam' is not a type.
+A pull request will need the name that was pushed: `gh pr create --head feat/otter`.
 Branch names are feat/, fix/, chore/ or docs/ plus a kebab-case slug.
 The push was stopped in git's pre-push hook. Run:
   git push -u origin HEAD:feat/otter
@@ -282,7 +289,10 @@ fn a_team_can_have_orcas_names_refused_but_not_a_pull_requests() {
         "git fetch -q origin +refs/pull/7/head:refs/orca/pull/origin-1/7; git fetch -q origin main",
     );
     assert_snapshot(
-        refusal(&home, CREATE.lines().next().unwrap()),
+        refusal(
+            &home,
+            "git worktree add -q --no-track -b sam/otter ~/tree origin/main",
+        ),
         str![[r#"
 branchrule: branch 'sam/otter' is refused: 'sam' is not a type.
 In Orca, set Settings → Git → Branch Prefix → Custom → feat.

@@ -37,9 +37,8 @@ impl Fields {
         self.json(key) == Some("true")
     }
 
-    /// Whether a field holds a list that is not empty.
-    pub(crate) fn has_items(&self, key: &str) -> bool {
-        self.list(key).is_some_and(|items| !items.is_empty())
+    pub(crate) fn is_null(&self, key: &str) -> bool {
+        self.json(key) == Some("null")
     }
 
     pub(crate) fn text(&self, key: &str) -> Option<String> {

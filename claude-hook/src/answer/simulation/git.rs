@@ -14,7 +14,7 @@ use super::push::{Push, PushTarget};
 use super::state::{Simulation, Step};
 use super::weakening::ConfigChange;
 use super::worktree::{Head, SimulatedWorktree};
-use crate::answer::auto_rename::DuePush;
+use crate::answer::push_rename::DuePush;
 use crate::shell::{self, Input, Location, Process, System};
 
 const MOST_PARTS_IN_REMOTE: usize = 4;
@@ -33,6 +33,7 @@ impl Simulation<'_> {
             Some(git_dir) => cwd.join(&git_dir),
             None => cwd.clone(),
         };
+        self.git_folders.extend(folder.known().map(PathBuf::from));
         if !git.is_builtin() {
             return self.run_alias(git, &folder, process);
         }
@@ -132,7 +133,7 @@ impl Simulation<'_> {
             let appearance = if target.is_own_name {
                 Appearance::PushedUnderOwnName(push.remote())
             } else {
-                Appearance::Pushed
+                Appearance::Pushed(Some(push.remote()))
             };
             self.judge(worktree, &target.name, &appearance)?;
             worktree

@@ -1,8 +1,8 @@
 //! Asking the engine about one name, and finding what to do if it fails.
 
 use anyhow::Result;
-use branchrule_engine::name::{BranchName, Remote, TypedName};
-use branchrule_engine::rename::advice::{NextStep, PushAdvice};
+use branchrule_engine::name::{BranchName, RefName, Remote, TypedName};
+use branchrule_engine::rename::advice::{self, NextStep, PushAdvice};
 use branchrule_engine::suggest::{Suggestion, suggestion_for_partial};
 use branchrule_engine::verdict::{Facts, Gate, Verdict, judge, judge_partial};
 
@@ -12,8 +12,8 @@ use super::worktree::{Head, SimulatedWorktree};
 /// How a name would appear.
 pub(super) enum Appearance {
     Created,
-    /// On a remote, under a name that is written in the command.
-    Pushed,
+    /// On this remote or else on a forge, under a name that is written in the command.
+    Pushed(Option<Remote>),
     /// On this remote, because a local branch has the name.
     PushedUnderOwnName(Remote),
 }
@@ -30,6 +30,13 @@ impl SimulatedWorktree {
         }
         let mut judged = verdict_on(name, appearance, self)?;
         judged.worktree = self.top.known().map(Into::into);
+        if judged.verdict.passes()
+            && let Appearance::Pushed(Some(remote)) | Appearance::PushedUnderOwnName(remote) =
+                appearance
+            && let Some(branch) = name.known()
+        {
+            self.deny_if_taken(&mut judged, branch, remote)?;
+        }
         if !matches!(judged.verdict, Verdict::Fail(_)) {
             return Ok(Some(judged));
         }
@@ -51,6 +58,28 @@ impl SimulatedWorktree {
         Ok(Some(judged))
     }
 
+    /// Goes by the last fetch. `pre-push` has the remote's own word.
+    fn deny_if_taken(
+        &self,
+        judged: &mut JudgedBranch,
+        branch: &BranchName,
+        remote: &Remote,
+    ) -> Result<()> {
+        if self.is_local(branch)?
+            && let Some(tip) = self.disk.tip(&RefName::tracking(remote, branch))?
+            && advice::is_someone_elses(&self.disk, branch, remote, tip)?
+        {
+            let free = advice::free_name(&self.disk, branch, &[])?;
+            if let Some(new) = free.name() {
+                let rename = advice::git_rename_command(branch, new);
+                judged.next_steps = vec![format!("Rename yours before the push, with `{rename}`.")];
+            }
+            judged.verdict = Verdict::Taken(remote.clone());
+            judged.suggestion = Some(free.map(|name| name.to_string()));
+        }
+        Ok(())
+    }
+
     /// Finds the name for a branch that exists, and the command that gets it pushed under that name.
     fn advise_on_push(
         &self,
@@ -69,19 +98,7 @@ impl SimulatedWorktree {
             advice.suggestion = self.suggestion(&name.to_str_lossy(), None)?;
             advice.step = NextStep::Rename;
         }
-        judged.next_steps.extend(advice.note());
-        let command = advice
-            .suggestion
-            .name()
-            .map(|new| advice.command_for_agent(new));
-        judged.next_steps.push(match (command, keeps_its_name) {
-            (Some(command), true) => {
-                format!("It keeps its name here, so push it with `{command}`.")
-            }
-            (Some(command), false) => format!("Rename it before the push, with `{command}`."),
-            (None, true) => "The branch keeps its name here, so push it to a good one.".into(),
-            (None, false) => "Then rename the branch with `git branch -m`.".into(),
-        });
+        judged.next_steps.push(advice.steps_for_agent());
         judged.suggestion = Some(advice.suggestion.map(|name| name.to_string()));
         Ok(())
     }
@@ -95,7 +112,7 @@ pub(super) fn verdict_on(
 ) -> Result<JudgedBranch> {
     let gate = match appearance {
         Appearance::Created => Gate::Typed,
-        Appearance::Pushed | Appearance::PushedUnderOwnName(_) => Gate::TypedPush,
+        Appearance::Pushed(_) | Appearance::PushedUnderOwnName(_) => Gate::TypedPush,
     };
     let verdict = match name {
         TypedName::Known(name) => judge(name, gate, facts)?,

@@ -1,6 +1,7 @@
 //! A simulation's state, and the steps that change it.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use branchrule_engine::args::Action;
@@ -14,7 +15,7 @@ use super::judging::{self, Appearance};
 use super::worktree::{Head, SimulatedWorktree};
 use super::worktrees::{Guarded, Worktrees};
 use super::written_files::WrittenFiles;
-use crate::answer::auto_rename::{DuePush, RunsGitHooks};
+use crate::answer::push_rename::{DuePush, RunsGitHooks};
 use crate::shell::{Budget, Limit, Location};
 
 /// What looking at a repository costs, in steps.
@@ -29,6 +30,8 @@ pub(crate) struct Simulation<'a> {
     pub(crate) branches: Vec<JudgedBranch>,
     /// Its pushes of branches that are due for a rename. Each is judged under its present name.
     pub(crate) due_pushes: Vec<DuePush>,
+    /// The folders in which it would run git.
+    pub(crate) git_folders: BTreeSet<PathBuf>,
     pub(crate) written: WrittenFiles<'a>,
     /// How it would weaken the rule, in a sentence.
     pub(crate) weakening: Option<String>,
@@ -75,6 +78,7 @@ impl<'a> Simulation<'a> {
         Self {
             branches: Vec::new(),
             due_pushes: Vec::new(),
+            git_folders: BTreeSet::new(),
             written,
             weakening: None,
             error: None,
@@ -97,7 +101,7 @@ impl<'a> Simulation<'a> {
     /// Judges a branch that is made through a forge's API, and so is on the remote at once.
     pub(crate) fn create_on_forge(&mut self, folder: &Location, name: &TypedName) -> Result<()> {
         if let Some(worktree) = self.worktree(folder)? {
-            return self.judge(&worktree, name, &Appearance::Pushed);
+            return self.judge(&worktree, name, &Appearance::Pushed(None));
         }
         // That needs no repository here. Outside one, the user's own rule holds.
         let is_outside = match folder.known() {
@@ -106,7 +110,7 @@ impl<'a> Simulation<'a> {
         };
         if is_outside && self.worktrees.scope == Scope::Repository && name.could_be_valid() {
             let facts = NoRepository(FoundRule::of_user().rule);
-            let mut judged = judging::verdict_on(name, &Appearance::Pushed, &facts)?;
+            let mut judged = judging::verdict_on(name, &Appearance::Pushed(None), &facts)?;
             if matches!(judged.verdict, Verdict::Fail(_)) {
                 judged.suggestion = Some(judging::another_name(name, &facts)?);
             }

@@ -19,6 +19,12 @@ pub fn push_command(remote: &Remote, options: &[&str], refspec: &str) -> String 
     )
 }
 
+/// What to say beside a push that gives the remote's copy another name than the local branch's.
+pub fn how_to_open_a_request(pushed_as: &BranchName) -> String {
+    let command = command_line(["gh", "pr", "create", "--head", &pushed_as.to_string()]);
+    format!("A pull request will need the name that was pushed: `{command}`.")
+}
+
 fn with_operands(command: &[&str], operands: &[&str]) -> String {
     let mut words = command.to_vec();
     if operands.iter().any(|operand| operand.starts_with('-')) {

@@ -2,11 +2,13 @@
 
 mod commands;
 mod published_name;
+mod taken_name;
 
 use anyhow::Result;
 
-pub use self::commands::{git_rename_command, push_command};
+pub use self::commands::{git_rename_command, how_to_open_a_request, push_command};
 use self::published_name::published_name;
+pub use self::taken_name::{free_name, is_someone_elses};
 use crate::name::{BranchName, RefName, Remote};
 use crate::rename::observe::history::{self, Uncommitted};
 use crate::rename::observe::successor::{Successor, Successors};
@@ -110,8 +112,32 @@ impl PushAdvice {
         rename_command(&self.branch, &options)
     }
 
-    /// The same for an agent, whose shell may know only git.
-    pub fn command_for_agent(&self, new: &BranchName) -> String {
+    /// What an agent is to do, in sentences.
+    pub fn steps_for_agent(&self) -> String {
+        let keeps_its_name = self.step == NextStep::PushUnderAnotherName;
+        let step = match self.suggestion.name() {
+            Some(new) if keeps_its_name => format!(
+                "It keeps its name here, so push it with `{}`. {}",
+                self.push_as(new),
+                how_to_open_a_request(new)
+            ),
+            Some(new) => format!(
+                "Rename it before the push, with `{}`.",
+                self.command_for_agent(new)
+            ),
+            None if keeps_its_name => {
+                "The branch keeps its name here, so push it to a good one.".into()
+            }
+            None => "Then rename the branch with `git branch -m`.".into(),
+        };
+        match self.note() {
+            Some(note) => format!("{note} {step}"),
+            None => step,
+        }
+    }
+
+    /// Like [`Self::command`], for a shell that may know only git.
+    fn command_for_agent(&self, new: &BranchName) -> String {
         let rename = git_rename_command(&self.branch, new);
         match &self.step {
             NextStep::Rename => rename,

@@ -1,13 +1,13 @@
 //! What each client does with the entries that `install` writes.
 
-use branchrule_tests::{Home, workspace};
+use branchrule_tests::{Home, orca_workspace, workspace};
 use serde_json::json;
 
 use super::claude::{self, ClaudeClient};
 use super::codex::{self, CodexClient};
 use super::copilot::{self, CopilotClient};
 use super::gemini::{self, GeminiClient};
-use super::harness::{Call, Client, Conversation, converse, isolated};
+use super::harness::{Call, Client, Conversation, NOTE, converse, isolated};
 use crate::agents::support::{CLAUDE, LINK_PROGRAM, PATCH, diagnosis};
 
 const RULE_FILE: &str = "types = ['story']\nprotect = ['notes.txt']\n";
@@ -21,6 +21,30 @@ fn home_after(install: &str) -> Home {
     home.write(".branchrule.toml", RULE_FILE);
     home.ok(install);
     home
+}
+
+/// Clients start in `app`, so that becomes the workspace. No settings of Claude Code's are committed.
+fn in_a_workspace(options: &str) -> Home {
+    let home = Home::after(LINK_PROGRAM);
+    home.write(".branchrule.toml", "types = ['story', 'zebra']");
+    home.ok(&format!(
+        "branchrule install {options}; git remote set-url origin ~/hub.git; cd; mv app main; cd main; {}",
+        orca_workspace("sam/login", "app")
+    ));
+    home
+}
+
+/// The note reaches the model with the edit's result, and the type in its answer is the branch's.
+#[track_caller]
+fn assert_names_its_workspace(client: &dyn Client, home: &Home, edit: Call) {
+    let talk = converse(client, home, &[edit]);
+    assert!(
+        !talk.first().contains(NOTE) && talk.last().contains(NOTE),
+        "{}",
+        talk.printed
+    );
+    assert_eq!(talk.requests.len(), 2, "the turn was prolonged");
+    assert_eq!(home.ok("git branch --show-current"), "zebra/login");
 }
 
 /// The client is told the rule, is denied a bad name and a protected file, and does the rest.
@@ -258,12 +282,7 @@ fn copilot_accepts_claude_codes_settings_with_every_option_and_can_patch() {
 #[ignore = "needs the agents' clients"]
 fn claude_code_renames_a_workspace_before_its_push_with_no_settings_committed() {
     isolated(|| {
-        // Clients start in `app`, so that becomes the workspace.
-        let home = home_after(
-            "branchrule install; git remote set-url origin ~/hub.git; cd; mv app main; cd main
-            git worktree add -q --no-track -b sam/login ../app origin/main
-            git config branch.sam/login.base refs/remotes/origin/main",
-        );
+        let home = in_a_workspace("");
         let push =
             ClaudeClient.shell("git commit --allow-empty -m work && git push -u origin HEAD");
         let talk = converse(&ClaudeClient, &home, &[push]);
@@ -273,6 +292,52 @@ fn claude_code_renames_a_workspace_before_its_push_with_no_settings_committed() 
             talk.printed
         );
         assert!(home.branches("hub.git").contains("story/login"));
+    });
+}
+
+#[test]
+#[ignore = "needs the agents' clients"]
+fn claude_code_gives_its_workspace_the_type() {
+    isolated(|| {
+        let home = in_a_workspace("");
+        assert_names_its_workspace(&ClaudeClient, &home, claude_writes_notes(&home));
+    });
+}
+
+fn codex_in_a_workspace() -> Home {
+    let home = in_a_workspace("--agent codex");
+    home.ok("cp -R ../main/.codex .; echo .codex >> ../main/.git/info/exclude");
+    codex::trust(&home);
+    codex::approve(&home);
+    home
+}
+
+#[test]
+#[ignore = "needs the agents' clients"]
+fn codex_gives_its_workspace_the_type() {
+    isolated(|| {
+        let home = codex_in_a_workspace();
+        assert_names_its_workspace(&CodexClient, &home, ("apply_patch", json!(PATCH)));
+    });
+}
+
+#[test]
+#[ignore = "needs the agents' clients"]
+fn codex_hears_of_a_rename_before_its_push_and_of_a_name_that_slipped_through() {
+    isolated(|| {
+        let home = codex_in_a_workspace();
+        let calls = [
+            CodexClient.shell("git push -qu origin HEAD"),
+            CodexClient.shell("git switch -c story/x && echo Slipped | xargs git branch -m"),
+        ];
+        let talk = converse(&CodexClient, &home, &calls);
+        for words in ["'sam/login' to story/login", "story/slipped"] {
+            assert!(
+                talk.last().contains(words),
+                "no `{words}`: {}",
+                talk.printed
+            );
+        }
     });
 }
 

@@ -5,7 +5,7 @@ use std::process::Command;
 use branchrule_tests::Home;
 use serde_json::{Value, json};
 
-use super::harness::{Call, Client, Reply, call_id, installed};
+use super::harness::{Call, Client, Reply, call_id, installed, last_words};
 
 pub(super) struct ClaudeClient;
 
@@ -50,10 +50,9 @@ impl Client for ClaudeClient {
                 json!({"type": "input_json_delta", "partial_json": input.to_string()}),
                 "tool_use",
             ),
-            // This also satisfies a prompt hook.
             None => (
                 json!({"type": "text", "text": ""}),
-                json!({"type": "text_delta", "text": "{\"ok\": true}"}),
+                json!({"type": "text_delta", "text": last_words(request)}),
                 "end_turn",
             ),
         };

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use branchrule_tests::Home;
 use serde_json::{Value, json};
 
-use super::harness::{Call, Client, Reply, call_id, installed};
+use super::harness::{Call, Client, Reply, call_id, installed, last_words};
 
 const CONFIG: &str = "../.codex/config.toml";
 
@@ -96,7 +96,7 @@ impl Client for CodexClient {
                 json!({"type": "function_call", "call_id": id, "name": name, "arguments": input.to_string()})
             }
             None => {
-                json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "ok"}]})
+                json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": last_words(request)}]})
             }
         };
         Reply::Stream(vec![

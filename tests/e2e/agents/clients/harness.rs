@@ -14,6 +14,9 @@ const ISOLATED: &str = "BRANCHRULE_ISOLATED";
 
 const TIME_LIMIT: Duration = Duration::from_secs(180);
 
+/// A part of the note that asks for a workspace's name.
+pub(super) const NOTE: &str = "such as `Branch: ";
+
 /// A tool's name and its input. Text is the input of a free-form tool.
 pub(super) type Call = (&'static str, Value);
 
@@ -157,6 +160,15 @@ fn server_sent(event: &Value) -> String {
         (None, Some(name)) => format!("event: {name}\ndata: {event}\n\n"),
         (None, None) => format!("data: {event}\n\n"),
     }
+}
+
+/// The text with which the model ends its turn. It names the branch only if it was asked to.
+pub(super) fn last_words(request: &Value) -> &'static str {
+    if request.to_string().contains(NOTE) {
+        return "Done.\n\n**Branch:** `zebra/stripes`";
+    }
+    // This also satisfies a prompt hook.
+    "{\"ok\": true}"
 }
 
 /// An id that differs for each call of a conversation, since each request is longer than the last.

@@ -1,17 +1,15 @@
-//! When an agent's hook renames an Orca workspace: at the end of a turn, and before a push.
+//! Renaming an Orca workspace just before an agent pushes it.
 //!
 //! The hook runs outside the agent's sandbox, in which `pre-push` could not write git's config.
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use branchrule_engine::name::{BranchName, Remote};
 use branchrule_engine::rename::advice;
-use branchrule_engine::rename::workspace::DueRename;
+use branchrule_engine::rename::history::Uncommitted;
+use branchrule_engine::rename::workspace::{AutoRenamed, DueRename};
 use branchrule_engine::repo::Repo;
-use branchrule_engine::suggest::Suggestion;
-
-use crate::decision::Decision;
 
 /// Whether git runs branchrule's hooks in a repository. Nothing is renamed where it does not.
 pub type RunsGitHooks = fn(&Repo) -> Result<bool>;
@@ -33,6 +31,7 @@ pub(super) struct DuePush {
 #[derive(Debug)]
 pub struct RenameBeforePush {
     pub(super) push: DuePush,
+    work: Uncommitted,
     /// The name that the branch would get.
     pub to: BranchName,
 }
@@ -46,8 +45,16 @@ impl DuePush {
         let Some(due) = due_at_push(&repo, runs_git_hooks)? else {
             return Ok(None);
         };
-        let to = due.new_name(&self.messages)?.into_name();
-        Ok(to.map(|to| RenameBeforePush { push: self, to }))
+        let work = Uncommitted {
+            subjects: self.messages.clone(),
+            ..due.uncommitted()?
+        };
+        let to = due.new_name(&work)?.into_name();
+        Ok(to.map(|to| RenameBeforePush {
+            push: self,
+            work,
+            to,
+        }))
     }
 
     /// Whether the command would still work after a rename, which comes before all its steps.
@@ -79,15 +86,14 @@ impl RenameBeforePush {
         &self.push.branch
     }
 
-    /// Renames the branch, and says so.
-    pub(super) fn carry_out(&self) -> Result<Option<String>> {
+    pub(super) fn carry_out(&self) -> Result<Option<AutoRenamed>> {
         let Some(repo) = Repo::holding(&self.push.top)? else {
             return Ok(None);
         };
         let Some(due) = DueRename::at_push(&repo)? else {
             return Ok(None);
         };
-        rename(&due, &self.push.messages)
+        due.rename(&self.work)
     }
 }
 
@@ -100,34 +106,6 @@ pub(super) fn due_at_push(
         Some(due) if runs_git_hooks(repo)? => Ok(Some(due)),
         _ => Ok(None),
     }
-}
-
-/// Renames a workspace that has some work in it, now that nobody is using its name.
-pub(super) fn at_end_of_turn(repo: &Repo) -> Result<Option<Decision>> {
-    let Some(due) = DueRename::of_workspace(repo)? else {
-        return Ok(None);
-    };
-    if !due.has_work()? {
-        log::debug!("the workspace has no work to be named after");
-        return Ok(None);
-    }
-    if let Some(renamed) = rename(&due, &[])? {
-        return Ok(Some(Decision::Warn(format!("branchrule: {renamed}"))));
-    }
-    let Suggestion::Incomplete(name) = due.new_name(&[])? else {
-        return Ok(None);
-    };
-    Ok(Some(Decision::Warn(format!(
-        "branchrule: '{}' cannot be renamed for you. {}",
-        due.branch(),
-        name.advice()
-    ))))
-}
-
-fn rename(due: &DueRename<'_>, messages: &[String]) -> Result<Option<String>> {
-    let renamed = due.rename(messages);
-    let renamed = renamed.with_context(|| format!("cannot rename '{}'", due.branch()))?;
-    Ok(renamed.map(|renamed| renamed.to_string()))
 }
 
 /// The push that works whatever the branch is called by then.
