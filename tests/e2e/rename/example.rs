@@ -1,6 +1,6 @@
-//! The repository of the manual's examples.
+//! The repository of the manual's examples, and the manual's rehearsal.
 
-use branchrule_tests::Home;
+use branchrule_tests::{Home, blocks};
 
 /// Orca's branches in every state, and in `../kim` a teammate who works on one of them.
 pub(crate) fn manual_example() -> Home {
@@ -17,4 +17,22 @@ pub(crate) fn manual_example() -> Home {
          git worktree add -q ../hooks github-user/add-hooks
          git clone -qb github-user/rate-limits ../hub.git ../kim; git -C ../kim commit -q --allow-empty -m More",
     )
+}
+
+#[test]
+fn the_rehearsal_renames_and_undoes_and_touches_nothing_real() {
+    let home = manual_example();
+    let before = home.state();
+    let [rehearsal] = &blocks("docs/rename.md", "sh")[..] else {
+        panic!("the page has one script");
+    };
+    let screen = home.on_terminal(&format!("set -e\n{rehearsal}"), "y\ny\n");
+    for outcome in [
+        "Renamed 6 branches and deleted 1 branch",
+        "Renamed 6 branches and brought back 1 branch",
+        "All is as it was.",
+    ] {
+        assert!(screen.contains(outcome), "{screen}");
+    }
+    assert_eq!(home.state(), before);
 }
