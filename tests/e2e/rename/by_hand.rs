@@ -31,6 +31,94 @@ branchrule: line 2 is not `OLD NEW` or `OLD :delete`: B
 }
 
 #[test]
+fn all_of_a_plans_mistakes_are_listed_at_once() {
+    let home = Home::after("for name in A B C D E; do git branch $name; done");
+    home.write(
+        "../plan",
+        "A Bad\nB feat/shared\nC\nGhost fix/ghost\nD :remove\nE :delete\nA fix/a\nmain Worse\n",
+    );
+    home.unchanged_by("branchrule rename --yes --plan ../plan")
+        .shows(str![[r#"
+status 2
+--- stderr
+branchrule: there are 9 mistakes:
+  line 3 is not `OLD NEW` or `OLD :delete`: C
+  line 5 is not `OLD NEW` or `OLD :delete`: D :remove
+  'Bad', the new name for 'A', breaks the rule: it has no type
+  'A' is in the plan twice
+  'Worse', the new name for 'main', breaks the rule: it has no type
+  'main' is the default branch
+  there is no branch 'Ghost'
+  'E' cannot be deleted: `:delete` needs --prune
+  'B' cannot move: another branch is in the way of 'feat/shared'
+
+"#]]);
+}
+
+#[test]
+fn two_names_as_for_git_branch_point_to_the_option() {
+    let home = Home::default();
+    home.unchanged_by("branchrule rename sam/old-way fix/new-way")
+        .shows(str![[r#"
+status 2
+--- stderr
+branchrule: there is no branch 'fix/new-way'; to give 'sam/old-way' that name, run: branchrule rename sam/old-way --to fix/new-way
+
+"#]]);
+}
+
+#[test]
+fn the_editor_and_json_show_each_branchs_age_and_subject_as_text() {
+    let home = Home::after(
+        r#"start() {
+             git switch -qc sam/$1 main; echo $1 > $1.rs; git add -A
+             GIT_COMMITTER_DATE="$(($(date +%s) - $2 * 86400)) +0000" git commit -q --cleanup=verbatim -m "$3"
+           }
+           start old 800 'Try it'; start done 3 'fix: done'
+           start odd 100 "$(printf 'fix: \033[2J \302\233 " # x\rsam/old :delete')"
+           git switch -q main; git merge -q --squash sam/done; git commit -qm squash"#,
+    );
+    home.write("../bin/editor", "#!/bin/sh\ncp \"$1\" ~/shown");
+    let json = home.ok("branchrule rename --prune --dry-run --json | grep -e age_days -e subject");
+    assert_snapshot(json, str![[r#"
+"age_days": 100,
+      "subject": "fix: \u001b[2J \u009b \" # x\rsam/old :delete"
+      "age_days": 800,
+      "subject": "Try it"
+      "age_days": 3,
+      "subject": "fix: done"
+      "age_days": 0,
+      "subject": "two"
+      "age_days": 0,
+      "subject": "two"
+"#]]);
+    let screen = home.on_terminal(
+        "NO_COLOR=1 GIT_EDITOR=editor branchrule rename --prune",
+        "e\ny\n",
+    );
+    assert_snapshot(home.read("../shown"), str![[r##"
+# Each line is OLD NEW. Change NEW as you like, or remove the line to leave that branch alone.
+# With --prune, write :delete in place of NEW to delete a branch that is not finished.
+# After each # are the age and subject of the branch's last commit. You will be asked again.
+
+sam/odd  fix/odd   # 3 months ago: fix: \x1b[2J \xc2\x9b " # x\rsam/old :delete
+sam/old  feat/old  # (guessed type) 2 years ago: Try it
+
+# These are finished, so --prune deletes them, whatever NEW says. Remove a line to keep the branch.
+
+sam/done  fix/done  # 3 days ago: fix: done
+
+"##]]);
+    let expected = names("main feat/shared sam/old-way feat/old fix/odd");
+    assert_eq!(home.branches("app"), expected);
+    // What stayed before the edit is still counted.
+    assert!(
+        screen.contains("Renamed 2 branches and deleted 1 branch; 2 stay."),
+        "{screen}"
+    );
+}
+
+#[test]
 fn to_renames_a_good_name_too_and_by_default_the_current_branch() {
     let home = Home::after("git switch -qc feat/typo");
     home.ok(

@@ -3,6 +3,7 @@
 mod backups;
 mod by_hand;
 mod concurrency;
+mod deleting;
 mod example;
 mod faults;
 mod letter_case;
@@ -16,6 +17,7 @@ mod support;
 mod teammates;
 mod undo;
 mod user_hook;
+mod workspaces;
 
 pub(crate) use self::example::manual_example;
 pub(crate) use self::support::{ATTACHED, PUBLISH, assert_attached_moved, plan};

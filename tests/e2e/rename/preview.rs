@@ -1,11 +1,11 @@
 //! What `rename` shows.
 
-use branchrule_tests::{Home, assert_snapshot, str};
+use branchrule_tests::{Home, assert_snapshot, names, str};
 
 use super::support::{PUBLISH, plan};
 
 #[test]
-fn the_preview_ends_with_what_will_happen_and_changes_nothing() {
+fn the_preview_says_what_changes_and_why_the_rest_stays() {
     let home = Home::after(&format!(
         "{PUBLISH}; publish sam/merged; publish sam/forwarded; publish sam/open
          git merge -q sam/forwarded; git merge -q --no-ff --no-edit sam/merged; git push -q
@@ -99,22 +99,41 @@ status 0
 }
 
 #[test]
-fn a_workspace_whose_base_moves_is_pointed_out() {
-    let home = Home::after(
-        "git branch sam/api; git worktree add -q --no-track -b feat/ui ../ui sam/api
-         git config branch.feat/ui.base refs/heads/sam/api",
+fn the_command_that_a_preview_offers_does_what_it_showed() {
+    let home = Home::after("git branch sam/one; git branch kim/two");
+    let offered = |arguments: &str| {
+        let preview = home.ok(&format!("cd ~; branchrule -C app rename {arguments}"));
+        preview.rsplit_once("run: ").unwrap().1.to_owned()
+    };
+    home.ok(&format!("cd ~; {}", offered("-n 'sam/*'")));
+    let expected = names("main feat/shared feat/one kim/two sam/old-way");
+    assert_eq!(home.branches("app"), expected);
+    assert_eq!(
+        offered("'sam/*' --dry-run"),
+        "branchrule -C app rename 'sam/*' --remote --dry-run"
     );
-    home.run("branchrule rename sam/api").shows(str![[r#"
-status 0
---- stdout
-Renamed:
-  sam/api  →  feat/api  guessed type, finished (no commits of its own)
+}
 
-The workspace on 'feat/ui' has 'sam/api' as its base: pick its base again in Orca.
-Renamed 1 branch.
-To take it back: branchrule rename --undo
+#[test]
+fn the_allow_line_accepts_the_branches_that_are_in_review() {
+    let home = Home::after(&format!(
+        "{PUBLISH}; publish sam/one; publish sam/two; git push -q origin sam/one:refs/pull/1/head sam/two:refs/pull/2/head"
+    ));
+    home.write(".branchrule.toml", "allow = ['sam/old-way']");
+    let preview = home.ok("branchrule rename --remote --without-forge --dry-run");
+    let line = preview.lines().find(|line| line.contains("allow = "));
+    home.write(".branchrule.toml", line.unwrap());
+    home.ok("branchrule check --all; ! branchrule check sam/three");
+}
 
-"#]]);
+#[test]
+fn only_a_type_that_nobody_has_named_is_a_guess() {
+    let home = Home::after(
+        "start() { git switch -qc sam/$1 main; git commit -q --allow-empty -m \"$2\"; }
+         start fix-menu Work; start named 'fix: it'; start worded 'Fix the total'; start blank Work",
+    );
+    let preview = home.ok("branchrule rename --dry-run | grep 'guessed type' | awk '{ print $1 }'");
+    assert_eq!(preview, "sam/blank\nsam/worded");
 }
 
 #[test]

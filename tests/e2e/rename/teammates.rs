@@ -85,16 +85,51 @@ fn a_successor_that_is_already_a_local_branch_is_not_numbered() {
 }
 
 #[test]
-fn the_line_for_teammates_clears_their_finished_branches() {
-    {
-        let home = Home::after(&format!(
-            "{PUBLISH}; publish sam/done; git clone -q ../hub.git ../lead; cd ../lead
-             git merge -q --squash origin/sam/done; git commit -qm squash; git push -q
-             branchrule rename --remote --prune sam/done > ../said"
-        ));
-        let said = home.read("../said");
-        let (_, line) = said.trim_end().split_once("teammates: ").unwrap();
-        home.ok(&format!("{line} --yes"));
-        assert_eq!(home.branches("app"), names("main feat/shared sam/old-way"));
-    }
+fn the_line_for_teammates_does_what_the_batch_did_and_no_more() {
+    // In `app`, `sam/own` is finished too, and the forge has deleted it.
+    let home = Home::after(&format!(
+        "{PUBLISH}; for name in done more busy open own; do publish sam/$name; done; publish 'sam/$(id)'
+         git branch sam/idea; git worktree add -q ../busy sam/busy
+         git switch -q sam/more; echo more > more.txt; git add -A; git commit -qm unpushed; git switch -q main
+         git clone -q ../hub.git ../lead; cd ../lead
+         for name in done more busy own '$(id)'; do git merge -q --squash origin/sam/$name; git commit -qm squash; done
+         git push -q origin main :sam/own
+         branchrule rename --remote --prune sam/done sam/more sam/busy sam/open 'sam/$(id)' > ../said"
+    ));
+    let said = home.read("../said");
+    let (_, line) = said.trim_end().split_once("teammates: ").unwrap();
+    let hub = home.branches("hub.git");
+    home.run(&format!("{{ {line} --yes; }} 2> /dev/null"))
+        .shows(str![[r#"
+status 1
+--- stdout
+Renamed:
+  sam/open  →  feat/open  as on origin
+
+Deleted, since the default branch has the work:
+  sam/$(id)  here, squashed or rebased
+  sam/done   here, squashed or rebased
+
+1 branch stays because it has work that the default branch lacks:
+  sam/more
+
+1 branch stays because it is checked out:
+  sam/busy
+To delete it, leave it first
+
+Renamed 1 branch and deleted 2 branches; 2 stay.
+To take it back: branchrule rename --undo
+
+"#]]);
+    let expected = "main feat/shared feat/open sam/old-way sam/more sam/busy sam/own sam/idea";
+    assert_eq!(home.branches("app"), names(expected));
+    assert_eq!(home.branches("hub.git"), hub);
+}
+
+#[test]
+fn a_clone_of_one_branch_follows_by_asking_the_remote() {
+    let home = after_the_leads_rename("sam/login");
+    home.ok("git remote set-branches origin sam/login; branchrule rename --follow --remote --yes");
+    assert_follows(&home, "feat/login");
+    assert!(home.branches("hub.git").contains("sam/old-way"));
 }

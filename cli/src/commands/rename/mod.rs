@@ -12,14 +12,14 @@ use branchrule_engine::files;
 use branchrule_engine::hint::WithHint;
 use branchrule_engine::name::BranchName;
 use branchrule_engine::rename::{
-    self, BranchChoice, Fate, Pattern, Plan, PlanFile, Progress, Published, RenameRequest, Renamer,
-    Resumed, Skip, plan_file,
+    self, BranchChoice, Fate, Pattern, Plan, PlanFile, Published, RenameRequest, Renamer, Resumed,
+    Skip, plan_file,
 };
 use branchrule_engine::repo::Repo;
 use branchrule_engine::text::branches;
 use branchrule_engine::verdict::Facts;
 
-use self::question::UserChoice;
+use self::question::{agree_on, make_plan};
 use self::summary::Tense;
 use crate::output::{self, stderr, stdout};
 use crate::progress::ProgressLine;
@@ -101,7 +101,7 @@ impl RenameArgs {
         if asks {
             // The hooks' own renames must not wait for a person.
             drop(renamer);
-            let Some(agreed) = agree_on(plan, &repo.reopen()?, &request)? else {
+            let Some(agreed) = agree_on(&plan, &repo.reopen()?, &request)? else {
                 stderr("Nothing was renamed.");
                 return Ok(Status::Fine);
             };
@@ -186,59 +186,6 @@ impl RenameArgs {
                 + &summary::summary(plan, tense)
                 + next_steps,
         )
-    }
-}
-
-fn make_plan(repo: &Repo, request: &RenameRequest) -> Result<Plan> {
-    ProgressLine::during(|progress| {
-        progress.doing("Reading the branches");
-        rename::plan(repo, request, progress)
-    })
-}
-
-/// The plan that the user wants, or `None` if they say no.
-fn agree_on(mut plan: Plan, repo: &Repo, request: &RenameRequest) -> Result<Option<Plan>> {
-    let may_edit = matches!(
-        request.selection,
-        BranchChoice::Matching(_) | BranchChoice::Listed(_)
-    );
-    let mut draft = plan_file::render(&plan);
-    while !plan.changes_nothing() {
-        stderr(
-            preview::groups(&plan, repo.rule().ok(), Tense::Will)
-                + &summary::summary(&plan, Tense::Will),
-        );
-        match question::go_ahead(may_edit)? {
-            UserChoice::Yes => break,
-            UserChoice::No => return Ok(None),
-            UserChoice::Edit => match edit_until_valid(&mut draft, repo, request)? {
-                Some(edited) => plan = edited,
-                None => return Ok(None),
-            },
-        }
-    }
-    Ok(Some(plan))
-}
-
-/// After a mistake, nothing is printed that would push it off the screen, and no edit is lost.
-fn edit_until_valid(
-    draft: &mut String,
-    repo: &Repo,
-    request: &RenameRequest,
-) -> Result<Option<Plan>> {
-    loop {
-        *draft = question::edit(repo, draft)?;
-        let request = RenameRequest {
-            selection: BranchChoice::Listed(plan_file::parse(draft)),
-            ..request.clone()
-        };
-        match make_plan(repo, &request) {
-            Ok(plan) => return Ok(Some(plan)),
-            Err(error) => output::error(&error.context("cannot use the edited plan")),
-        }
-        if !question::edit_again()? {
-            return Ok(None);
-        }
     }
 }
 
