@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use branchrule_engine::hint;
-use branchrule_engine::rename::Renamer;
+use branchrule_engine::rename::{Move, Renamer};
 use branchrule_engine::repo::Repo;
 
 use super::push_rename::{self, RunsGitHooks};
@@ -73,17 +73,17 @@ impl Origin<'_> {
         let Some(repo) = &Repo::guarded(self.cwd, self.hook.arguments.scope)? else {
             return Ok(None);
         };
-        if push_rename::due_at_push(repo, self.hook.runs_git_hooks)?.is_none() {
+        let Some(due) = push_rename::due_at_push(repo, self.hook.runs_git_hooks)? else {
             if turn.was_kept_going || self.session.is_only_advising {
                 return Ok(None);
             }
             return session::remind_of_bad_name(repo, &self.session);
-        }
-        if !self.names_its_workspace() || turn.has_background_work {
+        };
+        if !due.is_of_a_workspace() || !self.names_its_workspace() || turn.has_background_work {
             log::debug!("the branch's name may be in use, so it stays for now");
             return Ok(None);
         }
-        workspace::rename_after_turn(repo, &self.session, turn)
+        workspace::rename_after_turn(repo, &due, &self.session, turn)
     }
 
     fn before_tool(&self, call: &ToolCall) -> Result<Option<Decision>> {
@@ -140,16 +140,13 @@ impl Origin<'_> {
 
 /// Clears the locks that a killed rename has left, which stop every commit. Returns what to tell.
 fn clear_killed_renames(folders: impl IntoIterator<Item = impl AsRef<Path>>) -> Option<String> {
-    let mut lines = Vec::new();
+    let mut finished = Vec::new();
     for folder in folders {
         match Renamer::clear_killed(folder.as_ref()) {
-            Ok(finished) => {
-                lines.extend(finished.iter().map(|it| {
-                    format!("branchrule: Renamed the branch '{}' to {}.", it.from, it.to)
-                }))
-            }
+            Ok(moves) => finished.extend(moves),
             Err(error) => return Some(format!("branchrule: {}", hint::describe(&error))),
         }
     }
-    (!lines.is_empty()).then(|| lines.join("\n"))
+    let Move { from, to, .. } = finished.first()?;
+    Some(format!("branchrule: Renamed the branch '{from}' to {to}."))
 }

@@ -13,7 +13,7 @@ use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::verdict::Facts;
 
 use super::branch_line;
-use super::push_rename::RunsGitHooks;
+use super::push_rename::{RunsGitHooks, due_at_push};
 use super::session_files::SessionFiles;
 use crate::decision::Decision;
 use crate::event::{Session, TurnEnd};
@@ -33,8 +33,7 @@ pub(super) fn ask_for_name(
     let files = SessionFiles::new(repo, &session.id);
     if !repo.is_linked_worktree()
         || files.was_asked()
-        || DueRename::of_workspace(repo)?.is_none()
-        || !runs_git_hooks(repo)?
+        || !due_at_push(repo, runs_git_hooks)?.is_some_and(|due| due.is_of_a_workspace())
     {
         return Ok(None);
     }
@@ -45,12 +44,10 @@ pub(super) fn ask_for_name(
 /// Renames a workspace that has some work in it, now that nobody is using its name.
 pub(super) fn rename_after_turn(
     repo: &Repo,
+    due: &DueRename<'_>,
     session: &Session,
     turn: &TurnEnd,
 ) -> Result<Option<Decision>> {
-    let Some(due) = DueRename::of_workspace(repo)? else {
-        return Ok(None);
-    };
     let mut work = due.uncommitted()?;
     if !due.has_work(&work)? {
         log::debug!("the workspace has no work to be named after");
@@ -59,11 +56,11 @@ pub(super) fn rename_after_turn(
     work.proposal = branch_line::read(&turn.reply, repo.required_rule()?);
     let files = SessionFiles::new(repo, &session.id);
     if !due.has_placeholder() || !files.another_started_within(ORCAS_CALL_TAKES)? {
-        return rename(&due, work);
+        return rename(due, work);
     }
     // Orca would drop its slug if the name changed first, and the workspace would get no title.
     let repo = wait_for_orca(repo, due.branch())?;
-    match DueRename::of_workspace(&repo)? {
+    match DueRename::at_push(&repo)? {
         Some(due) => rename(&due, work),
         None => Ok(None),
     }

@@ -12,6 +12,7 @@ use super::apply::single::rename_checked_out;
 use super::observe::history::{self, Uncommitted};
 use super::observe::long_lived::looks_long_lived;
 use super::observe::stack_tools::StackTools;
+use crate::files;
 use crate::name::{BranchName, HEADS, RefName};
 use crate::repo::Repo;
 use crate::rule::OnCreate;
@@ -36,42 +37,36 @@ pub struct AutoRenamed {
 }
 
 impl<'a> DueRename<'a> {
-    /// The rename that is due in this worktree, if it is an Orca workspace.
-    pub fn of_workspace(repo: &'a Repo) -> Result<Option<Self>> {
-        if !repo.is_linked_worktree() {
-            return Ok(None);
-        }
-        let Some(branch) = repo.current_branch()? else {
-            return Ok(None);
-        };
-        let has_upstream = repo.branch_config(&branch, "merge").is_some();
-        if repo.workspace_base(&branch).is_none() || has_upstream {
-            return Ok(None);
-        }
-        Self::if_free_to_rename(repo, branch)
-    }
-
     /// The rename that is due when this worktree's branch is pushed: a workspace's, or under
     /// `on-create = "rename"` any branch's.
     pub fn at_push(repo: &'a Repo) -> Result<Option<Self>> {
         let renames_any =
             matches!(repo.rule(), Ok(rule) if rule.file().on_create == OnCreate::Rename);
-        match repo.current_branch()? {
-            Some(branch) if renames_any => Self::if_free_to_rename(repo, branch),
-            _ => Self::of_workspace(repo),
-        }
+        let Some(branch) = repo.current_branch()? else {
+            return Ok(None);
+        };
+        let due = Self { repo, branch };
+        Ok(((renames_any || due.is_of_a_workspace()) && due.is_free_to_rename()?).then_some(due))
+    }
+
+    /// Whether the branch is an Orca workspace's, and has no upstream.
+    pub fn is_of_a_workspace(&self) -> bool {
+        self.repo.is_linked_worktree()
+            && self.repo.workspace_base(&self.branch).is_some()
+            && self.repo.branch_config(&self.branch, "merge").is_none()
     }
 
     /// Passes over a good name, and one by which a remote, a team or a tool knows the branch.
-    fn if_free_to_rename(repo: &'a Repo, branch: BranchName) -> Result<Option<Self>> {
+    fn is_free_to_rename(&self) -> Result<bool> {
+        let (repo, branch) = (self.repo, &self.branch);
         let is_due = repo.rule().is_ok()
-            && is_misnamed(&branch, repo)?
-            && repo.is_local(&branch)?
-            && !repo.is_published(&branch)?
-            && !is_in_a_stack(repo, &branch)?
-            && !looks_long_lived(repo, &branch)?;
+            && is_misnamed(branch, repo)?
+            && repo.is_local(branch)?
+            && !repo.is_published(branch)?
+            && !is_in_a_stack(repo, branch)?
+            && !looks_long_lived(repo, branch)?;
         log::debug!("'{branch}' is due for a rename: {is_due}");
-        Ok(is_due.then_some(Self { repo, branch }))
+        Ok(is_due)
     }
 
     /// The branch's present name.
@@ -88,8 +83,11 @@ impl<'a> DueRename<'a> {
             Some((word, number)) if number.parse::<u32>().is_ok() => word,
             _ => slug,
         };
-        word.chars().all(|letter| letter.is_ascii_alphabetic())
-            && self.repo.work_dir().is_some_and(|top| top.ends_with(slug))
+        word.chars().all(char::is_alphabetic)
+            && self
+                .repo
+                .work_dir()
+                .is_some_and(|top| files::resolve(top).ends_with(slug))
     }
 
     /// The worktree's changed files. This runs `git status`, which the methods below then need not.

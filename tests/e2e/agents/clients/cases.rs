@@ -306,6 +306,7 @@ fn claude_code_gives_its_workspace_the_type() {
 
 fn codex_in_a_workspace() -> Home {
     let home = in_a_workspace("--agent codex");
+    // Codex looks for a project's hooks only in a worktree that has the folder.
     home.ok("cp -R ../main/.codex .; echo .codex >> ../main/.git/info/exclude");
     codex::trust(&home);
     codex::approve(&home);
