@@ -1,6 +1,5 @@
 //! What an agent reports, in the same terms for every agent.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use branchrule_engine::name::BranchName;
@@ -104,45 +103,5 @@ impl NewContent {
             };
         }
         Some(text)
-    }
-}
-
-/// For the debug log, so without a command's text or a file's content: either may hold a secret.
-impl fmt::Display for Event {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::BeforeTool(call) | Self::BeforeSkillCommand(call) => write!(f, "before {call}"),
-            Self::AfterTool(call) => write!(f, "after {call}"),
-            Self::EnteredWorktree(dir) => write!(f, "after entering {}", dir.display()),
-            Self::SessionStart => f.write_str("a session starts"),
-            Self::SubagentStart => f.write_str("a subagent starts"),
-            Self::Stop(_) => f.write_str("the agent stops"),
-            Self::Other => f.write_str("an event that does not matter"),
-        }
-    }
-}
-
-impl fmt::Display for ToolCall {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Shell {
-                command,
-                dialect,
-                cwd,
-            } => {
-                write!(
-                    f,
-                    "a {dialect:?} command of {} bytes in {}",
-                    command.len(),
-                    cwd.display()
-                )
-            }
-            Self::Edit(edits) => {
-                let paths: Vec<&PathBuf> = edits.iter().map(|edit| &edit.path).collect();
-                write!(f, "an edit of {paths:?}")
-            }
-            Self::NewBranch { name, .. } => write!(f, "an MCP tool that creates '{name}'"),
-            Self::Other => f.write_str("a tool call with no command, file or branch in it"),
-        }
     }
 }

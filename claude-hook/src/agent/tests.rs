@@ -29,7 +29,7 @@ fn read(agent: Agent, event: &Value) -> String {
         Event::BeforeTool(ToolCall::NewBranch { name, .. }) => format!("branch {name}"),
         Event::SessionStart => "start".into(),
         Event::BeforeTool(ToolCall::Other) | Event::Other => String::new(),
-        other => other.to_string(),
+        other => format!("{other:?}"),
     }
 }
 

@@ -38,6 +38,7 @@ pub(super) fn judge_edits(
 ) -> Result<(Option<Decision>, Option<Repo>)> {
     let mut guard = Guard::new(cwd, scope);
     for edit in edits {
+        log::debug!("{} would be edited", edit.path.display());
         guard.look_at(&edit.path, &Write::Edit(&edit.content))?;
     }
     let agents_top = guard.agents_top();

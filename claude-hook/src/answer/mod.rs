@@ -16,7 +16,7 @@ mod session_files;
 mod simulation;
 mod workspace;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use branchrule_engine::hint;
@@ -39,9 +39,19 @@ pub fn respond(input: &[u8], hook: &AgentHook) -> Result<Option<Value>> {
     let fields = Fields::parse(input)?;
     let sender = sender(hook.agent, &fields);
     let format = sender.format();
-    let cwd = absolute_cwd(format.cwd(&fields))?;
+    let reported_cwd = format.cwd(&fields).unwrap_or_default();
+    let cwd = std::path::absolute(path_from(Path::new("."), &reported_cwd))?;
     let event = format.event(&fields, &cwd)?;
-    log::debug!("{} in {}: {event}", sender.title(), cwd.display());
+    // The log quotes neither a command nor a file's content, since either may hold a secret.
+    let names = ["hook_event_name", "tool_name", "toolName"]
+        .iter()
+        .filter_map(|key| fields.text(key));
+    log::debug!(
+        "{} in {}: {}",
+        sender.title(),
+        cwd.display(),
+        Vec::from_iter(names).join(" ")
+    );
 
     let origin = Origin {
         hook,
@@ -62,7 +72,11 @@ pub fn respond(input: &[u8], hook: &AgentHook) -> Result<Option<Value>> {
         Err(error) if format.denies_on_failure() => return Ok(Some(failure_answer(&error))),
         Err(error) => return Err(error),
     };
-    log_decision(&decision);
+    match &decision {
+        // A formatter's output may quote a file.
+        Decision::Warn(_) => log::debug!("warned the user"),
+        other => log::debug!("{other:?}"),
+    }
 
     // An agent that runs Claude Code's entries gets its own fields beside Claude Code's.
     let mut answer = hook.agent.format().answer(&event, &decision);
@@ -88,21 +102,4 @@ fn sender(owner_of_entry: Agent, fields: &Fields) -> Agent {
         .into_iter()
         .find(|agent| agent.format().is_sender(fields));
     guest.unwrap_or(Agent::Claude)
-}
-
-fn absolute_cwd(reported: Option<String>) -> Result<PathBuf> {
-    let cwd = path_from(Path::new("."), &reported.unwrap_or_default());
-    Ok(std::path::absolute(cwd)?)
-}
-
-fn log_decision(decision: &Decision) {
-    match decision {
-        Decision::Deny(reason) => log::debug!("denied: {reason}"),
-        Decision::Ask(reason) => log::debug!("put to the user: {reason}"),
-        Decision::Inform(text) => log::debug!("told the agent: {text}"),
-        Decision::Announce(text) => log::debug!("told both: {text}"),
-        Decision::KeepGoing(reason) => log::debug!("kept the agent going: {reason}"),
-        // A formatter's output may quote a file.
-        Decision::Warn(_) => log::debug!("warned the user"),
-    }
 }

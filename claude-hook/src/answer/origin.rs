@@ -36,24 +36,35 @@ pub(super) struct Origin<'a> {
 
 impl Origin<'_> {
     pub(super) fn decide(&self, event: &Event) -> Result<Option<Decision>> {
-        let (arguments, runs_git_hooks) = (&self.hook.arguments, self.hook.runs_git_hooks);
-        let dir = match event {
-            Event::BeforeTool(call) | Event::BeforeSkillCommand(call) => {
-                return self.before_tool(call);
-            }
+        let runs_git_hooks = self.hook.runs_git_hooks;
+        match event {
+            Event::BeforeTool(call) | Event::BeforeSkillCommand(call) => self.before_tool(call),
             Event::AfterTool(ToolCall::Edit(edits)) => {
-                let command = arguments.formatter.as_ref();
-                return Ok(command.and_then(|command| formatter::run(command, edits, self.cwd)));
+                let command = self.hook.arguments.formatter.as_ref();
+                Ok(command.and_then(|command| formatter::run(command, edits, self.cwd)))
             }
-            Event::AfterTool(_) | Event::Other => return Ok(None),
+            Event::AfterTool(_) | Event::Other => Ok(None),
             Event::Stop(turn) => {
                 let cleared = clear_killed_renames([self.cwd]);
-                return Ok(self.end_turn(turn)?.or(cleared.map(Decision::Warn)));
+                Ok(self.end_turn(turn)?.or(cleared.map(Decision::Warn)))
             }
-            Event::EnteredWorktree(dir) => dir,
-            Event::SessionStart | Event::SubagentStart => self.cwd,
-        };
-        let Some(repo) = Repo::guarded(dir, arguments.scope)? else {
+            // Claude Code makes a worktree's branch with git's hooks off, under a name of its own.
+            Event::EnteredWorktree(dir) => match self.repo_at(dir)? {
+                Some(repo) => {
+                    Ok(session::about_the_branch(&repo, runs_git_hooks)?.map(Decision::Inform))
+                }
+                None => Ok(None),
+            },
+            Event::SessionStart | Event::SubagentStart => self.start(event),
+        }
+    }
+
+    fn repo_at(&self, dir: &Path) -> Result<Option<Repo>> {
+        Repo::guarded(dir, self.hook.arguments.scope)
+    }
+
+    fn start(&self, event: &Event) -> Result<Option<Decision>> {
+        let Some(repo) = self.repo_at(self.cwd)? else {
             return Ok(None);
         };
         // Without the record the end of a turn does less, which is no reason to keep the rule back.
@@ -63,14 +74,11 @@ impl Origin<'_> {
         {
             log::debug!("cannot note the session's start: {error:#}");
         }
-        match event {
-            Event::EnteredWorktree(_) => session::entered_worktree(&repo, runs_git_hooks),
-            _ => session::start(&repo, runs_git_hooks).map(Some),
-        }
+        session::start(&repo, self.hook.runs_git_hooks).map(Some)
     }
 
     fn end_turn(&self, turn: &TurnEnd) -> Result<Option<Decision>> {
-        let Some(repo) = &Repo::guarded(self.cwd, self.hook.arguments.scope)? else {
+        let Some(repo) = &self.repo_at(self.cwd)? else {
             return Ok(None);
         };
         let Some(due) = push_rename::due_at_push(repo, self.hook.runs_git_hooks)? else {

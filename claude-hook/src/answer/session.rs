@@ -38,14 +38,6 @@ pub(super) fn start(repo: &Repo, runs_git_hooks: RunsGitHooks) -> Result<Decisio
     Ok(Decision::Inform(lines.join("\n")))
 }
 
-/// Claude Code makes a worktree's branch with git's hooks off, under a name that never meets the rule.
-pub(super) fn entered_worktree(
-    repo: &Repo,
-    runs_git_hooks: RunsGitHooks,
-) -> Result<Option<Decision>> {
-    Ok(about_the_branch(repo, runs_git_hooks)?.map(Decision::Inform))
-}
-
 /// Raises, once, a bad name that the agent's own branch got during this session.
 pub(super) fn remind_of_bad_name(repo: &Repo, session: &Session) -> Result<Option<Decision>> {
     let Some(branch) = unpushable_branch(repo)? else {
@@ -63,7 +55,11 @@ pub(super) fn remind_of_bad_name(repo: &Repo, session: &Session) -> Result<Optio
     Ok(Some(Decision::KeepGoing(reason)))
 }
 
-fn about_the_branch(repo: &Repo, runs_git_hooks: RunsGitHooks) -> Result<Option<String>> {
+/// What the agent should know before it pushes the current branch, if anything.
+pub(super) fn about_the_branch(
+    repo: &Repo,
+    runs_git_hooks: RunsGitHooks,
+) -> Result<Option<String>> {
     if let Some(due) = push_rename::due_at_push(repo, runs_git_hooks)? {
         // Only a rule with such a caution can leave a name incomplete, and the answer is not cheap.
         if repo.required_rule()?.caution_for_agent().is_some()

@@ -127,9 +127,10 @@ status 0
 --- stdout
 {"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":".env is protected by `.env` in the rule file's `protect`, so an agent may not change it."}}
 --- stderr
-branchrule (debug): Claude Code in ~/app: before an edit of ["~/app/.env"]
+branchrule (debug): Claude Code in ~/app: PreToolUse Write
+branchrule (debug): ~/app/.env would be edited
 branchrule (debug): the rule is from ~/app/.branchrule.toml
-branchrule (debug): denied: .env is protected by `.env` in the rule file's `protect`, so an agent may not change it.
+branchrule (debug): Deny(".env is protected by `.env` in the rule file's `protect`, so an agent may not change it.")
 
 "#]]);
 }

@@ -139,7 +139,7 @@ fn a_commit_opens_no_repository_and_debug_says_what_was_seen() {
     run("git add -A && git commit -m \"$(date)\"").shows(str![[r#"
 status 0
 --- stderr
-branchrule (debug): Claude Code in ~/app: before a Bash command of 37 bytes in ~/app
+branchrule (debug): Claude Code in ~/app: PreToolUse Bash
 branchrule (debug): git would run in ~/app
 branchrule (debug): date would run in ~/app
 branchrule (debug): git would run in ~/app
