@@ -97,7 +97,7 @@ impl Facts for Repo {
     }
 
     fn user(&self) -> Option<String> {
-        configured_user(self.rule().ok()?, |key| self.config(key))
+        configured_user(|key| self.config(key))
     }
 
     fn branches_near(&self, name: &BranchName) -> Result<Vec<BranchName>> {

@@ -52,6 +52,11 @@ impl NameDraft {
             && (draft.missing().is_empty() || !rule.has_part(TYPE));
         draft.evidence += usize::from(is_asked_for) + usize::from(is_implied);
 
+        // A word that stands alone, as `hotfix` may, says more than a filler would.
+        let is_lone = draft.words.len() == 1 && draft.has_slug() && draft.in_slug.is_none();
+        if is_lone {
+            return draft;
+        }
         if draft.words.first().is_some_and(|it| is_own(it)) {
             draft.words.remove(0);
         } else if let Some(first) = wording.first_word()

@@ -2,8 +2,6 @@
 
 use gix::bstr::{BString, ByteSlice};
 
-use crate::rule::{Rule, USER};
-
 /// The keys of git's config that hold the user's handle, best first. `user.name` is a full name.
 const USER_KEYS: &[&str] = &[
     "github.user",
@@ -21,6 +19,8 @@ pub struct Evidence<'a> {
     pub messages: &'a [&'a str],
     /// The answer of [`configured_user`].
     pub user: Option<&'a str>,
+    /// The address of whoever began the branch, if that is someone else.
+    pub other_author: Option<&'a str>,
     /// What the agent that did the work would call it.
     pub proposal: Option<&'a Proposal>,
 }
@@ -41,11 +41,8 @@ impl<'a> Evidence<'a> {
     }
 }
 
-/// The user's handle, given a way to read git's config. None is read for a rule with no `{user}`.
-pub fn configured_user(rule: &Rule, config: impl Fn(&str) -> Option<BString>) -> Option<String> {
-    if !rule.has_part(USER) {
-        return None;
-    }
+/// The user's handle, given a way to read git's config.
+pub fn configured_user(config: impl Fn(&str) -> Option<BString>) -> Option<String> {
     let mut values = USER_KEYS.iter().filter_map(|key| config(key));
     let value = values.find(|value| !value.is_empty())?;
     Some(value.to_str_lossy().into())

@@ -6,7 +6,7 @@ use super::evidence::Evidence;
 use super::references::{self, Mention, in_an_accepted_case, is_key_and_number, only_value};
 use super::slug::{demanded_reference, takes_reference};
 use super::vocabulary::type_named;
-use super::wording::is_a_tools_name;
+use super::wording::{is_a_tools_name, owner_in};
 use crate::rule::{Format, FormatPiece, ISSUE, Rule, SLUG, TICKET, TYPE, USER, VERSION};
 
 /// A stretch of a name in the making.
@@ -58,6 +58,9 @@ impl Filling {
         if format.has_part(SLUG) && !format.has_part(TICKET) {
             in_slug = source.take_reference_for_the_slug();
         }
+        if let Some(handle) = evidence.user {
+            source.set_apart(handle);
+        }
         Self {
             slots,
             in_slug,
@@ -79,7 +82,7 @@ struct EvidenceReader<'a> {
     rest: String,
 }
 
-impl EvidenceReader<'_> {
+impl<'a> EvidenceReader<'a> {
     /// For each piece before the slug, the value that the text has there, if it is a name that is
     /// wrong only in its slug. Its author has then said which part is which.
     fn take_values_in_place(&mut self, format: &Format) -> Vec<Option<String>> {
@@ -115,7 +118,10 @@ impl EvidenceReader<'_> {
         match part {
             TYPE => false,
             TICKET => !references::is_a_false_ticket(value, &|it| self.rule.accepts(part, it)),
-            USER => self.evidence.user.is_none() && type_named(self.rule, value).is_none(),
+            USER => {
+                let is_known = self.evidence.user.is_some() && self.evidence.other_author.is_none();
+                !is_known && type_named(self.rule, value).is_none()
+            }
             _ => true,
         }
     }
@@ -157,14 +163,24 @@ impl EvidenceReader<'_> {
     }
 
     fn take_user(&mut self, accepts: references::Accepts<'_>) -> Option<String> {
-        let user = in_an_accepted_case(self.evidence.user?, accepts)?;
-        if let Some((start, after)) = self.rest.split_at_checked(user.len())
-            && start.eq_ignore_ascii_case(&user)
-            && after.starts_with(['-', '_', '/'])
-        {
-            self.cut(0..user.len());
+        let handle = self.others_handle().or(self.evidence.user)?;
+        self.set_apart(handle);
+        in_an_accepted_case(handle, accepts)
+    }
+
+    /// The handle in the name of someone else's branch: its first folder, or their address's start.
+    fn others_handle(&self) -> Option<&'a str> {
+        let (address, name) = (self.evidence.other_author?, self.evidence.text);
+        // GitHub's own addresses start with a number and a `+`.
+        let mailbox = address.split('@').next()?.rsplit('+').next()?;
+        owner_in(self.rule, name).or(starts_with_handle(name, mailbox).then_some(mailbox))
+    }
+
+    /// Makes `sam-fix-login` read as `sam/fix-login`.
+    fn set_apart(&mut self, handle: &str) {
+        if starts_with_handle(&self.rest, handle) {
+            self.rest.replace_range(..=handle.len(), "-/");
         }
-        Some(user)
     }
 
     fn take_reference_for_the_slug(&mut self) -> Option<String> {
@@ -204,4 +220,14 @@ impl EvidenceReader<'_> {
         // The dash keeps the words on both sides apart.
         self.rest.replace_range(range, "-");
     }
+}
+
+/// The `SAM` of `SAM-12` is a ticket's key, whoever is called so.
+fn starts_with_handle(text: &str, handle: &str) -> bool {
+    let Some((start, after)) = text.split_at_checked(handle.len()) else {
+        return false;
+    };
+    let is_a_key =
+        !start.contains(char::is_lowercase) && matches!(after.as_bytes(), [b'-', b'0'..=b'9', ..]);
+    start.eq_ignore_ascii_case(handle) && after.starts_with(['-', '_', '/']) && !is_a_key
 }

@@ -11,6 +11,9 @@ const LONGEST_TEXT: usize = 1000;
 /// The prefixes of the tools that end a name with random characters.
 const TOOLS: &[&str] = &["claude/", "codex/", "cursor/"];
 
+/// Azure Repos suggests `users/NAME/topic`.
+const USER_FOLDERS: &[&str] = &["user", "users"];
+
 /// What a text says.
 pub(super) struct Wording<'a> {
     /// The type that it declares, as `bugfix/login` and `fix: login` do.
@@ -39,8 +42,7 @@ impl<'a> Wording<'a> {
             if has_had_an_owner || !could_be_an_owner(rule, prefix) {
                 break;
             }
-            // Azure Repos suggests `users/NAME/topic`.
-            has_had_an_owner = !matches!(prefix, "user" | "users");
+            has_had_an_owner = !USER_FOLDERS.contains(&prefix);
             rest = after;
         }
         Self {
@@ -92,6 +94,14 @@ pub(super) fn plain_text(text: &str) -> String {
 
 pub(super) fn is_a_tools_name(name: &str) -> bool {
     TOOLS.iter().any(|tool| name.starts_with(tool))
+}
+
+/// The first folder of a name, if that is a person's handle.
+pub(super) fn owner_in<'t>(rule: &Rule, name: &'t str) -> Option<&'t str> {
+    let (folders, _) = name.rsplit_once('/')?;
+    let owner = folders.split('/').find(|it| !USER_FOLDERS.contains(it))?;
+    let is_a_person = !is_a_tools_name(name) && type_named(rule, owner).is_none();
+    (is_a_person && could_be_an_owner(rule, owner)).then_some(owner)
 }
 
 /// Whether a prefix could be a user's or a tool's name, which says nothing about the work.

@@ -24,9 +24,16 @@ const FINISHED: &[(&str, &str)] = &[
     ("rebased", "start; edit $f s/^2/x/; edit $f s/x/y/; main; edit $f s/^8/w/; pick ..me/$f; edit $f s/y/z/"),
     ("caught-up", "start; edit $f s/^2/x/; squash; git switch -q me/$f; git merge -q --no-edit main"),
     ("kept-up", "start; edit $f s/^2/x/; main; edit $f s/^8/y/; git switch -q me/$f; git merge -q --no-edit main; edit $f s/y/w/; squash; edit $f s/x/z/"),
+    ("updated-last", "start; edit $f s/^2/x/; main; edit $f s/^8/y/; git switch -q me/$f; git merge -q --no-edit main; squash"),
     ("took-back", "start; add $f.key; edit $f s/^2/x/; git rm -q $f.key; git commit -qm rm; squash; edit $f s/x/z/"),
     ("in-parts", "start; edit $f s/^2/x/; squash; edit $f s/x/z/; git switch -q me/$f; edit $f s/^8/y/; pick me/$f"),
-    ("landed-again", "start; edit $f s/^2/x/; squash; revert HEAD; revert HEAD; edit $f s/x/y/"),
+    ("reverted", "start; edit $f s/^2/x/; edit $f s/^8/y/; main; edit $f s/^5/w/; pick ..me/$f; revert HEAD~"),
+    ("reverted-and-edited", "start; edit $f s/^2/x/; squash; edit $f s/^8/y/; revert HEAD~; edit $f s/^2/z/"),
+    ("undone-and-edited", "start; edit $f s/^2/x/; squash; edit $f s/x/2/; edit $f s/^2/z/"),
+    ("files-gone", "start; add $f.note; edit $f s/^2/x/; squash; git rm -q $f $f.note; git commit -qm release"),
+    ("on-a-side-line", "start; edit $f s/^2/x/; git switch -qc side main; add $f.new; git cherry-pick me/$f; main; git merge -q --no-ff --no-edit side"),
+    ("partly-there", "start; edit $f 's/^2/x/; s/^8/y/'; main; edit $f 's/^2/x/; s/^5/w/'; squash"),
+    ("mode-by-others", "start; edit $f s/^2/x/; main; chmod +x $f; git commit -qam mode; squash"),
 ];
 
 #[rustfmt::skip]
@@ -38,13 +45,15 @@ const UNFINISHED: &[(&str, &str)] = &[
     ("line-taken-back", "start; edit $f 's/^2/x/; s/^8/y/'; squash; edit $f s/y/z/; git switch -q me/$f; edit $f s/y/8/"),
     ("mode-taken-back", "start; chmod +x $f; edit $f s/^2/x/; squash; git switch -q me/$f; chmod -x $f; git commit -qam mode"),
     ("half-picked", "start; edit $f s/^2/x/; edit $f s/^8/y/; pick me/$f"),
-    ("reverted", "start; edit $f s/^2/x/; edit $f s/^8/y/; main; edit $f s/^5/w/; pick ..me/$f; revert HEAD~"),
-    ("reverted-and-edited", "start; edit $f s/^2/x/; squash; edit $f s/^8/y/; revert HEAD~; edit $f s/^2/z/"),
-    ("undone-and-edited", "start; edit $f s/^2/x/; squash; edit $f s/x/2/; edit $f s/^2/z/"),
     ("white-space", "start; edit $f 's/^2/ x/'; main; edit $f 's/^2/  x/'"),
     ("elsewhere", "start; edit $f s/^2/x/; main; edit $f s/^8/x/"),
     ("other-mode", "start; chmod +x $f; edit $f s/^2/x/; main; edit $f s/^2/x/"),
     ("undoes-main", "start; edit $f s/^2/x/; main; edit $f s/^8/y/; git switch -q me/$f; git merge -q --no-edit main; edit $f s/y/8/; main; edit $f s/^2/x/"),
+    ("elsewhere-beside-others", "start; edit $f '2s/$/\\\nx/'; main; edit $f s/^5/w/; edit $f '8s/$/\\\nx/'"),
+    ("out-of-order", "start; edit $f s/^2/x/; edit $f s/^8/y/; main; add $f.new; pick me/$f me/$f~"),
+    ("among-more-files", "start; edit $f s/^2/x/; main; git merge -q --squash me/$f; add $f.new"),
+    ("redone-after-a-revert", "edit $f s/^2/x/; revert HEAD; start; edit $f s/^2/x/"),
+    ("picked-from-main", "start; main; edit $f s/^2/x/; git switch -q me/$f; GIT_COMMITTER_DATE=2090-01-01T00:00 git cherry-pick main"),
     ("unrelated", "git checkout -q --orphan me/$f; git commit -qm copy"),
 ];
 
@@ -89,15 +98,72 @@ fn work_that_it_lacks_in_any_part_is_kept() {
 }
 
 #[test]
-fn a_default_branch_that_lacks_a_revert_does_not_hide_it() {
-    let cases = [("reverted", "start; edit $f s/^2/x/; squash; revert HEAD")];
-    for unpushed in ["", "git commit -q --allow-empty -m unpushed;"] {
-        let home = home_with(&cases);
+fn only_a_merge_finishes_what_may_be_a_backport() {
+    let cases = [FINISHED[1]];
+    let template = home_with(&cases);
+    for (long_lived, expected) in [
+        ("git branch release/1.0 $fork", "squashed"),
+        (
+            "git push -q origin $(git commit-tree -m own -p $fork $fork^{tree}):refs/heads/1.x",
+            "squashed",
+        ),
+        (
+            "git branch client $fork; git config git-town.perennial-branches client",
+            "squashed",
+        ),
+        (
+            "git branch client $fork; echo 'allow = [\"client\"]' > .branchrule.toml",
+            "squashed",
+        ),
+        ("git branch release/1.0 $fork~; git branch develop main", ""),
+        (
+            "git remote add fork ../fork.git; git update-ref refs/remotes/fork/develop $fork",
+            "",
+        ),
+        ("git reset -q --hard $fork", ""),
+        (
+            "git branch release/1.0 $fork; git merge -q --no-edit me/squashed",
+            "",
+        ),
+    ] {
+        let home = template.copy();
         home.ok(&format!(
-            "git reset -q --hard HEAD~; {unpushed} branchrule rename --prune --yes"
+            "fork=$(git merge-base main me/squashed); {long_lived}; branchrule rename --prune --yes"
         ));
-        assert_eq!(left_in(&home, "app", &cases), names("reverted"));
+        assert_eq!(
+            left_in(&home, "app", &cases),
+            names(expected),
+            "{long_lived}"
+        );
     }
+}
+
+#[test]
+fn a_branch_that_another_tool_marks_to_be_kept_is_long_lived() {
+    let home = Home::after(
+        r#"for name in listed matched typed locked in-file matched-in-file plain; do git branch me/$name; done
+        git config git-town.perennial-branches 'other me/listed'; git config git-town.perennial-regex 'matched$'
+        git config git-town-branch.me/typed.branchtype perennial; git config branch.me/locked.gh-poi-locked true
+        printf '[branches]\nperennials = ["me/in-file"]\nperennial-regex = "ed-in"\n' > git-town.toml
+        branchrule rename --prune --yes"#,
+    );
+    let mut left = home.branches("app");
+    left.retain(|name| name.starts_with("me/"));
+    let kept = "me/listed me/matched me/typed me/locked me/in-file me/matched-in-file";
+    assert_eq!(left, names(kept));
+}
+
+#[test]
+fn a_shallow_clone_renames_a_topic_whose_start_it_lacks() {
+    let cases = [FINISHED[1], UNFINISHED[0]];
+    let home = home_with(&cases);
+    home.ok(
+        "git push -q --all; git clone -q --depth 1 --no-single-branch file://$HOME/hub.git ../part; cd ../part
+        for name in squashed open; do git branch -q --no-track you/$name origin/me/$name; done
+        branchrule rename --prune --yes",
+    );
+    assert_eq!(left_in(&home, "part", &cases), names("squashed open"));
+    assert!(!home.ok("git -C ../part branch").contains("you/"));
 }
 
 #[test]

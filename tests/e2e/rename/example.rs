@@ -12,8 +12,8 @@ pub(crate) fn manual_example() -> Home {
          start rate-limits lib/limits.rs 'feat: limit requests'; git push -qu origin HEAD
          start csv-export lib/csv.rs 'feat: export CSV'; git push -q origin HEAD
          start search-box lib/search.rs 'feat: search'
-         git switch -q main; git branch -qD github-user/csv-export; git branch develop
-         git merge -q --squash github-user/search-box; git commit -qm 'Search (#12)'; git push -q
+         git switch -q main; git branch -qD github-user/csv-export
+         git merge -q --squash github-user/search-box; git commit -qm 'Search (#12)'; git push -q; git branch develop
          git worktree add -q ../hooks github-user/add-hooks
          git clone -qb github-user/rate-limits ../hub.git ../kim; git -C ../kim commit -q --allow-empty -m More",
     )

@@ -31,7 +31,7 @@ impl<'a> AuthorReader<'a> {
             repo,
             local,
             remotes,
-            user: repo.email().unwrap_or_default().to_string().to_lowercase(),
+            user: history::user_address(repo),
             whole_graph: LazyGraph::default(),
             made_on: None,
         }

@@ -7,16 +7,15 @@ use anyhow::Result;
 use gix::ObjectId;
 
 use super::authors::AuthorReader;
-use super::finished;
-use super::first_parents::on_first_parent_line;
+use super::finished::{self, Findings, on_first_parent_line};
 use super::history::{self, BranchCommit, BranchGraph, LazyGraph, Uncommitted};
-use super::long_lived::is_long_lived;
+use super::long_lived::LongLived;
 use super::remotes::Remotes;
 use super::snapshot::{Authors, Candidate, NewName, Publication, SelectedBy};
 use super::tips::Tips;
 use super::unmerged::Unmerged;
+use crate::name::BranchName;
 use crate::rename::plan::batch::Tip;
-use crate::rename::plan::progress::Progress;
 use crate::rename::plan::proof::Proof;
 use crate::repo::Repo;
 
@@ -28,10 +27,11 @@ pub(super) struct CommitReader<'a> {
     pub(super) pushed_defaults: Vec<ObjectId>,
     /// Those, and its tip here.
     all_defaults: Vec<ObjectId>,
+    default_names: Vec<BranchName>,
     /// Every tip of every candidate.
     wanted: Vec<ObjectId>,
     /// What the search for finished branches has read, which saves the graph a run of git.
-    unmerged: Option<Rc<Unmerged>>,
+    unmerged: Rc<Unmerged>,
     graph: LazyGraph,
 }
 
@@ -76,8 +76,9 @@ impl<'a> CommitReader<'a> {
             remotes,
             pushed_defaults,
             all_defaults,
+            default_names: names,
             wanted,
-            unmerged: None,
+            unmerged: Rc::default(),
             graph: LazyGraph::default(),
         })
     }
@@ -85,49 +86,53 @@ impl<'a> CommitReader<'a> {
     /// Fills in which sides of each candidate are finished, and which candidates look long-lived.
     ///
     /// A merge that has not been pushed finishes the local branch only.
-    pub(super) fn judge_finished(
-        &mut self,
-        candidates: &mut [Candidate],
-        progress: &dyn Progress,
-    ) -> Result<()> {
+    pub(super) fn judge_finished(&mut self, candidates: &mut [Candidate]) -> Result<()> {
+        let long_lived = LongLived::read(self.repo)?;
         let (mut local_tips, mut remote_tips) = (HashSet::new(), HashSet::new());
-        for branch in candidates.iter() {
-            // It stays whatever the answer, and an old release's branch is the slowest to judge.
-            let is_unasked = !branch.is_named() && branch.new_name == NewName::Suggested;
-            if is_unasked && is_long_lived(&branch.name) {
-                continue;
+        for branch in candidates.iter_mut() {
+            branch.looks_long_lived = long_lived.contains(&branch.name);
+            // Unasked, it stays whatever the answer, and an old release is the slowest to judge.
+            let is_asked_for = branch.is_named() || branch.new_name != NewName::Suggested;
+            if is_asked_for || !branch.looks_long_lived {
+                local_tips.extend(branch.tip_here.map(|tip| tip.0));
+                remote_tips.extend(branch.tip_there.map(|tip| tip.0));
             }
-            local_tips.extend(self.local.get(&branch.name).copied());
-            remote_tips.extend(self.remote_tip(branch));
         }
-        let report = |done, total| progress.count("Looking for finished branches", done, total);
-        let find = |tips: &_, defaults: &[_]| finished::find(self.repo, tips, defaults, &report);
+        let releases = long_lived.tips(self.local, self.remotes.all(), &self.default_names)?;
+        let find = |tips: &_, defaults: &[_]| finished::find(self.repo, tips, defaults, &releases);
         let (here, there);
-        if self.all_defaults == self.pushed_defaults {
+        if remote_tips.is_empty() || self.is_default_pushed()? {
             here = find(&(&local_tips | &remote_tips), &self.all_defaults)?;
             there = here.clone();
         } else {
             here = find(&local_tips, &self.all_defaults)?;
             there = find(&remote_tips, &self.pushed_defaults)?;
         }
-        self.unmerged = here.unmerged.clone();
 
-        let with_proof = |tip: Option<ObjectId>, findings: &finished::Findings| {
-            let (&tip, &proof) = findings.proofs.get_key_value(&tip?)?;
-            Some((Tip(tip), proof))
+        // A shallow clone may lack the very commits that two branches have in common.
+        let is_shallow = self.repo.objects().is_shallow()?;
+        let is_unrelated = |tip: Option<Tip>, findings: &Findings| {
+            !is_shallow && tip.is_some_and(|tip| findings.unmerged.is_unrelated(tip.0))
         };
+        let with_proof = |tip: Tip, findings: &Findings| Some((tip, *findings.proofs.get(&tip.0)?));
         for branch in candidates {
-            let (local, remote) = (
-                self.local.get(&branch.name).copied(),
-                self.remote_tip(branch),
-            );
-            branch.finished_here = with_proof(local, &here);
-            branch.finished_there = with_proof(remote, &there);
-            branch.looks_long_lived = is_long_lived(&branch.name)
-                || local.is_some_and(|tip| here.unrelated.contains(&tip))
-                || remote.is_some_and(|tip| there.unrelated.contains(&tip));
+            branch.finished_here = branch.tip_here.and_then(|tip| with_proof(tip, &here));
+            branch.finished_there = branch.tip_there.and_then(|tip| with_proof(tip, &there));
+            branch.looks_long_lived |=
+                is_unrelated(branch.tip_here, &here) || is_unrelated(branch.tip_there, &there);
         }
+        self.unmerged = here.unmerged;
         Ok(())
+    }
+
+    /// Whether the remotes have all that the default branch has here.
+    fn is_default_pushed(&self) -> Result<bool> {
+        let (all, pushed) = (&self.all_defaults, &self.pushed_defaults);
+        if all == pushed || pushed.is_empty() {
+            return Ok(all == pushed);
+        }
+        let unpushed = Unmerged::read(self.repo, all.iter().copied(), pushed)?;
+        Ok(!all.iter().any(|&tip| unpushed.contains(tip)))
     }
 
     /// Fills in each candidate's authors and topic, and which finished ones have no commits.
@@ -177,7 +182,7 @@ impl<'a> CommitReader<'a> {
             };
             if needs_authors && branch.is_local && !authors.wrote_the_last(&line) {
                 let mut tips = vec![tip];
-                tips.extend(self.remote_tip(branch).filter(|there| *there != tip));
+                tips.extend(branch.tip_there.map(|it| it.0).filter(|it| *it != tip));
                 let by_reflog = began_here.then_some(&line[..]);
                 branch.authors = authors.of_local(branch, self.graph()?, &tips, by_reflog)?;
             }
@@ -190,13 +195,8 @@ impl<'a> CommitReader<'a> {
     pub(super) fn graph(&self) -> Result<&BranchGraph> {
         let (remotes, wanted) = (self.remotes.all(), self.wanted.iter().copied());
         self.graph.get_or_read(|| {
-            BranchGraph::read(
-                self.repo,
-                self.local,
-                remotes,
-                wanted,
-                self.unmerged.clone(),
-            )
+            let at_hand = Some(self.unmerged.clone());
+            BranchGraph::read(self.repo, self.local, remotes, wanted, at_hand)
         })
     }
 
@@ -224,7 +224,12 @@ impl<'a> CommitReader<'a> {
         }
         merged.retain(|(_, proof)| *proof == Proof::Ancestry);
         let tips = merged.iter().map(|(tip, _)| tip.0).collect();
-        let found = on_first_parent_line(self.repo, &self.all_defaults, tips, prunes_remotes)?;
+        let found = on_first_parent_line(
+            self.repo.objects(),
+            &self.all_defaults,
+            tips,
+            prunes_remotes,
+        )?;
         for (tip, proof) in merged {
             if found.contains(&tip.0) {
                 *proof = Proof::NoCommits;
@@ -235,21 +240,10 @@ impl<'a> CommitReader<'a> {
 
     /// The local tip, or else a remote's.
     fn main_tip(&self, branch: &Candidate) -> Option<ObjectId> {
-        let mut on_remotes = self
-            .remotes
-            .all()
-            .values()
-            .filter_map(|it| it.get(&branch.name));
-        let local = self.local.get(&branch.name).copied();
-        local
-            .or(self.remote_tip(branch))
-            .or(on_remotes.next().copied())
-    }
-
-    fn remote_tip(&self, branch: &Candidate) -> Option<ObjectId> {
-        match &branch.publication {
-            Publication::On(remote, _) => self.remotes.tip(remote, &branch.name),
-            _ => None,
+        let mut remotes = self.remotes.all().values();
+        match branch.tip_here.or(branch.tip_there) {
+            Some(tip) => Some(tip.0),
+            None => remotes.find_map(|tips| tips.get(&branch.name).copied()),
         }
     }
 }

@@ -4,7 +4,6 @@ mod authors;
 pub(super) mod busy;
 mod commits;
 pub(super) mod finished;
-mod first_parents;
 pub(super) mod forge;
 pub mod history;
 pub(super) mod long_lived;
@@ -218,7 +217,7 @@ impl Observer<'_> {
         }
         progress.doing("Reading the branches' commits");
         let mut reader = CommitReader::new(self.repo, &self.local, &self.remotes, candidates)?;
-        reader.judge_finished(candidates, progress)?;
+        reader.judge_finished(candidates)?;
         if !is_undo {
             let prunes_remotes = self.request.prune && self.request.published == Published::Both;
             reader.describe(candidates, prunes_remotes)?;

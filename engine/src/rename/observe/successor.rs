@@ -11,6 +11,7 @@ use gix::ObjectId;
 
 use super::finished;
 use super::history::{self, BranchGraph, is_a_base};
+use super::long_lived::LongLived;
 use super::tips::{RemoteTips, tips_of, tracking_tips};
 use crate::name::{Availability, BranchName, RefName, Remote};
 use crate::repo::Repo;
@@ -101,7 +102,10 @@ impl<'a> Successors<'a> {
         for name in self.repo.default_branch_refs()? {
             default_tips.extend(self.repo.tip(&name)?);
         }
-        let findings = finished::find(self.repo, &HashSet::from([tip]), &default_tips, &|_, _| {})?;
+        let (repo, local) = (self.repo, tips_of(self.repo.local_branches()?));
+        let releases =
+            LongLived::read(repo)?.tips(&local, &self.remotes, repo.default_branches()?)?;
+        let findings = finished::find(repo, &HashSet::from([tip]), &default_tips, &releases)?;
         if findings.proofs.is_empty() {
             return Ok(Some(successor));
         }

@@ -1,126 +1,114 @@
-//! Comparing two commits' files, in-process, so that a partial clone fetches nothing.
+//! Comparing two trees, in-process, so that a partial clone fetches nothing.
 
+use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
 
 use anyhow::Result;
 use gix::ObjectId;
 use gix::bstr::{BStr, BString};
-use gix::diff::tree::visit::{Action, Change};
+use gix::diff::tree::visit::{self, Action};
 use gix::diff::tree::{self, Recorder, State, Visit};
 use gix::objs::TreeRefIter;
 use gix::objs::tree::EntryMode;
+use gix::odb::pack::cache::lru::MemoryCappedHashmap;
 
-/// What a path holds in one commit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum FileVersion {
-    Absent,
-    /// A file, a symbolic link or a submodule.
-    File(EntryMode, ObjectId),
-    /// A tree on the way to it has not been fetched.
-    Unknown,
+/// Room for the trees that were read last, and as much for the bases of packed deltas.
+const CACHE_BYTES: usize = 4 << 20;
+
+/// A file, a symbolic link or a submodule.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct File {
+    pub(super) mode: EntryMode,
+    pub(super) id: ObjectId,
 }
 
-impl FileVersion {
-    pub(super) fn mode(self) -> Option<EntryMode> {
-        match self {
-            Self::File(mode, _) => Some(mode),
-            Self::Absent | Self::Unknown => None,
-        }
-    }
-
-    pub(super) fn content(self) -> Option<ObjectId> {
-        match self {
-            Self::File(_, id) => Some(id),
-            Self::Absent | Self::Unknown => None,
-        }
-    }
+/// What a path holds in two trees.
+#[derive(Clone, Copy)]
+pub(super) struct Change {
+    pub(super) before: Option<File>,
+    pub(super) after: Option<File>,
 }
 
-/// A file that differs between two commits.
-pub(super) struct Difference {
-    pub(super) path: BString,
-    pub(super) before: FileVersion,
-    pub(super) after: FileVersion,
+pub(super) type Changes = BTreeMap<BString, Change>;
+
+/// Which changes are wanted.
+pub(super) enum Extent<'a> {
+    All,
+    First(usize),
+    /// All, but only if these files and folders are the only ones that differ.
+    Within(&'a HashSet<&'a BStr>),
 }
 
-/// The first `limit` files that differ between two commits, or between nothing and a commit.
-/// `None` if the repository lacks one of their trees.
-pub(super) fn differences(
+/// A repository made ready for many comparisons. It reads commits as they are, not their replacements.
+pub(super) fn with_caches(mut repo: gix::Repository) -> gix::Repository {
+    repo.object_cache_size(CACHE_BYTES);
+    repo.objects
+        .set_pack_cache(|| Box::new(MemoryCappedHashmap::new(CACHE_BYTES)));
+    repo.objects.ignore_replacements = true;
+    repo
+}
+
+/// The files that differ between two trees. `None` if the repository lacks a part of those, or if
+/// the changes are not [within](Extent::Within) the given paths.
+pub(super) fn changes(
     objects: &gix::Repository,
-    before: Option<ObjectId>,
+    before: ObjectId,
     after: ObjectId,
-    limit: usize,
-) -> Result<Option<Vec<Difference>>> {
-    let mut collector = DiffCollector {
-        location: Recorder::default(),
-        found: Vec::new(),
-        limit,
+    extent: Extent<'_>,
+) -> Result<Option<Changes>> {
+    let after = objects.try_find_object(after)?;
+    let Some((before, after)) = objects.try_find_object(before)?.zip(after) else {
+        return Ok(None);
     };
-    match compare(objects, before, after, &mut collector) {
+    let entries = |data| TreeRefIter::from_bytes(data, objects.object_hash());
+    let (before, after) = (entries(&before.data), entries(&after.data));
+    let mut collector = Collector {
+        location: Recorder::default(),
+        found: Changes::new(),
+        extent,
+    };
+    match gix::diff::tree(
+        before,
+        after,
+        State::default(),
+        &objects.objects,
+        &mut collector,
+    ) {
+        Err(tree::Error::Cancelled) if matches!(collector.extent, Extent::Within(_)) => Ok(None),
         Ok(()) | Err(tree::Error::Cancelled) => Ok(Some(collector.found)),
         Err(tree::Error::Failure(error)) if error.is_not_found() => Ok(None),
         Err(error) => Err(error.into()),
     }
 }
 
-fn compare(
-    objects: &gix::Repository,
-    before: Option<ObjectId>,
-    after: ObjectId,
-    collector: &mut DiffCollector,
-) -> Result<(), tree::Error> {
-    let before = match before {
-        Some(commit) => objects.find_commit(commit)?.tree()?,
-        None => objects.empty_tree(),
-    };
-    let after = objects.find_commit(after)?.tree()?;
-    let entries = |data| TreeRefIter::from_bytes(data, objects.object_hash());
-    let (before, after) = (entries(&before.data), entries(&after.data));
-    gix::diff::tree(before, after, State::default(), &objects.objects, collector)
-}
-
-struct DiffCollector {
+struct Collector<'a> {
     /// Keeps track of the path that the comparison is at.
     location: Recorder,
-    found: Vec<Difference>,
-    limit: usize,
+    found: Changes,
+    extent: Extent<'a>,
 }
 
-impl Visit for DiffCollector {
-    fn visit(&mut self, change: Change) -> Action {
-        let file = |mode: EntryMode, id| {
-            if mode.is_tree() {
-                return FileVersion::Absent;
-            }
-            FileVersion::File(mode, id)
-        };
+impl Visit for Collector<'_> {
+    fn visit(&mut self, change: visit::Change) -> Action {
+        let file = |mode: EntryMode, id| mode.is_no_tree().then_some(File { mode, id });
+        let this = file(change.entry_mode(), change.oid().into());
         let (before, after) = match change {
-            Change::Addition {
-                entry_mode, oid, ..
-            } => (FileVersion::Absent, file(entry_mode, oid)),
-            Change::Deletion {
-                entry_mode, oid, ..
-            } => (file(entry_mode, oid), FileVersion::Absent),
-            Change::Modification {
+            visit::Change::Addition { .. } => (None, this),
+            visit::Change::Deletion { .. } => (this, None),
+            visit::Change::Modification {
                 previous_entry_mode,
                 previous_oid,
-                entry_mode,
-                oid,
-            } => (
-                file(previous_entry_mode, previous_oid),
-                file(entry_mode, oid),
-            ),
+                ..
+            } => (file(previous_entry_mode, previous_oid), this),
         };
-        if before != after {
-            let path = self.location.path_clone();
-            self.found.push(Difference {
-                path,
-                before,
-                after,
-            });
+        let path = self.location.path();
+        match self.extent {
+            Extent::First(limit) if self.found.len() >= limit => return ControlFlow::Break(()),
+            Extent::Within(paths) if !paths.contains(path) => return ControlFlow::Break(()),
+            _ => {}
         }
-        if self.found.len() >= self.limit {
-            return ControlFlow::Break(());
+        if before != after {
+            self.found.insert(path.into(), Change { before, after });
         }
         ControlFlow::Continue(())
     }

@@ -1,21 +1,21 @@
 //! The graph of the commits that some branches have and the default branch lacks.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Write;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use gix::ObjectId;
 
 use crate::repo::Repo;
 
 struct UnmergedCommit {
-    /// Lower for a commit than for its parents.
-    rank: usize,
     parents: Vec<ObjectId>,
     children: Vec<ObjectId>,
+    /// Whether it has any history in common with the bases.
+    is_related: bool,
 }
 
+#[derive(Default)]
 pub(crate) struct Unmerged {
     commits: HashMap<ObjectId, UnmergedCommit>,
     tips: HashSet<ObjectId>,
@@ -41,18 +41,21 @@ impl Unmerged {
         let git = git.args(["--parents", "--topo-order", "--stdin"]);
         let listing = git.offline().input(range).text()?;
 
+        let mut commits: HashMap<ObjectId, UnmergedCommit> = HashMap::new();
         // git lists children first.
-        let mut commits = HashMap::new();
-        let mut children: HashMap<ObjectId, Vec<ObjectId>> = HashMap::new();
-        for (rank, line) in listing.lines().enumerate() {
-            let (id, parents) = parse_parents(line)?;
-            for &parent in &parents {
-                children.entry(parent).or_default().push(id);
+        for line in listing.lines().rev() {
+            let ids = line.split(' ').map(|id| ObjectId::from_hex(id.as_bytes()));
+            let mut parents = ids.collect::<Result<Vec<_>, _>>()?;
+            let id = parents.remove(0);
+            let mut is_related = false;
+            for parent in &parents {
+                is_related |= commits.get(parent).is_none_or(|parent| parent.is_related);
+                commits.entry(*parent).and_modify(|it| it.children.push(id));
             }
             let commit = UnmergedCommit {
-                rank,
                 parents,
-                children: children.remove(&id).unwrap_or_default(),
+                children: Vec::new(),
+                is_related,
             };
             commits.insert(id, commit);
         }
@@ -74,11 +77,9 @@ impl Unmerged {
         self.commits.contains_key(&id)
     }
 
-    /// Every commit, after its parents.
-    pub(crate) fn oldest_first(&self) -> Vec<ObjectId> {
-        let mut ids: Vec<ObjectId> = self.commits.keys().copied().collect();
-        ids.sort_by_cached_key(|id| Reverse(self.commits[id].rank));
-        ids
+    /// Whether one of the tips has no history in common with the bases.
+    pub(crate) fn is_unrelated(&self, tip: ObjectId) -> bool {
+        self.commits.get(&tip).is_some_and(|it| !it.is_related)
     }
 
     /// The parents of an unmerged commit.
@@ -109,14 +110,4 @@ impl Unmerged {
         }
         found
     }
-}
-
-/// Reads `COMMIT PARENT...`, as `git rev-list --parents` prints it.
-pub(crate) fn parse_parents(line: &str) -> Result<(ObjectId, Vec<ObjectId>)> {
-    let mut ids = Vec::new();
-    for word in line.split_whitespace() {
-        ids.push(ObjectId::from_hex(word.as_bytes())?);
-    }
-    let (&id, parents) = ids.split_first().context("git listed an empty line")?;
-    Ok((id, parents.to_vec()))
 }

@@ -32,7 +32,7 @@ fn suggest(
         text: fields[0],
         messages: &fields[1..],
         user: Some("sam"),
-        proposal: None,
+        ..Evidence::default()
     };
     suggestion_for(rule, &evidence, availability)
 }
@@ -73,6 +73,10 @@ fn a_prefix_goes_unless_it_says_what_the_work_is() {
         &[
             "sam/dark-mode -> feat/dark-mode",
             "sam/fix/timeout -> fix/timeout",
+            "sam-fix-timeout -> fix/timeout",
+            "Sam_18_export -> feat/18-export",
+            "SAM-18-export -> feat/sam-18-export",
+            "sample-export -> feat/sample-export",
             "users/sam/export -> feat/export",
             "hotfix/NullPointer -> fix/null-pointer",
             "story/checkout -> feat/checkout",
@@ -107,6 +111,9 @@ fn a_first_word_goes_only_if_the_type_says_as_much() {
             "sam/bug-report-template -> fix/bug-report-template",
             "sam/spike-detector -> chore/spike-detector",
             "refactor-parser -> chore/refactor-parser",
+            "hotfix -> fix/hotfix",
+            "sam/docs -> docs/docs",
+            "spike -> chore/spike",
         ],
     );
     let (name, _) = name_of("", "sam/docs-site", &["feat: serve it"], "");

@@ -242,6 +242,28 @@ fn the_user_comes_from_the_config_or_else_from_its_place_in_a_name() {
 }
 
 #[test]
+fn someone_elses_branch_keeps_the_handle_that_its_name_has() {
+    for (format, text, expected) in [
+        ("{user}/{type}/{slug}", "kl/fix/It", "kl/fix/it"),
+        ("{user}/{type}/{slug}", "users/kl/fix-it", "kl/fix/it"),
+        ("{user}/{type}/{slug}", "kim-lee-fix-it", "kim-lee/fix/it"),
+        ("{user}/{type}/{slug}", "bugfix/it", "sam/fix/it"),
+        ("{user}/{type}/{slug}", "claude/fix-it", "sam/fix/it"),
+        ("{type}/{user}/{slug}", "fix/kl/It", "fix/kl/it"),
+        ("{user}/{slug}", "kl/Menu", "kl/menu"),
+    ] {
+        let evidence = Evidence {
+            text,
+            user: Some("sam"),
+            other_author: Some("7+kim-lee@example.com"),
+            ..Evidence::default()
+        };
+        let rule = rule(&format!("formats = ['{format}']"));
+        assert_eq!(shown(suggestion_for(&rule, &evidence, free)), expected);
+    }
+}
+
+#[test]
 fn a_teams_own_part_is_taken_only_where_the_text_plainly_has_it() {
     assert_suggestions(
         "formats = ['{area}/{slug}']\nparts.area = 'cli|web'",
@@ -337,8 +359,8 @@ fn an_agent_gives_the_type_and_the_slugs_words_and_no_other_part() {
         let evidence = Evidence {
             text: "sam/sprat",
             messages: &[commit],
-            user: None,
             proposal: Some(&Proposal { kind, slug }),
+            ..Evidence::default()
         };
         let name = suggestion_for(&rule(file), &evidence, free);
         assert_eq!(shown(name), expected);

@@ -1,176 +1,229 @@
-//! Looking for the commit at which a branch's work landed, when later commits have edited it.
-//!
-//! The search takes steps that double, so its cost does not grow with the history. It can miss a
-//! landing, but whatever it finds is checked in full.
+//! Following a branch's commits to those of the default branch that made the same changes.
+
+use std::collections::{HashMap, HashSet};
+use std::thread;
 
 use anyhow::Result;
 use gix::ObjectId;
-use gix::bstr::ByteSlice;
+use gix::bstr::{BString, ByteSlice};
 
-use super::drafts::Draft;
-use super::lines::Presence;
-use super::mainline::Mainline;
-use super::work::{BranchWork, ChangedFile};
+use super::mainline::{Commit, Mainline};
+use super::replay::Replayer;
+use crate::rename::observe::trees::{self, Changes, Extent};
+use crate::rename::observe::unmerged::Unmerged;
 
-/// How many changes by others may lie between the first sign of the work and all of it.
-const OTHER_CHANGES: usize = 2;
+/// A longer branch is not judged, which keeps a whole batch linear.
+const MOST_COMMITS: usize = 100;
 
-/// The most changes that are looked at after the first sign, however long the branch is.
-const MOST_CHANGES: usize = 64;
+/// With more landings to choose from than this, most are ruled out before a replay.
+const FEW: usize = 4;
 
-/// The position of a commit from `start` on that has all of the work, with no revert of it afterwards.
-pub(super) fn lasting_landing(
-    work: &BranchWork<'_>,
-    mainline: &Mainline,
-    mut start: usize,
-    commit_count: usize,
-) -> Result<Option<usize>> {
-    while let Some(landing) = find_landing(work, mainline.commits(), start, commit_count)? {
-        match first_revert(work, mainline, landing)? {
-            Some(revert) => start = revert,
-            None => return Ok(Some(landing)),
-        }
-    }
-    Ok(None)
+/// Fewer commits than this are not worth a thread.
+const COMMITS_PER_THREAD: usize = 128;
+
+/// What one commit changes: against its parent, or against the default branch if it merges that.
+struct Step {
+    time: i64,
+    /// Its own position on the default branch, or else that of the last commit there that it reaches.
+    position: usize,
+    changes: Changes,
 }
 
-/// Whether the default branch took a draft's version of one place, and never the revision after it.
-///
-/// `start` is where the branch left the default branch, and `landing` where its work arrived.
-pub(super) fn lacks_revision(
-    draft: &Draft<'_>,
-    revision: usize,
-    mainline: &Mainline,
-    start: usize,
-    landing: Option<usize>,
+impl Step {
+    fn new(commit: &Commit, position: usize, changes: Changes) -> Self {
+        Self {
+            time: commit.time,
+            position,
+            changes,
+        }
+    }
+}
+
+/// The default branch's commits in order, by the paths that they change.
+type Landings = HashMap<Vec<BString>, Vec<Step>>;
+
+/// Those of the unmerged `tips` whose commits have all landed.
+pub(super) fn landed(
+    objects: &gix::Repository,
+    unmerged: &Unmerged,
+    tips: &[ObjectId],
+    default_tips: &[ObjectId],
+    long_lived_tips: &[ObjectId],
+) -> Result<Vec<ObjectId>> {
+    let lines = Vec::from_iter(tips.iter().filter_map(|&tip| line_of(unmerged, tip)));
+    let mut commits = HashMap::new();
+    for id in HashSet::<&ObjectId>::from_iter(lines.iter().flatten()) {
+        commits.extend(Commit::read(objects, *id)?.map(|commit| (*id, commit)));
+    }
+    let Some(since) = commits.values().map(|commit| commit.time).min() else {
+        return Ok(Vec::new());
+    };
+    let mainline = Mainline::read(objects, default_tips, since)?;
+    let mut steps = HashMap::new();
+    for line in &lines {
+        add_steps(&mainline, &commits, line, &mut steps)?;
+    }
+    let landings = index(&mainline, &steps)?;
+
+    let mut backport_forks = HashSet::new();
+    for &tip in long_lived_tips {
+        backport_forks.extend(mainline.fork_of(tip)?);
+    }
+    let mut replayer = Replayer::new(objects);
+    let mut landed = Vec::new();
+    for line in &lines {
+        let tip = line[line.len() - 1];
+        if let Some(last) = steps.get(&tip)
+            && !backport_forks.contains(&last.position)
+            && has_landed(
+                line[1..].iter().map(|id| &steps[id]),
+                &landings,
+                &mut replayer,
+            )?
+        {
+            landed.push(tip);
+        }
+    }
+    Ok(landed)
+}
+
+/// Goes from a branch's oldest commit to its tip, and gathers their changes until those land.
+fn has_landed<'a>(
+    steps: impl Iterator<Item = &'a Step>,
+    landings: &Landings,
+    replayer: &mut Replayer<'_>,
 ) -> Result<bool> {
-    let commits = mainline.commits();
-    let presence_in = |commit| draft.presence_in(commit, revision);
-    let mut next = Some(start);
-    if let Some(landing) = landing {
-        let presence = presence_in(commits[landing])?;
-        // Once the revision has landed, whoever writes what the draft had is doing new work.
-        if presence == Presence::Whole && !draft.is_afterthought {
-            for &revert in mainline.reverts_after(landing, draft.path.as_bstr()) {
-                if presence_in(commits[revert])? == Presence::Missing
-                    && presence_in(commits[revert - 1])? != Presence::Missing
-                {
-                    return Ok(true);
-                }
-            }
-            return Ok(false);
+    let mut fork = None;
+    // The positions of the last landing, and of the first commit that may be the next.
+    let (mut last, mut next) = (0, 0);
+    let mut waiting = Changes::new();
+    let mut has_landed = false;
+    for step in steps {
+        if fork != Some(step.position) {
+            fork = Some(step.position);
+            // After a merge all changes are listed anew, and may be those that landed last.
+            next = last.max(step.position + 1);
+            waiting.clear();
         }
-        if presence != Presence::Overwritten {
-            next = Some(landing);
+        for (path, change) in &step.changes {
+            waiting.entry(path.clone()).or_insert(*change).after = change.after;
         }
-    }
-    let mut is_lacking = false;
-    while let Some(position) = next {
-        let presence = presence_in(commits[position])?;
-        if presence != Presence::Overwritten {
-            is_lacking = presence == Presence::Missing;
-        }
-        next = end_of(commits, position, |commit| {
-            Ok(presence_in(commit)? == presence)
-        })?;
-    }
-    Ok(is_lacking)
-}
-
-/// The position of a commit from `start` on that has all of the work.
-fn find_landing(
-    work: &BranchWork<'_>,
-    commits: &[ObjectId],
-    start: usize,
-    commit_count: usize,
-) -> Result<Option<usize>> {
-    // Work that lands with no conflict is the first to touch its lines. So it has landed where the
-    // last of its files stops being as it was.
-    let mut first_sign = start;
-    for file in work.files() {
-        let is_missing = |commit| Ok(file.presence_in(commit)? == Presence::Missing);
-        match end_of(commits, first_sign, is_missing)? {
-            Some(position) => first_sign = position,
-            None => return Ok(None),
-        }
-    }
-    // A rebase or a stack lands in steps, and a later one may change the same lines again.
-    let mut position = first_sign;
-    for _ in 0..MOST_CHANGES.min(commit_count + OTHER_CHANGES) {
-        let Some(file) = work.first_not_whole_in(commits[position])? else {
-            return Ok(Some(position));
-        };
-        match next_change(file, commits, position)? {
-            Some(next) => position = next,
-            None => break,
-        }
-    }
-    Ok(None)
-}
-
-fn next_change(
-    file: &ChangedFile<'_>,
-    commits: &[ObjectId],
-    start: usize,
-) -> Result<Option<usize>> {
-    let version = file.version_in(commits[start])?;
-    end_of(commits, start, |commit| {
-        Ok(file.version_in(commit)? == version)
-    })
-}
-
-/// A position from `start` on at which a condition stops holding.
-fn end_of(
-    commits: &[ObjectId],
-    start: usize,
-    condition: impl Fn(ObjectId) -> Result<bool>,
-) -> Result<Option<usize>> {
-    let last = commits.len() - 1;
-    let (mut low, mut high, mut step) = (start, start, 1);
-    while condition(commits[high])? {
-        if high == last {
-            return Ok(None);
-        }
-        low = high + 1;
-        high = last.min(high + step);
-        step *= 2;
-    }
-    while low < high {
-        let middle = low.midpoint(high);
-        if condition(commits[middle])? {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    Ok(Some(high))
-}
-
-/// The first revert after a landing that took some of the work away. Edits of the same lines since
-/// would hide it from a look at the newest commit.
-fn first_revert(
-    work: &BranchWork<'_>,
-    mainline: &Mainline,
-    landing: usize,
-) -> Result<Option<usize>> {
-    let commits = mainline.commits();
-    let mut found = Vec::new();
-    for file in work.files() {
-        if file.presence_in(commits[commits.len() - 1])? == Presence::Whole {
+        waiting.retain(|_, change| change.before != change.after);
+        // Changes that cancel out prove nothing: the default branch may have taken only the first.
+        if waiting.is_empty() {
             continue;
         }
-        // One made by hand need not say so, but shows if it is the file's next change.
-        if let Some(next) = next_change(file, commits, landing)?
-            && file.presence_in(commits[next])? == Presence::Missing
-        {
-            found.push(next);
-        }
-        for &revert in mainline.reverts_after(landing, file.path()) {
-            if file.presence_in(commits[revert])? < file.presence_in(commits[revert - 1])? {
-                found.push(revert);
+        let alike = landings
+            .get(&paths_of(&waiting))
+            .map_or(&[][..], Vec::as_slice);
+        let later = &alike[alike.partition_point(|it| it.position < next)..];
+        has_landed = false;
+        for landing in later.iter().filter(|landing| landing.time >= step.time) {
+            if replayer.gives(&waiting, &landing.changes, later.len() > FEW)? {
+                has_landed = true;
+                (last, next) = (landing.position, landing.position + 1);
+                waiting.clear();
                 break;
             }
         }
     }
-    Ok(found.into_iter().min())
+    Ok(has_landed)
+}
+
+/// The line of first parents to an unmerged tip, from the commit at which the branch began.
+fn line_of(unmerged: &Unmerged, tip: ObjectId) -> Option<Vec<ObjectId>> {
+    let mut line = vec![tip];
+    while let Some(&parent) = unmerged.parents(line[line.len() - 1]).first()
+        && line.len() <= MOST_COMMITS
+    {
+        line.push(parent);
+    }
+    line.reverse();
+    (line.len() > 1 && !unmerged.contains(line[0])).then_some(line)
+}
+
+/// Adds a line's commits from the oldest on, for as long as the repository has their trees.
+fn add_steps(
+    mainline: &Mainline<'_>,
+    commits: &HashMap<ObjectId, Commit>,
+    line: &[ObjectId],
+    steps: &mut HashMap<ObjectId, Step>,
+) -> Result<()> {
+    // Nothing can have landed if the default branch has not moved since.
+    let fork = mainline.fork_of(line[0])?;
+    let Some(mut position) = fork.filter(|fork| fork + 1 < mainline.commits.len()) else {
+        return Ok(());
+    };
+    for [parent, id] in line.array_windows() {
+        if let Some(shared) = steps.get(id) {
+            position = shared.position;
+            continue;
+        }
+        let (commit, mut before) = (&commits[id], commits[parent].tree);
+        if commit.parents.len() > 1
+            && let Some(merged) = mainline.fork_of(*id)?.filter(|&it| it > position)
+        {
+            (position, before) = (merged, mainline.commits[merged].tree);
+        }
+        match trees::changes(mainline.objects, before, commit.tree, Extent::All)? {
+            Some(changes) => steps.insert(*id, Step::new(commit, position, changes)),
+            None => break,
+        };
+    }
+    Ok(())
+}
+
+/// This is where the time goes, so it takes all cores, and it passes over a commit as soon as that
+/// shows a change to a file which no branch changes.
+fn index(mainline: &Mainline<'_>, steps: &HashMap<ObjectId, Step>) -> Result<Landings> {
+    let (mut paths, mut oldest) = (HashSet::new(), i64::MAX);
+    for step in steps.values() {
+        oldest = oldest.min(step.time);
+        for path in step.changes.keys() {
+            paths.insert(path.as_bstr());
+            paths.extend(path.find_iter("/").map(|end| path[..end].as_bstr()));
+        }
+    }
+    let mut recent = Vec::new();
+    for (position, commit) in mainline.commits.iter().enumerate() {
+        if let Some(parent) = mainline
+            .first_parent_of(commit)
+            .filter(|_| commit.time >= oldest)
+        {
+            recent.push((position, parent, commit));
+        }
+    }
+    let git_dir = mainline.objects.git_dir();
+    let read = |part: &[(usize, &Commit, &Commit)]| {
+        let objects = trees::with_caches(gix::open(git_dir)?);
+        let mut found = Vec::new();
+        // A pack stores older trees as changes to newer ones, so those are read first.
+        for &(position, parent, commit) in part.iter().rev() {
+            let changes =
+                trees::changes(&objects, parent.tree, commit.tree, Extent::Within(&paths))?;
+            found.extend(changes.map(|changes| Step::new(commit, position, changes)));
+        }
+        anyhow::Ok(found)
+    };
+    let size = recent
+        .len()
+        .div_ceil(thread::available_parallelism().map_or(1, usize::from));
+    thread::scope(|scope| {
+        let parts = recent.chunks(size.max(COMMITS_PER_THREAD));
+        let mut landings = Landings::new();
+        for thread in Vec::from_iter(parts.map(|part| scope.spawn(|| read(part)))) {
+            let found = thread.join().expect("reading does not panic")?;
+            for step in found.into_iter().rev() {
+                landings
+                    .entry(paths_of(&step.changes))
+                    .or_default()
+                    .push(step);
+            }
+        }
+        Ok(landings)
+    })
+}
+
+fn paths_of(changes: &Changes) -> Vec<BString> {
+    changes.keys().cloned().collect()
 }

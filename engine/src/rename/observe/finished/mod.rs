@@ -1,27 +1,24 @@
-//! Finding the branches whose work the default branch already has.
+//! Finding the branches whose work the default branch has.
 //!
-//! A merge shows in the ancestry. A squash or a rebase makes new commits, so there the proof is a
-//! commit of the default branch that holds every line which the branch changed, byte for byte. What
-//! came later may edit those lines, but must not have put any of them back as they were. Nor may the
-//! default branch have kept anything that the branch's later commits took back.
+//! A branch is *finished* if the default branch contains its tip, or if all of its commits have
+//! landed there in order, singly or several at a time. Commits have *landed* if a commit of the
+//! default branch, no older than the last of them, changes the same files, and replaying them on
+//! its parent gives exactly that commit. A branch that leaves the default branch where a long-lived
+//! branch does may be a backport, so only a merge finishes it.
 
-mod default_tip;
-mod drafts;
 mod landing;
-mod lines;
 mod mainline;
-mod objects;
-mod work;
+mod replay;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use anyhow::Result;
 use gix::ObjectId;
-use gix::bstr::ByteSlice;
+use gix::objs::Kind;
 
-use self::default_tip::DefaultTip;
-use self::objects::ObjectReader;
+pub(super) use self::mainline::on_first_parent_line;
+use super::trees;
 use super::unmerged::Unmerged;
 use crate::rename::plan::proof::Proof;
 use crate::repo::Repo;
@@ -31,80 +28,48 @@ use crate::repo::Repo;
 pub(crate) struct Findings {
     /// The tips whose work it has.
     pub(crate) proofs: HashMap<ObjectId, Proof>,
-    /// The tips that have no history in common with it.
-    pub(crate) unrelated: HashSet<ObjectId>,
-    /// The commits that the last of the default tips lacks.
-    pub(crate) unmerged: Option<Rc<Unmerged>>,
+    /// The commits that it lacks.
+    pub(crate) unmerged: Rc<Unmerged>,
 }
 
 /// Compares `tips` with the default branch, which is at `default_tips` here and on remotes.
-/// `progress` is told how many of how many are judged.
 ///
 /// Nothing is fetched. Where a partial or shallow clone lacks the proof, a tip is not finished.
 pub(crate) fn find(
     repo: &Repo,
     tips: &HashSet<ObjectId>,
     default_tips: &[ObjectId],
-    progress: &dyn Fn(usize, usize),
+    long_lived_tips: &[ObjectId],
 ) -> Result<Findings> {
-    let objects = ObjectReader::new(repo);
-    let tips = objects.commits_among(tips)?;
-    let mut newest = objects.commits_among(default_tips)?;
-    if tips.is_empty() || newest.is_empty() {
+    let objects = trees::with_caches(repo.objects().clone());
+    let tips = commits_among(&objects, tips)?;
+    let default_tips = commits_among(&objects, default_tips)?;
+    if tips.is_empty() || default_tips.is_empty() {
         return Ok(Findings::default());
     }
-    // A `main` that is behind `origin/main` knows of no later revert.
-    if newest.len() > 1 {
-        newest = merge_base(repo, "--independent", &newest)?;
+    let unmerged = Unmerged::read(repo, tips.iter().copied(), &default_tips)?;
+    let mut proofs = HashMap::new();
+    for &tip in tips.iter().filter(|&&tip| !unmerged.contains(tip)) {
+        proofs.insert(tip, Proof::Ancestry);
     }
-    let mut findings = Findings {
-        unrelated: tips.iter().copied().collect(),
-        ..Findings::default()
-    };
-    let mut lacking_in_one = BTreeSet::new();
-    for &commit in &newest {
-        let default_tip = DefaultTip::read(repo, &objects, commit, &tips)?;
-        for (done, &tip) in tips.iter().enumerate() {
-            progress(done, tips.len());
-            if default_tip.shares_history_with(tip) {
-                findings.unrelated.remove(&tip);
-            }
-            if default_tip.has_commit(tip) {
-                findings.proofs.insert(tip, Proof::Ancestry);
-            } else if default_tip.has_changes_of(tip)? {
-                findings.proofs.entry(tip).or_insert(Proof::Content);
-            } else {
-                lacking_in_one.insert(tip);
-            }
-        }
-        findings.unmerged = Some(Rc::new(default_tip.unmerged));
+    for tip in landing::landed(&objects, &unmerged, &tips, &default_tips, long_lived_tips)? {
+        proofs.insert(tip, Proof::Content);
     }
-
-    // Work that was there before the default tips parted, and that one of them lacks, was reverted.
-    lacking_in_one.retain(|tip| findings.proofs.get(tip) == Some(&Proof::Content));
-    if !lacking_in_one.is_empty() {
-        for parting in merge_base(repo, "--octopus", &newest)? {
-            let before = DefaultTip::read(repo, &objects, parting, &lacking_in_one)?;
-            for tip in &lacking_in_one {
-                if before.has_changes_of(*tip)? {
-                    findings.proofs.remove(tip);
-                }
-            }
-        }
-    }
-    Ok(findings)
+    let unmerged = Rc::new(unmerged);
+    Ok(Findings { proofs, unmerged })
 }
 
-fn merge_base(
-    repo: &Repo,
-    option: &str,
-    commits: &BTreeSet<ObjectId>,
-) -> Result<BTreeSet<ObjectId>> {
-    let git = repo.git(["--no-replace-objects", "merge-base", option]);
-    let git = git.args(commits.iter().map(ObjectId::to_string));
-    let mut found = BTreeSet::new();
-    for line in git.offline().bytes_if_found()?.unwrap_or_default().lines() {
-        found.insert(ObjectId::from_hex(line)?);
+/// A remote may have listed a commit that was never fetched.
+fn commits_among<'a>(
+    objects: &gix::Repository,
+    ids: impl IntoIterator<Item = &'a ObjectId>,
+) -> Result<Vec<ObjectId>> {
+    let mut commits = Vec::new();
+    for &id in ids {
+        let header = objects.try_find_header(id)?;
+        if header.is_some_and(|header| header.kind() == Kind::Commit) {
+            commits.push(id);
+        }
     }
-    Ok(found)
+    Ok(commits)
 }

@@ -49,6 +49,11 @@ impl BranchCommit {
     }
 }
 
+/// The user's address, as a commit's `author` has it.
+pub(crate) fn user_address(repo: &Repo) -> String {
+    repo.email().unwrap_or_default().to_string().to_lowercase()
+}
+
 /// The line of first parents from `tip`, newest first, for as long as the commits are the branch's.
 pub(super) fn walk(
     repo: &Repo,

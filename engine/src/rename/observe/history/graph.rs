@@ -9,7 +9,7 @@ use gix::ObjectId;
 
 use super::commit::{BranchCommit, walk};
 use crate::name::{BranchName, Remote};
-use crate::rename::observe::long_lived::is_long_lived;
+use crate::rename::observe::long_lived::has_long_lived_name;
 use crate::rename::observe::tips::{RemoteTips, Tips};
 use crate::rename::observe::unmerged::Unmerged;
 use crate::repo::Repo;
@@ -174,7 +174,7 @@ impl BranchGraph {
 /// Whether all kinds of work start from a branch, as from `main` or `develop`.
 pub(crate) fn is_a_base(repo: &Repo, name: &BranchName) -> Result<bool> {
     let is_allowed = repo.rule().is_ok_and(|rule| rule.allows(name));
-    Ok(is_allowed || is_long_lived(name) || repo.is_default(name)?)
+    Ok(is_allowed || has_long_lived_name(name) || repo.is_default(name)?)
 }
 
 /// The tip of the branch from which Orca made a workspace.

@@ -13,7 +13,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-pub(super) use self::commit::{BranchCommit, last_work, line_down_to};
+pub(super) use self::commit::{BranchCommit, last_work, line_down_to, user_address};
 pub(super) use self::graph::{BranchGraph, LazyGraph, is_a_base};
 pub(crate) use self::reflog::commits_made_on;
 pub use self::reflog::is_for_own_work;

@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use gix::bstr::{BString, ByteSlice};
 
-use super::commit::BranchCommit;
+use super::commit::{BranchCommit, last_work, user_address};
 use crate::name::{BranchName, RefName};
 use crate::platform;
-use crate::rename::observe::trees;
+use crate::rename::observe::trees::{self, Extent};
 use crate::repo::Repo;
+use crate::rule::USER;
 use crate::suggest::{Basis, Evidence, Proposal, Topic};
 use crate::verdict::Facts;
 
@@ -40,11 +41,16 @@ pub(crate) fn topic_of(
 ) -> Result<(Topic, Basis)> {
     let rule = repo.required_rule()?;
     let user = repo.user();
+    let mut other_author = None;
+    if rule.has_part(USER) {
+        other_author = first_author(repo, branch, line)?.filter(|it| *it != user_address(repo));
+    }
     let weigh = |messages: &[&str]| {
         let evidence = Evidence {
             text: &branch.to_str_lossy(),
             messages,
             user: user.as_deref(),
+            other_author: other_author.as_deref(),
             proposal: uncommitted.proposal.as_ref(),
         };
         Topic::of(rule, &evidence, || {
@@ -68,6 +74,19 @@ pub(crate) fn topic_of(
     }
     messages.extend(uncommitted.subjects.iter().map(String::as_str));
     weigh(&messages)
+}
+
+/// Who began a branch. Once a published one is merged, only its last commit is surely its own.
+fn first_author(repo: &Repo, branch: &BranchName, line: &[BranchCommit]) -> Result<Option<String>> {
+    if let Some(first) = line.iter().rfind(|commit| !commit.is_merge()) {
+        return Ok(Some(first.author.clone()));
+    }
+    for remote in repo.remotes() {
+        if let Some(tip) = repo.tip(&RefName::tracking(remote, branch))? {
+            return Ok(last_work(repo, tip)?.map(|commit| commit.author));
+        }
+    }
+    Ok(None)
 }
 
 fn is_unpublished_workspace(repo: &Repo, branch: &BranchName) -> bool {
@@ -104,11 +123,18 @@ fn changed_files(repo: &Repo, line: &[BranchCommit]) -> Result<BTreeSet<BString>
     let ends = stretches.filter_map(|stretch| stretch.last().zip(stretch.first()));
     let mut paths = BTreeSet::new();
     for (oldest, newest) in ends.take(MOST_STRETCHES) {
-        let (start, room) = (oldest.first_parent(), MOST_FILES - paths.len());
-        let Some(found) = trees::differences(repo.objects(), start, newest.id, room)? else {
+        let extent = Extent::First(MOST_FILES - paths.len());
+        let before = match oldest.first_parent() {
+            Some(parent) => repo.tree_of(parent)?,
+            None => Some(repo.objects().empty_tree().id),
+        };
+        let Some((before, after)) = before.zip(repo.tree_of(newest.id)?) else {
             return Ok(BTreeSet::new());
         };
-        paths.extend(found.into_iter().map(|difference| difference.path));
+        let Some(found) = trees::changes(repo.objects(), before, after, extent)? else {
+            return Ok(BTreeSet::new());
+        };
+        paths.extend(found.into_keys());
         if paths.len() >= MOST_FILES {
             break;
         }
