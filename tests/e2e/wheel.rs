@@ -1,6 +1,6 @@
 //! The wheel that `.ci/package` builds, installed as a user would.
 
-use branchrule_tests::{Home, workspace};
+use branchrule_tests::{Home, orca_workspace, workspace};
 
 #[test]
 #[ignore = "needs uv, and the wheel"]
@@ -19,8 +19,8 @@ fn the_installed_wheel_guards_a_repository_on_a_short_path() {
     home.ok("git config include.path '~root/no-such-file'");
     home.refused(&format!("{short_path}; git push origin main:Nope"));
     home.ok(&format!(
-        "{short_path}; git worktree add -q --no-track -b sam/otter ../tree
-         git config branch.sam/otter.base refs/heads/main; cd ../tree
-         git push -q origin HEAD || git push -q origin HEAD; git rev-parse origin/feat/otter"
+        "{short_path}; {}; cd ../tree
+         git push -q origin HEAD || git push -q origin HEAD; git rev-parse origin/feat/otter",
+        orca_workspace("sam/otter", "tree")
     ));
 }

@@ -4,7 +4,7 @@ use branchrule_engine::rule::Rule;
 use branchrule_engine::suggest::Proposal;
 
 /// What Markdown may put around the line, its label or its name.
-const MARKUP: &[char] = &['*', '_', '`', '>', '#', '-', '+', '[', '"', '\'', ' ', '\t'];
+const MARKUP: &str = "*_`<>#-+[\"' \t";
 
 /// The note that asks for the line. A rule with no type has no use for one.
 pub(super) fn note(rule: &Rule) -> Option<String> {
@@ -26,27 +26,33 @@ pub(super) fn note(rule: &Rule) -> Option<String> {
 pub(super) fn read(reply: &str, rule: &Rule) -> Option<Proposal> {
     let is_blank_or_fence = |line: &str| line.trim().chars().all(|c| c == '`');
     let line = reply.lines().rfind(|line| !is_blank_or_fence(line))?;
+    let is_markup = |c: char| MARKUP.contains(c);
     let (label, rest) = line.split_once(':')?;
-    if !label.trim_matches(MARKUP).eq_ignore_ascii_case("branch") {
+    if !label.trim_matches(is_markup).eq_ignore_ascii_case("branch") {
         return None;
     }
-    let ends_the_name = |c: char| c.is_whitespace() || "*`]\"'".contains(c);
+    let ends_the_name = |c: char| c.is_whitespace() || "*`>],\"'".contains(c);
     let mut name = rest
-        .trim_start_matches(MARKUP)
+        .trim_start_matches(is_markup)
         .split(ends_the_name)
         .next()?;
-    // The rule may put other parts before the type, as in `{user}/{type}/{slug}`.
+    // An agent may follow the rule's own format, such as `{user}/{type}-{slug}`.
+    let is_separator = |c: char| c == '/' || (rule.has_own_formats() && "-_".contains(c));
     loop {
-        let (folder, slug) = name.split_once('/')?;
-        if rule.file().types.iter().any(|kind| kind == folder) {
-            let slug = slug.trim_end_matches(['_', '.']);
-            let is_plain = |c: char| c.is_alphanumeric() || "-_./".contains(c);
-            return Some(Proposal {
-                kind: folder.into(),
-                slug: (!slug.is_empty() && slug.chars().all(is_plain)).then(|| slug.into()),
-            });
+        for kind in &rule.file().types {
+            if let Some(slug) = name
+                .strip_prefix(kind)
+                .and_then(|it| it.strip_prefix(is_separator))
+            {
+                let slug = slug.trim_end_matches(['_', '.']);
+                let is_plain = |c: char| c.is_alphanumeric() || "-_./".contains(c);
+                return Some(Proposal {
+                    kind: kind.clone(),
+                    slug: (!slug.is_empty() && slug.chars().all(is_plain)).then(|| slug.into()),
+                });
+            }
         }
-        name = slug;
+        (_, name) = name.split_once(is_separator)?;
     }
 }
 

@@ -1,6 +1,6 @@
 //! The agent's hook.
 
-use branchrule_tests::Home;
+use branchrule_tests::{Home, orca_workspace_on};
 use serde_json::{Value, json};
 
 use crate::timing::{Subject, builds, compare, install, with_branches};
@@ -102,8 +102,11 @@ pub(crate) fn hook() {
 
 /// A turn that leaves no work ends with no rename, so every run is alike.
 fn in_a_workspace(home: &Home, build: &str) {
-    home.ok("git worktree add -q --no-track -b sam/nautilus ../tree main
-        git config branch.sam/nautilus.base refs/heads/main");
+    home.ok(&orca_workspace_on(
+        "refs/heads/main",
+        "sam/nautilus",
+        "tree",
+    ));
     let stop = home.event("Stop", json!({"cwd": home.dir.join("tree")}));
     compare(
         &format!("{build}: Stop in an Orca workspace"),

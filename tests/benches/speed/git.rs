@@ -1,6 +1,6 @@
 //! git commands, with our hooks and with others.
 
-use branchrule_tests::Home;
+use branchrule_tests::{Home, orca_workspace};
 
 use crate::timing::{Subject, compare, with_branches};
 
@@ -182,8 +182,8 @@ pub(crate) fn workspaces() {
         Subject::new(&home, "git -C ../tree push -q origin HEAD").after(&format!(
             "{remove}; git -C ../hub.git update-ref -d refs/heads/feat/otter
              git update-ref -d refs/remotes/origin/feat/otter
-             {}; git config branch.{name}.base refs/remotes/origin/main",
-            create(name)
+             {}",
+            orca_workspace(name, "tree")
         ))
     };
     compare(

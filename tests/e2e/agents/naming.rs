@@ -115,6 +115,16 @@ fn the_line_gives_the_type_and_the_slug_only_in_place_of_a_placeholder() {
 }
 
 #[test]
+fn the_line_may_have_the_rules_own_format() {
+    let home = workspace("sam/sprat");
+    home.write(".branchrule.toml", "formats = ['work/{type}-{slug}']");
+    assert_eq!(
+        name_after(&home, "Branch: work/docs-login"),
+        "work/docs-login"
+    );
+}
+
+#[test]
 fn the_line_neither_makes_up_a_ticket_nor_drops_one() {
     let home = workspace("sam/sprat");
     home.write(".branchrule.toml", "formats = ['{type}/{ticket}-{slug}']");
