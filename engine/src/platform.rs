@@ -44,12 +44,17 @@ pub fn program_file(name: &str) -> String {
 
 /// The first program of this name on `PATH`.
 pub fn find_program(name: &str) -> Option<PathBuf> {
-    let path = std::env::var_os("PATH")?;
-    let file = program_file(name);
+    find_programs(name).into_iter().next()
+}
+
+/// Every program of this name on `PATH`, in its order.
+pub fn find_programs(name: &str) -> Vec<PathBuf> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
     std::env::split_paths(&path)
         .filter(|dir| dir.is_absolute())
-        .map(|dir| dir.join(&file))
-        .find(|program| is_executable(program))
+        .map(|dir| dir.join(program_file(name)))
+        .filter(|program| is_executable(program))
+        .collect()
 }
 
 /// A command that runs a line of POSIX shell, which sees further arguments as `"$@"`.

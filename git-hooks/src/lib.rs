@@ -1,7 +1,7 @@
 //! branchrule's git hooks.
 //!
-//! [`install`] puts short `sh` scripts where git looks for hooks, beside anyone else's. When a call
-//! could matter, a script starts `branchrule git-hook`, which asks [`answer`].
+//! [`install`] puts a few lines of `sh` in git's config or its hooks folder, beside anyone else's hooks.
+//! When a call could matter, they start `branchrule git-hook`, which asks [`answer`].
 
 pub mod answer;
 mod hook;

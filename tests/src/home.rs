@@ -49,6 +49,8 @@ pub struct Home {
     /// The folder.
     pub dir: PathBuf,
     env: Vec<(String, String)>,
+    /// Whether `PATH` ends with a git that says it is older than 2.54.
+    has_older_git: bool,
 }
 
 /// A part of the usual home folder, by its path from there.
@@ -117,10 +119,36 @@ impl Home {
         home
     }
 
+    /// As [`Self::after`], on a machine where `install` writes scripts, whichever git does the work.
+    /// Any other home gets the form that the gits on `PATH` call for.
+    pub fn with_older_git(script: &str) -> Self {
+        let home = Self {
+            has_older_git: true,
+            ..Self::default()
+        };
+        home.ok(script);
+        home
+    }
+
+    /// As [`Self::after`], if `install` writes nothing but config on this machine. A script can then
+    /// add `$OLDER_GIT` to `PATH`.
+    pub fn with_current_git(script: &str) -> Option<Self> {
+        Self::default()
+            .has_only_current_gits()
+            .then(|| Self::after(script))
+    }
+
+    /// Whether every git on `PATH` is 2.54 or later.
+    pub fn has_only_current_gits(&self) -> bool {
+        let versions = self.ok(r#"type -ap git | while read -r git; do "$git" version; done"#);
+        versions.lines().all(|line| minor_version(line) >= 54)
+    }
+
     /// A copy of everything in this home folder.
     pub fn copy(&self) -> Self {
         let copy = Self {
             env: self.env.clone(),
+            has_older_git: self.has_older_git,
             ..Self::empty(&[])
         };
         assert!(
@@ -160,6 +188,7 @@ impl Home {
                 .iter()
                 .map(|&(key, value)| (key.into(), value.into()))
                 .collect(),
+            has_older_git: false,
         }
     }
 
@@ -167,10 +196,13 @@ impl Home {
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut path = vec![self.dir.join("bin"), PROGRAMS.clone()];
         path.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
+        let older_git = PROGRAMS.join("older");
+        path.extend(self.has_older_git.then(|| older_git.clone()));
         let mut command = Command::new(program);
         command.current_dir(self.dir.join("app")).env_clear();
         command
             .env("PATH", std::env::join_paths(path).unwrap())
+            .env("OLDER_GIT", older_git)
             .env("HOME", &self.dir);
         if cfg!(windows) {
             command.env("SYSTEMROOT", std::env::var_os("SYSTEMROOT").unwrap());
@@ -305,14 +337,12 @@ impl Home {
 
     /// Whether the git on `PATH` is 2.`minor` or later.
     pub fn git_is_at_least(&self, minor: u32) -> bool {
-        self.ok("git --version")
-            .split('.')
-            .nth(1)
-            .unwrap()
-            .parse::<u32>()
-            .unwrap()
-            >= minor
+        minor_version(&self.ok("git --version")) >= minor
     }
+}
+
+fn minor_version(line: &str) -> u32 {
+    line.split('.').nth(1).unwrap().parse().unwrap()
 }
 
 /// The files and links below a folder, sorted. Folders with one of these names are left out.

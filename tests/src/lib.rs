@@ -1,7 +1,8 @@
 //! The one hermetic environment of the end-to-end tests and the benchmark: a throwaway home folder
 //! with real repositories, and the program as cargo builds it.
 //!
-//! Put another git first on `PATH` to test against it.
+//! Put another git first on `PATH` to test against it. The tests of hooks in git's config run only
+//! where no git on `PATH` is older than 2.54.
 
 mod agent;
 mod home;

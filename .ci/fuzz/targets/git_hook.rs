@@ -5,6 +5,7 @@
 use branchrule_engine::repo::Scope;
 use branchrule_git_hooks::Hook;
 use branchrule_git_hooks::answer::{Call, answer};
+use branchrule_git_hooks::install::Form;
 
 libfuzzer_sys::fuzz_target!(init: branchrule_fuzz::set_up(), |input: &[u8]| {
     for (hook, args) in [
@@ -16,6 +17,7 @@ libfuzzer_sys::fuzz_target!(init: branchrule_fuzz::set_up(), |input: &[u8]| {
             hook,
             args: &args,
             input,
+            form: Form::Script,
             scope: Scope::Repository,
             on_terminal: false,
         });

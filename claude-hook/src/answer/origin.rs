@@ -1,6 +1,6 @@
 //! Choosing what to do about an event, by its kind and by where it comes from.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use branchrule_engine::hint;
@@ -23,6 +23,8 @@ pub struct AgentHook {
     pub arguments: Arguments,
     /// The git hooks' side of the program answers this.
     pub runs_git_hooks: RunsGitHooks,
+    /// It also knows of a git on `PATH` that is too old for the hooks as they are installed.
+    pub git_that_runs_no_hook: fn(&Repo) -> Result<Option<PathBuf>>,
 }
 
 /// Where an event comes from.
@@ -74,7 +76,8 @@ impl Origin<'_> {
         {
             log::debug!("cannot note the session's start: {error:#}");
         }
-        session::start(&repo, self.hook.runs_git_hooks).map(Some)
+        let older_git = (self.hook.git_that_runs_no_hook)(&repo)?;
+        session::start(&repo, self.hook.runs_git_hooks, older_git).map(Some)
     }
 
     fn end_turn(&self, turn: &TurnEnd) -> Result<Option<Decision>> {

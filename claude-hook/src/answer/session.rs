@@ -1,5 +1,7 @@
 //! What an agent is told when it starts, enters a worktree, or is about to stop.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use branchrule_engine::name::BranchName;
 use branchrule_engine::rename::advice::PushAdvice;
@@ -20,7 +22,11 @@ const ROOM_FOR_BRANCH: usize = 320;
 const NO_GIT_HOOKS: &str =
     "git does not run branchrule's hooks in this repository. `branchrule install` fixes that.";
 
-pub(super) fn start(repo: &Repo, runs_git_hooks: RunsGitHooks) -> Result<Decision> {
+pub(super) fn start(
+    repo: &Repo,
+    runs_git_hooks: RunsGitHooks,
+    older_git: Option<PathBuf>,
+) -> Result<Decision> {
     let (rule, caution) = match repo.rule() {
         Ok(rule) => (rule.to_string(), rule.caution_for_agent()),
         Err(broken) => {
@@ -32,6 +38,11 @@ pub(super) fn start(repo: &Repo, runs_git_hooks: RunsGitHooks) -> Result<Decisio
     lines.extend(about_the_branch(repo, runs_git_hooks)?);
     if !runs_git_hooks(repo)? {
         lines.push(NO_GIT_HOOKS.into());
+    } else if let Some(git) = older_git {
+        lines.push(format!(
+            "{} is older than git 2.54, and does not run branchrule's hooks. `branchrule install` fixes that.",
+            shortened(git.display().to_string(), 80)
+        ));
     }
     let taken: usize = lines.iter().map(|line| line.chars().count() + 1).sum();
     lines.insert(0, shortened(rule, ROOM.saturating_sub(taken)));

@@ -6,8 +6,8 @@ use branchrule_claude_hook::answer::command::{self, JudgedBranch};
 use branchrule_claude_hook::shell::Dialect;
 use branchrule_engine::repo::Scope;
 use branchrule_engine::suggest::Suggestion;
+use branchrule_git_hooks::install::runs_git_hooks;
 
-use crate::hooks::agent::runs_git_hooks;
 use crate::output::{self, BAD, FAINT, GOOD, NOTE, PLAIN, STRONG, stdout};
 use crate::status::Status;
 

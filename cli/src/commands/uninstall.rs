@@ -6,7 +6,7 @@ use branchrule_engine::changes::Changes;
 use branchrule_engine::rename;
 use branchrule_engine::repo::{ENABLED_KEY, Repo, Scope};
 use branchrule_git_hooks::install::scan::ScanTarget;
-use branchrule_git_hooks::install::{self, GlobalInstall};
+use branchrule_git_hooks::install::{self, GlobalInstall, HookSettings};
 
 use super::install::everywhere::Repositories;
 use super::install::summary::SummaryRow;
@@ -65,7 +65,10 @@ impl UninstallArgs {
         global.uninstall(&mut changes)?;
 
         // The repositories go first, since the user's config is what says where to look for them.
-        let repositories = Repositories::below(&global.folders, ScanTarget::WithScripts);
+        let mut repositories = Repositories::default();
+        if global.has_scripts {
+            repositories = Repositories::below(&global.folders, ScanTarget::WithScripts);
+        }
         let changed = repositories.change_each("Uninstalling", |repo| self.uncover(repo, &global));
         if !self.dry_run {
             changes.apply()?;
@@ -73,6 +76,7 @@ impl UninstallArgs {
 
         let rows = [summary::describe(&changes), changed.rows.clone()].concat();
         self.report(rows, &kept, &[changes.notes(), &changed.notes].concat())?;
+        summary::print_list("Passed over", &repositories.unreadable)?;
         changed.fail_if_any_failed("The scripts that are left there check nothing.")
     }
 
@@ -102,7 +106,7 @@ impl UninstallArgs {
             summary::print("Uninstalled", rows)?;
         }
         summary::print_list("Kept", kept)?;
-        summary::print_list("Next", notes)
+        summary::print_list("Notes", notes)
     }
 }
 
@@ -118,8 +122,9 @@ fn plan_removal_of_hooks(repo: &Repo, changes: &mut Changes) -> Result<()> {
 fn put_global_scripts_back(repo: &Repo) -> Result<()> {
     let global = GlobalInstall::read()?;
     let mut changes = Changes::default();
-    if !global.is_released {
-        install::install(repo, global.options()?, &mut changes)?;
+    if global.has_scripts && !global.is_released {
+        let settings = HookSettings::new(Scope::Global, global.push_only)?;
+        install::install(&repo.reopen()?, &settings, false, &mut changes)?;
     }
     changes.apply()
 }

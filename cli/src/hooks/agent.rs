@@ -5,8 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use branchrule_claude_hook::{Agent, AgentHook, Arguments, failure_answer, respond};
-use branchrule_engine::repo::Repo;
-use branchrule_git_hooks::install::HookPresence;
+use branchrule_git_hooks::install::{git_that_runs_no_hook, runs_git_hooks};
 
 use crate::output;
 
@@ -28,16 +27,12 @@ pub(super) fn show_failure(error: &anyhow::Error) {
     _ = output::raw_stdout(format!("{}\n", failure_answer(error)));
 }
 
-/// Whether git runs branchrule's hooks in a repository.
-pub(crate) fn runs_git_hooks(repo: &Repo) -> Result<bool> {
-    Ok(HookPresence::of(repo)? == HookPresence::Active)
-}
-
 fn run(agent: Agent, args: &[OsString]) -> Result<ExitCode> {
     let hook = AgentHook {
         agent,
         arguments: Arguments::parse(args)?,
         runs_git_hooks,
+        git_that_runs_no_hook,
     };
     if let Some(answer) = respond(&output::read_stdin()?, &hook)? {
         output::raw_stdout(format!("{answer}\n"))?;

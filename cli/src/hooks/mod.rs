@@ -3,7 +3,7 @@
 //! They are picked out before clap sees the command line: building its parser would be a large part
 //! of their run, and it exits with 2 on a mistake, which to an agent means "block every tool call".
 
-pub(crate) mod agent;
+mod agent;
 mod git;
 
 use std::any::Any;

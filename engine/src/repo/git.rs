@@ -99,6 +99,20 @@ impl Git {
     }
 }
 
+/// The first two numbers of what a git calls itself, as in `git version 2.50.1 (Apple Git-155)`.
+pub fn git_version(git: &Path) -> Result<[u32; 2]> {
+    let output = Command::new(git).arg("version").output();
+    let line = stdout_of(output.context("cannot run git")?)?;
+    let line = String::from_utf8_lossy(&line);
+    let mut numbers = line
+        .split([' ', '.', '\n'])
+        .filter_map(|word| word.parse().ok());
+    let version = numbers.next().zip(numbers.next());
+    Ok(version
+        .with_context(|| format!("cannot read '{}'", line.trim()))?
+        .into())
+}
+
 fn stdout_of(output: Output) -> Result<Vec<u8>> {
     if !output.status.success() {
         bail!(

@@ -5,8 +5,9 @@ use std::ffi::OsString;
 use branchrule_engine::repo::Scope;
 
 use crate::hook::Hook;
+use crate::install::Form;
 
-/// What git gave a hook, and what the script that started us knows.
+/// What git gave a hook, and what the line of `sh` that started us knows.
 #[derive(Clone, Copy, Debug)]
 pub struct Call<'a> {
     /// Which hook it is.
@@ -15,6 +16,8 @@ pub struct Call<'a> {
     pub args: &'a [OsString],
     /// Its stdin.
     pub input: &'a [u8],
+    /// How git came to call us.
+    pub form: Form,
     /// Whose install it belongs to.
     pub scope: Scope,
     /// Whether the message goes to a terminal.

@@ -44,6 +44,10 @@ pub fn answer(call: &Call<'_>) -> Result<HookReply> {
         log::debug!("the repository is left alone: {exemption}");
         return Ok(HookReply::default());
     }
+    if !call.form.has_the_say(&repo, call.hook)? {
+        log::debug!("a call as {:?} has nothing to check here", call.form);
+        return Ok(HookReply::default());
+    }
 
     if call.hook == Hook::ReferenceTransaction {
         if repo.work_dir().is_none() {

@@ -1,8 +1,5 @@
-//! The user's side of the install for all their repositories: which folders it covers, and git's
-//! template for later clones. Each repository that exists gets scripts of its own.
-//!
-//! The scripts do nothing unless the repository's config has `branchrule.global`, which a
-//! conditional include sets below the covered folders.
+//! The install for all of a user's repositories. Below each folder that it covers, their config
+//! includes one file of ours, which has the sections and sets `branchrule.global`.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -10,17 +7,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use branchrule_engine::changes::Changes;
 use branchrule_engine::changes::Visibility::{Quiet, Shown};
-use branchrule_engine::repo::{GLOBAL_KEY, Git, Scope};
+use branchrule_engine::repo::GLOBAL_KEY;
 use branchrule_engine::{files, platform};
 use gix::bstr::ByteSlice;
 
-use super::config::{self, ConfigScope, ConfigTarget, HOOKS_PATH};
-use super::git_hook::GitHook;
-use super::hooks_path::{by_hand, forwarders};
-use super::layout::{FolderRole, GlobalFiles, HooksFolder, INCLUDE, forwarders_root};
-use super::occupant::{Occupant, installed_settings};
-use super::repository::HookOptions;
-use super::{backstop, released, template};
+use super::config::{self, ConfigTarget};
+use super::gits::older_git;
+use super::scan;
+use super::scripts::global as scripts;
+use super::sections::Sections;
+use super::settings::HookSettings;
 
 /// The global install, as the user's config has it.
 pub struct GlobalInstall {
@@ -28,152 +24,109 @@ pub struct GlobalInstall {
     pub folders: Vec<PathBuf>,
     /// Whether it is the one that release 0.1.0 made.
     pub is_released: bool,
-    includes: Vec<ScopeInclude>,
-    files: GlobalFiles,
-}
-
-/// A conditional include of ours in the user's config.
-struct ScopeInclude {
-    key: OsString,
+    /// Whether it has put scripts in the repositories, and in a template for later ones.
+    pub has_scripts: bool,
+    /// Whether it leaves `reference-transaction` out.
+    pub push_only: bool,
+    /// Our file, which the user's config includes.
     file: PathBuf,
-    folder: PathBuf,
+    sections: Sections,
+    /// The key and the value of each conditional include of ours.
+    includes: Vec<(OsString, OsString)>,
 }
 
 impl GlobalInstall {
     /// Reads the user's config.
     pub fn read() -> Result<Self> {
-        let files = GlobalFiles::locate()?;
-        let released_file = released::global_folder()?.join(INCLUDE);
-        let mut includes = Vec::new();
-        for (key, file) in ConfigTarget::Global.entries(r"^includeif\.gitdir:.*\.path$")? {
-            let file = PathBuf::from(file);
-            if file == files.scope_config || file == released_file {
-                let folder = folder_in(key.as_encoded_bytes());
-                includes.push(ScopeInclude { key, file, folder });
-            }
-        }
+        let file = platform::state_dir()?
+            .join("global")
+            .join("scope.gitconfig");
+        let released_file = scripts::released_include()?;
+        let mut includes = ConfigTarget::Global.entries(r"^includeif\.gitdir:.*\.path$")?;
+        includes.retain(|(_, included)| *included == file || *included == released_file);
+        let is_released = includes.iter().any(|(_, it)| *it == released_file);
+        let sections = Sections::read(ConfigTarget::At(file.clone()))?;
+        let installed = sections.settings().or(scripts::installed()?);
+        let folders = includes
+            .iter()
+            .map(|(key, _)| folder_in(key.as_encoded_bytes()));
         Ok(Self {
-            folders: includes
-                .iter()
-                .map(|include| include.folder.clone())
-                .collect(),
-            is_released: includes.iter().any(|include| include.file == released_file),
+            folders: folders.collect(),
+            is_released,
+            has_scripts: is_released || scripts::are_there()?,
+            push_only: installed.is_some_and(|settings| settings.push_only),
+            file,
+            sections,
             includes,
-            files,
         })
     }
 
     /// Whether an earlier release made it.
     pub fn is_outdated(&self) -> Result<bool> {
-        let script = HooksFolder::inside(&self.files.template).hook(GitHook::PRE_PUSH);
-        Ok(self.is_released
-            || matches!(Occupant::of(&script)?, Occupant::Ours(script) if !script.is_current()))
+        Ok(self.is_released || scripts::are_outdated()?)
     }
 
-    /// How it was installed.
-    pub fn options(&self) -> Result<HookOptions> {
-        let folder = if self.is_released {
-            released::global_folder()?
-        } else {
-            HooksFolder::inside(&self.files.template)
-        };
-        Ok(HookOptions {
-            scope: Scope::Global,
-            hooks_path: false,
-            push_only: installed_settings(&folder)?.is_some_and(|settings| settings.push_only),
-        })
-    }
-
-    /// Adds a folder to those that the install will cover. With none, it is the home folder, unless
-    /// some are covered already.
+    /// Adds a folder to those that the install will cover, with those that links in it lead to.
+    /// With none, it is the home folder, unless only others are covered so far.
     pub fn cover(&mut self, under: Option<&Path>) -> Result<()> {
+        let home = files::resolve(&platform::home()?);
         let folder = match under {
             Some(folder) => files::resolve(folder),
-            None if self.folders.is_empty() => files::resolve(&platform::home()?),
+            None if self.folders.is_empty() || self.folders.contains(&home) => home,
             None => return Ok(()),
         };
         ensure!(folder.is_dir(), "{} is not a folder", folder.display());
+        let linked = scan::linked_from(&folder)?;
         if !self.folders.contains(&folder) {
             self.folders.push(folder);
+        }
+        for target in linked {
+            if !self.folders.iter().any(|other| target.starts_with(other)) {
+                self.folders.push(target);
+            }
         }
         Ok(())
     }
 
-    /// Plans the changes to the user's config and data folder.
-    pub fn install(&self, options: HookOptions, changes: &mut Changes) -> Result<()> {
-        let files = &self.files;
-        self.remove_shared_folders(changes)?;
-        template::plan(files, options, changes)?;
-
+    /// Plans the changes to the user's config and data folder. Returns whether each repository
+    /// needs scripts too, as it does with `hooks_path`.
+    pub fn install(
+        &self,
+        settings: &HookSettings,
+        hooks_path: bool,
+        changes: &mut Changes,
+    ) -> Result<bool> {
+        let with_scripts = hooks_path || self.has_scripts || older_git().is_some();
         let (section, key) = GLOBAL_KEY.split_once('.').expect("a key has a section");
-        let scope = format!("[{section}]\n\t{key} = true\n{}", backstop::config_text());
-        changes.write(&files.scope_config, scope, Quiet);
+        let mut text = format!("[{section}]\n\t{key} = true\n").into_bytes();
+        text.extend(self.sections.text(settings, with_scripts)?);
+        changes.write(&self.file, text, if with_scripts { Quiet } else { Shown });
 
-        for folder in &self.folders {
-            let is_included = self
-                .includes
-                .iter()
-                .any(|include| include.folder == *folder && include.file == files.scope_config);
-            if !is_included {
-                let key = key_for(folder)?;
-                ConfigTarget::Global.change(&[&"--add", &key, &files.scope_config], Shown, changes);
+        let mut included = Vec::new();
+        for (key, file) in &self.includes {
+            if *file == self.file {
+                included.push(folder_in(key.as_encoded_bytes()));
+            } else {
+                ConfigTarget::Global.unset(key, file, changes);
             }
         }
-        template::configure(files, changes)
+        for folder in self.folders.iter().filter(|it| !included.contains(it)) {
+            ConfigTarget::Global.change(&[&"--add", &key_for(folder)?, &self.file], Shown, changes);
+        }
+        if with_scripts {
+            scripts::install(settings, changes)?;
+        }
+        Ok(with_scripts)
     }
 
     /// Plans to undo them.
     pub fn uninstall(&self, changes: &mut Changes) -> Result<()> {
-        let files = &self.files;
-        self.remove_shared_folders(changes)?;
-        for include in &self.includes {
-            if include.file == files.scope_config {
-                ConfigTarget::Global.unset(&include.key, &include.file, changes);
-            }
+        for (key, file) in &self.includes {
+            ConfigTarget::Global.unset(key, file, changes);
         }
-        template::unconfigure(files, changes)?;
-        changes.remove_tree(&files.root)?;
-        by_hand::tidy_data_folder(changes)
-    }
-
-    /// What keeps a later clone from being guarded by the template, if anything does.
-    pub fn obstacle_to_clones() -> Result<Option<String>> {
-        if std::env::var_os(template::TEMPLATE_VARIABLE).is_some() {
-            return Ok(Some(format!("{} is set", template::TEMPLATE_VARIABLE)));
-        }
-        let is_the_users = |value: &config::PathValue| {
-            value.level == ConfigScope::Global
-                && HooksFolder::at(value.path.clone()).role == FolderRole::Own
-        };
-        if config::path_values(Git::new(["config"]), HOOKS_PATH)?
-            .iter()
-            .any(is_the_users)
-        {
-            return Ok(Some("your git config sets core.hooksPath".into()));
-        }
-        if HooksFolder::inside(&GlobalFiles::locate()?.template)
-            .path
-            .is_symlink()
-        {
-            return Ok(Some("the hooks folder of your template is a link".into()));
-        }
-        Ok(None)
-    }
-
-    /// Plans the end of the folders that the user's config has put in every `core.hooksPath`.
-    fn remove_shared_folders(&self, changes: &mut Changes) -> Result<()> {
-        for include in &self.includes {
-            if include.file != self.files.scope_config {
-                ConfigTarget::Global.unset(&include.key, &include.file, changes);
-            }
-        }
-        forwarders::remove(&released::global_folder()?, None, changes)?;
-        let shared = by_hand::folder_for(None)?;
-        if by_hand::named_in(&ConfigTarget::Global)?.contains(&shared) {
-            by_hand::unlink(&ConfigTarget::Global, changes)?;
-            forwarders::remove(&shared, None, changes)?;
-        }
-        changes.tidy(forwarders_root()?);
+        scripts::uninstall(changes)?;
+        changes.remove_tree(&self.file.with_file_name(""))?;
+        changes.tidy(platform::state_dir()?);
         Ok(())
     }
 }

@@ -1,35 +1,31 @@
 //! Installing and uninstalling the git hooks, as a list of changes.
 //!
-//! Each hook is a short `sh` script. It goes in the repository's own hooks folder where git will
-//! look there, and otherwise in a folder of forwarders that only this repository uses.
-//!
-//! `repository` and `global` plan an install. `script` is the text, and `layout` where it lies.
-//! `health` and `presence` read an install, and `maintenance` is what its scripts ask for later.
+//! Where every git is current, the hooks are two `sections` of git's config. All that an older git
+//! needs is in `scripts`. `repository` and `global` choose between the two, and plan an install.
+//! `presence` says quickly whether there is one, and `health` says what is wrong with it.
 
-mod backstop;
 mod config;
-mod earlier;
-mod folder;
-mod git_hook;
+mod gits;
 mod global;
 mod health;
-mod hooks_path;
-mod layout;
-mod maintenance;
-mod neighbours;
-mod occupant;
+mod own_line;
 mod presence;
 mod program;
-mod released;
 mod repository;
 pub mod scan;
-mod script;
-mod template;
+mod scripts;
+mod sections;
+mod settings;
+mod state;
 
+pub use self::gits::older_git;
 pub use self::global::GlobalInstall;
-pub use self::health::{HookFault, HookHealth, HookState};
-pub use self::maintenance::Maintenance;
-pub use self::presence::{HookPresence, runs_our_pre_push};
-pub use self::program::{ProgramLookup, throwaway_path};
-pub use self::repository::{HookOptions, install, installed, prepare_folder, uninstall};
-pub use self::script::REFUSED;
+pub use self::health::HookHealth;
+pub use self::presence::{Form, git_that_runs_no_hook, runs_git_hooks};
+pub use self::program::{ProgramLookup, throwaway_path, unrecorded_path};
+pub use self::repository::{install, installed, uninstall};
+pub use self::scripts::global::obstacle_to_clones;
+pub use self::scripts::maintenance::Maintenance;
+pub use self::scripts::repository::prepare_folder;
+pub use self::settings::{HookSettings, REFUSED};
+pub use self::state::{HookFault, HookState};

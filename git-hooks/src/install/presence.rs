@@ -1,61 +1,110 @@
-//! Whether the git hooks are installed, for callers that cannot afford to start git.
+//! The one answer to "are our hooks installed?", for callers that cannot afford to start git.
+
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use branchrule_engine::repo::Repo;
+use branchrule_engine::repo::{Repo, Scope};
 
-use super::git_hook::GitHook;
-use super::health::{HookHealth, HookState, is_reached};
-use super::layout::HooksFolder;
-use super::occupant::{Slot, installed_settings};
-use super::{config, repository};
+use super::program::{self, ProgramLookup};
+use super::scripts::health::running_script;
+use super::settings::HookSettings;
+use super::state::HookState;
+use super::{config, gits, own_line, sections};
 use crate::hook::Hook;
 
-/// Whether branchrule's git hooks act in a repository.
+/// A way in which git comes to call branchrule. A repository may have several.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum HookPresence {
-    /// git runs them, and the rule applies here.
-    Active,
-    /// They were installed, but git no longer runs them, as after the repository has moved.
-    /// `branchrule install` brings them back.
-    Lost,
-    /// They are not installed, or they leave this repository alone.
-    Absent,
+pub enum Form {
+    /// A script or a forwarder of ours.
+    Script,
+    /// A section of git's config.
+    Section,
+    /// A line in a hook of the user's.
+    OwnLine,
 }
 
-impl HookPresence {
-    /// Reads a few files. It starts git only in a repository whose hooks seem to be lost.
-    pub fn of(repo: &Repo) -> Result<Self> {
-        let config = repo.objects().config_snapshot();
-        let top = repo.work_dir().unwrap_or(repo.git_dir());
-        let folder = match config.string(config::HOOKS_PATH) {
-            Some(value) => HooksFolder::at(top.join(config::expand(value)?)),
-            None => HooksFolder::inside(repo.common_dir()),
-        };
-        if let Some(settings) = installed_settings(&folder)? {
-            if repo.exemption(settings.scope)?.is_some() {
-                return Ok(Self::Absent);
+/// Whether git runs our hooks in a repository, in any form, and they do not leave it alone.
+pub fn runs_git_hooks(repo: &Repo) -> Result<bool> {
+    Ok(has_a_file(repo)? || has_whole_sections(repo)?)
+}
+
+/// A git on `PATH` that runs none of them, since they are only in its config. This starts each git.
+pub fn git_that_runs_no_hook(repo: &Repo) -> Result<Option<PathBuf>> {
+    if has_a_file(repo)? || !has_whole_sections(repo)? {
+        return Ok(None);
+    }
+    Ok(gits::older_git().map(PathBuf::from))
+}
+
+impl Form {
+    /// Whether a call in this form is the one to check the names. A script goes before a section,
+    /// which an older git ignores, and both go before the user's line.
+    pub(crate) fn has_the_say(self, repo: &Repo, hook: Hook) -> Result<bool> {
+        Ok(match self {
+            Self::Script => true,
+            Self::Section => script(repo, hook)?.is_none() && !skips_creation(repo, hook),
+            // git sets this variable for its hooks. A call by hand, or from a library, is the only one.
+            Self::OwnLine if std::env::var_os("GIT_EXEC_PATH").is_none() => true,
+            Self::OwnLine => {
+                let mut other = script(repo, hook)?;
+                if other.is_none() {
+                    other = section(repo, hook)?.filter(|_| !gits::is_older(Path::new("git")));
+                }
+                // The user's line may know of a program that ours do not find.
+                match other {
+                    Some(other) => program::look_up(&other.program)? == ProgramLookup::Missing,
+                    None => true,
+                }
             }
-            let slot = Slot::find(&folder, GitHook::PRE_PUSH)?;
-            if is_reached(&folder, GitHook::PRE_PUSH, &slot) {
-                return Ok(Self::Active);
-            }
-        }
-        let Some(installed) = repository::installed_inside(repo)? else {
-            return Ok(Self::Absent);
-        };
-        if repo.exemption(installed.scope)?.is_some() {
-            return Ok(Self::Absent);
-        }
-        Ok(match HookHealth::of(repo)?.fault() {
-            Some(_) => Self::Lost,
-            None => Self::Active,
         })
     }
 }
 
-/// Whether git is about to run branchrule's `pre-push` script, of this release or an earlier one.
-pub fn runs_our_pre_push(repo: &Repo) -> Result<bool> {
-    let hooks = HookHealth::of(repo)?.hooks;
-    let is_ours = |state| hooks.contains(&(Hook::PrePush, state));
-    Ok(is_ours(HookState::InPlace) || is_ours(HookState::Outdated))
+/// Whether a file starts the program, as it does with any git.
+fn has_a_file(repo: &Repo) -> Result<bool> {
+    let hook = match repo.work_dir() {
+        Some(_) => Hook::PrePush,
+        None => Hook::PreReceive,
+    };
+    Ok(script(repo, hook)?.is_some()
+        || (own_line::calls_us(repo, hook)? && repo.exemption(Scope::Repository)?.is_none()))
+}
+
+fn has_whole_sections(repo: &Repo) -> Result<bool> {
+    Ok(sections::whole_install(repo).is_some() && section(repo, Hook::PrePush)?.is_some())
+}
+
+/// The settings of the script that checks a hook's names, if one does.
+fn script(repo: &Repo, hook: Hook) -> Result<Option<HookSettings>> {
+    if config::command_sets_hooks_path(repo) {
+        return Ok(None);
+    }
+    if_it_applies(running_script(repo, hook)?, repo, hook)
+}
+
+/// The settings of the section that checks them with a current git, if one does.
+fn section(repo: &Repo, hook: Hook) -> Result<Option<HookSettings>> {
+    if sections::state(repo, hook)? != HookState::InPlace || skips_creation(repo, hook) {
+        return Ok(None);
+    }
+    if_it_applies(sections::settings(repo, hook), repo, hook)
+}
+
+fn if_it_applies(
+    settings: Option<HookSettings>,
+    repo: &Repo,
+    hook: Hook,
+) -> Result<Option<HookSettings>> {
+    Ok(match settings {
+        Some(settings) if settings.push_only && hook == Hook::ReferenceTransaction => None,
+        Some(settings) if repo.exemption(settings.scope)?.is_none() => Some(settings),
+        _ => None,
+    })
+}
+
+/// git runs a section even for an app that turns hooks off, and it runs the global one for
+/// `reference-transaction` even where the repository's own install is `--push-only`.
+fn skips_creation(repo: &Repo, hook: Hook) -> bool {
+    let is_push_only = || sections::settings(repo, Hook::PrePush).is_some_and(|it| it.push_only);
+    hook == Hook::ReferenceTransaction && (config::command_sets_hooks_path(repo) || is_push_only())
 }

@@ -1,4 +1,4 @@
-//! Where this program is, for scripts that must find it later.
+//! Where this program is, for hooks that must find it later.
 
 use std::path::{Path, PathBuf};
 
@@ -14,33 +14,68 @@ const CACHE_FOLDERS: [&str; 3] = [".cache", "Caches", "archive-v0"];
 
 /// The path that is most likely to last. Package managers put a link in a fixed place, and move the
 /// real file at each upgrade.
-pub(super) fn lasting_path() -> Result<PathBuf> {
+///
+/// In a working tree, another branch can put its own file at any path. So for a program there it is
+/// only the name, which the hooks look up.
+pub(super) fn path_to_record() -> Result<PathBuf> {
     let real = real_path()?;
+    if is_in_a_working_tree(&real) {
+        return Ok("branchrule".into());
+    }
     let mut candidates = Vec::from_iter(platform::find_program("branchrule"));
     if let Some(typed) = std::env::args_os().next() {
         candidates.push(std::path::absolute(typed)?);
     }
     candidates.extend(usual_places());
     let link = candidates.into_iter().find(|path| {
-        files::resolve(path) == real && !path.components().any(|part| part.as_os_str() == "..")
+        files::resolve(path) == real
+            && !path.components().any(|part| part.as_os_str() == "..")
+            && !is_in_a_working_tree(path)
     });
     Ok(link.unwrap_or(real))
 }
 
-/// What a script finds when it looks for the program.
+/// Whether any step on the way to a file lies in one. A chain of links may pass through it.
+fn is_in_a_working_tree(file: &Path) -> bool {
+    let follow = |link: &PathBuf| Some(link.with_file_name(link.read_link().ok()?));
+    let mut steps = std::iter::successors(Some(file.to_owned()), follow).take(40);
+    let is_inside = |path: &Path| path.ancestors().any(|top| top.join(".git").exists());
+    steps.any(|step| {
+        step.ancestors()
+            .skip(1)
+            .any(|folder| is_inside(&files::resolve(folder)))
+    })
+}
+
+/// The path of this program, if it lies in a working tree and the hooks find no other.
+pub fn unrecorded_path() -> Result<Option<PathBuf>> {
+    let is_missing = look_up(&path_to_record()?)? == ProgramLookup::Missing;
+    Ok(is_missing.then_some(real_path()?))
+}
+
+/// What a hook finds when it looks for the program.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ProgramLookup {
     /// The one that is running now.
     This,
     /// Another copy, or another release.
     Other(PathBuf),
+    /// Whatever a branch puts at this path, which an earlier release recorded.
+    InWorkingTree(PathBuf),
     /// Nothing.
     Missing,
 }
 
-/// Looks where `script/ask.sh` does, when git was started by a desktop app.
+/// Looks where the hooks do, when git was started by a desktop app.
 pub(super) fn look_up(recorded: &Path) -> Result<ProgramLookup> {
-    let mut candidates = vec![recorded.into()];
+    let mut candidates = Vec::new();
+    if recorded.is_absolute() {
+        // Homebrew's folder is a working tree, and the hooks look there in any case.
+        if is_in_a_working_tree(recorded) && !usual_places().iter().any(|it| it == recorded) {
+            return Ok(ProgramLookup::InWorkingTree(recorded.into()));
+        }
+        candidates.push(recorded.into());
+    }
     candidates.extend(SHORT_PATH.map(|folder| Path::new(folder).join("branchrule")));
     candidates.extend(usual_places());
     Ok(

@@ -3,12 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use branchrule_engine::files;
+use anyhow::{Result, anyhow, ensure};
 use branchrule_engine::repo::{Repo, is_passed_over, is_private_on_a_mac};
+use branchrule_engine::{files, platform};
 use walkdir::WalkDir;
 
-use super::layout::{ASK, HooksFolder};
+use super::scripts::ASK;
+
+/// A look inside one of these, in a Mac's home folder, brings up a dialog.
+const MEDIA_FOLDERS: [&str; 3] = ["Pictures", "Music", "Movies"];
 
 /// Which repositories to find.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,8 +23,8 @@ pub enum ScanTarget {
     WithScripts,
 }
 
-/// The top of each repository that has a worktree below these folders, submodules included, with
-/// what kept it from opening if anything did. `on_folder` hears how many folders have been seen.
+/// The top of each repository that has a worktree below these folders, submodules included, and
+/// each folder or repository that could not be read, with the cause. `on_folder` hears how many folders have been seen.
 pub fn repositories(
     folders: &[PathBuf],
     target: ScanTarget,
@@ -39,7 +42,12 @@ pub fn repositories(
             let top = match entry {
                 Ok(entry) => entry.into_path(),
                 Err(error) => {
-                    log::debug!("passed over: {error}");
+                    let path = error.path().unwrap_or(folder).into();
+                    let cause = error.into_io_error().map(|cause| cause.kind().to_string());
+                    found.push((
+                        path,
+                        Err(anyhow!("cannot read it: {}", cause.unwrap_or_default())),
+                    ));
                     continue;
                 }
             };
@@ -59,6 +67,28 @@ pub fn repositories(
     found
 }
 
+/// The folders that links directly in this one lead to, as `~/code` may to another disk. git takes
+/// a repository to lie where it really is.
+pub(super) fn linked_from(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut targets = Vec::new();
+    for link in files::sorted_entries(folder)? {
+        let is_hidden = link
+            .file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        if link.is_symlink() && !is_hidden && ScanTarget::Covered.enters(&link) {
+            targets.push(files::resolve(&link));
+        }
+    }
+    // A link to a folder above would cover other people's too.
+    targets.retain(|target| target.is_dir() && !folder.starts_with(target));
+    Ok(targets)
+}
+
+fn is_for_media(folder: &Path) -> bool {
+    MEDIA_FOLDERS.iter().any(|name| folder.ends_with(name))
+        && platform::home().is_ok_and(|home| folder.parent() == Some(&files::resolve(&home)))
+}
+
 /// If a folder is the top of a worktree whose repository lies below one of `folders`: that
 /// repository's git folder, and its main worktree or else this one.
 fn main_worktree(
@@ -66,7 +96,7 @@ fn main_worktree(
     folders: &[PathBuf],
     target: ScanTarget,
 ) -> Result<Option<(PathBuf, PathBuf)>> {
-    let is_bare = target == ScanTarget::WithScripts && HooksFolder::inside(top).join(ASK).exists();
+    let is_bare = target == ScanTarget::WithScripts && top.join("hooks").join(ASK).exists();
     if !is_bare && !top.join(".git").exists() {
         return Ok(None);
     }
@@ -90,6 +120,7 @@ fn main_worktree(
 impl ScanTarget {
     fn enters(self, folder: &Path) -> bool {
         match self {
+            _ if is_for_media(folder) => false,
             Self::Covered => !is_passed_over(folder) && !folder.ends_with(".git"),
             // A submodule that is not checked out has only its git folder.
             Self::WithScripts if folder.with_file_name("").ends_with(".git") => {

@@ -256,7 +256,7 @@ fn an_uninstall_takes_the_untracked_entries_out_of_every_worktree() {
 
 #[test]
 fn a_broken_file_in_another_worktree_does_not_stop_an_uninstall() {
-    let home = Home::after("branchrule install; git worktree add -q --detach ../tree");
+    let home = Home::with_older_git("branchrule install; git worktree add -q --detach ../tree");
     home.write("../tree/.claude/settings.json", "<<<<<<< branchrule");
     home.run("branchrule uninstall").shows(str![[r#"
 status 0
@@ -267,7 +267,7 @@ Uninstalled:
   remove  .git/hooks/reference-transaction
   remove  .git/hooks/pre-push
 
-Next:
+Notes:
   - Entries may be left in another worktree: cannot read ~/tree/.claude/settings.json: Unexpected token on line 1 column 1
 
 "#]]);
@@ -390,7 +390,7 @@ fn a_global_install_follows_each_agents_variable() {
 
 const WITH_SECRET: &str = "{\n  \"env\": {\n    \"KEY\": \"sesame\"\n  }\n}\n";
 
-const RELEASES: [&str; 2] = ["0.1.0", "0.2.0"];
+const RELEASES: [&str; 3] = ["0.1.0", "0.2.0", "0.3.0"];
 
 fn after_the_install_of(release: &str, flags: &str) -> Home {
     let home = Home::default();

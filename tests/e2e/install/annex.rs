@@ -18,7 +18,7 @@ fn assert_a_switch_brings_the_content_back(home: &Home, dir: &str) {
 #[ignore = "needs git-annex"]
 fn it_gets_its_hooks_after_any_install() {
     for flags in ["", "--push-only", "--hooks-path"] {
-        let home = Home::after(&format!("branchrule install {flags}; git annex init -q"));
+        let home = Home::with_older_git(&format!("branchrule install {flags}; git annex init -q"));
         assert_a_switch_brings_the_content_back(&home, "app");
         home.refused("git push origin main:Nope");
     }
@@ -27,7 +27,7 @@ fn it_gets_its_hooks_after_any_install() {
 #[test]
 #[ignore = "needs git-annex"]
 fn it_works_in_a_repository_that_came_from_the_template() {
-    let home = Home::after(
+    let home = Home::with_older_git(
         "branchrule install --global; cd ..; git clone -q hub.git clone; git init -q new; git -C new commit -q --allow-empty -m first
          for dir in clone new; do git -C $dir annex init -q; done",
     );
@@ -39,7 +39,7 @@ fn it_works_in_a_repository_that_came_from_the_template() {
 #[test]
 #[ignore = "needs the released builds and git-annex"]
 fn install_gives_it_the_hooks_that_0_2_0_took() {
-    let home = Home::default();
+    let home = Home::with_older_git("");
     install_released(&home, "0.2.0", "branchrule install; git annex init -q");
     home.ok("branchrule install");
     assert_a_switch_brings_the_content_back(&home, "app");

@@ -50,7 +50,7 @@ const SET_UP: &str = r#"
 "#;
 
 fn follows_every_change(way: &str, shell: &str) {
-    let home = Home::after(way);
+    let home = Home::with_older_git(way);
     let mut script = format!(
         r#"{SET_UP} perl -pi -e 's,^#!/bin/sh,#!/usr/bin/env -S {shell},' "$(git rev-parse --git-path hooks/pre-commit)""#
     );
@@ -80,7 +80,7 @@ fn it_does_so_in_every_shell() {
 
 #[test]
 fn each_worktree_has_its_own_answer_and_a_relative_path_stays_relative() {
-    let home = Home::after(&format!(
+    let home = Home::with_older_git(&format!(
         "{SET_UP} git config core.hooksPath mine; git worktree add -q --detach ../tree; branchrule install
          hook mine main; hook ../tree/mine linked
          for call in 1 2 3; do git hook run pre-commit; git -C ../tree hook run pre-commit; done"
@@ -95,7 +95,7 @@ fn each_worktree_has_its_own_answer_and_a_relative_path_stays_relative() {
 
 #[test]
 fn an_include_that_holds_only_through_a_link_is_followed() {
-    let home = Home::after(&format!(
+    let home = Home::with_older_git(&format!(
         "{SET_UP} ln -s . ~/link; sets a > ~/a.conf
          git config --global 'includeIf.gitdir:~/link/.path' ~/a.conf
          touch -t 202001010000 ~/.gitconfig ~/a.conf
@@ -109,7 +109,7 @@ fn an_include_that_holds_only_through_a_link_is_followed() {
 #[test]
 fn with_an_answer_it_starts_no_git_and_a_damaged_one_does_no_harm() {
     for way in &WAYS[1..] {
-        let home = Home::after(&format!(
+        let home = Home::with_older_git(&format!(
             "{SET_UP} {way}; touch -t 202001010000 .git/config ~/.gitconfig"
         ));
         let traced = home.ok(

@@ -6,7 +6,7 @@ use super::support::{LOGGING_HOOK, copy_program, diagnosis, files, take_log};
 
 #[test]
 fn it_finds_each_fault_and_changes_nothing() {
-    let template = Home::after("branchrule install --no-agents; branchrule doctor");
+    let template = Home::with_older_git("branchrule install --no-agents; branchrule doctor");
     let mut found = String::new();
     for damage in [
         "git config core.hooksPath gone",
@@ -60,15 +60,15 @@ fix: git config branchrule.enabled true
 
 #[test]
 fn it_runs_no_program_that_a_script_from_the_clone_names() {
-    let home = Home::default();
-    copy_program(&home, "app/tool");
-    home.ok("./tool install --no-agents; cp -R .git/hooks tracked; rm tool; git config core.hooksPath tracked");
+    let home = Home::with_older_git("");
+    home.ok(r#"branchrule install --no-agents; cp -R .git/hooks tracked; git config core.hooksPath tracked
+               perl -pi -e "s,^br_program=\S*,br_program=$PWD/tool," tracked/*-*"#);
     home.write("tool", LOGGING_HOOK);
     assert_snapshot(
         diagnosis(&home, "app"),
         str![[r#"
-status 0
-note git hooks they start another copy of branchrule, tool
+status 1
+fault git hooks they start tool, which another branch could replace
 fix: branchrule install
 
 "#]],
@@ -78,7 +78,7 @@ fix: branchrule install
 
 #[test]
 fn it_runs_nobody_elses_hook() {
-    let home = Home::default();
+    let home = Home::with_older_git("");
     home.write(".git/hooks/pre-push", LOGGING_HOOK);
     home.ok("branchrule install; echo 'echo added >> ~/log' >> .git/hooks/reference-transaction
              git config hook.mine.command 'echo configured >> ~/log'; git config hook.mine.event pre-push
@@ -101,7 +101,7 @@ fix: to test it, try a bad name
 
 #[test]
 fn it_looks_for_the_program_as_a_desktop_app_would() {
-    let home = Home::default();
+    let home = Home::with_older_git("");
     copy_program(&home, "gone/branchrule");
     home.ok("~/gone/branchrule install; rm -r ~/gone");
     home.refused("git branch Nope");
@@ -119,7 +119,7 @@ fix: branchrule install
 
 #[test]
 fn it_lists_bad_names_that_only_a_remote_has() {
-    let home = Home::after(
+    let home = Home::with_older_git(
         "git remote set-head origin main; git push -q origin main:dependabot/npm/X; branchrule install",
     );
     home.run("branchrule doctor | grep -A1 branches | tr -s ' '")
@@ -136,7 +136,7 @@ status 0
 
 #[test]
 fn a_rule_that_refuses_workspaces_brings_up_orcas_setting() {
-    let home = Home::default();
+    let home = Home::with_older_git("");
     home.write(".branchrule.toml", "on-create = \"refuse\"");
     home.run("branchrule install --no-agents").shows(str![[r#"
 status 0
@@ -163,7 +163,7 @@ fix: if you use Orca, set Settings → Git → Branch Prefix → Custom → feat
 
 #[test]
 fn outside_a_repository_it_lists_each_that_needs_a_command() {
-    let home = Home::default();
+    let home = Home::with_older_git("");
     home.run("cd ..; branchrule doctor").shows(str![[r#"
 status 1
 --- stdout

@@ -8,7 +8,10 @@ const WORK: &str = "git switch -qC feat/x; git commit -q --allow-empty -m x
                     git push -q origin HEAD; git push -q origin :feat/x";
 
 fn installed_from_own_copy(flags: &str) -> Home {
-    let home = Home::default();
+    with_own_copy(Home::default(), flags)
+}
+
+fn with_own_copy(home: Home, flags: &str) -> Home {
     for hook in ["pre-push", "reference-transaction", "post-commit"] {
         let script = "#!/bin/sh\necho ${0##*/} $1 $(grep -o 'refs/heads/[^ ]*' | tail -1) >> ~/log; test ! -e ~/veto";
         home.write(&format!(".git/hooks/{hook}"), script);
@@ -75,7 +78,7 @@ fn a_program_that_crashes_or_cannot_run_stops_nothing() {
 #[ignore = "takes seconds"]
 fn any_file_of_ours_may_be_damaged_or_gone() {
     for flags in ["", "--hooks-path"] {
-        let home = installed_from_own_copy(flags);
+        let home = with_own_copy(Home::with_older_git(""), flags);
         let private = home.ok("git rev-parse --git-path hooks/branchrule");
         copy_program(&home, "bin/branchrule");
         for damage in [
@@ -94,7 +97,7 @@ fn any_file_of_ours_may_be_damaged_or_gone() {
 
 #[test]
 fn a_full_disk_leaves_no_half_install() {
-    let home = Home::default();
+    let home = Home::with_older_git("");
     home.write(".git/hooks/pre-push", "#!/bin/sh\n");
     let before = files(&home);
     home.run("trap '' XFSZ; ulimit -f 1; branchrule install --no-agents")

@@ -7,7 +7,7 @@ use super::support::{LOGGING_HOOK, WAYS, assert_guarded, diagnosis, files, take_
 const COMMIT: &str = "git commit -q --allow-empty -m x";
 
 fn with_own_hook(script: &str) -> Home {
-    let home = Home::default();
+    let home = Home::with_older_git("");
     home.write(".git/hooks/pre-commit", LOGGING_HOOK);
     home.write("tracked/pre-commit", "#!/bin/sh\necho tracked >> ~/log\n");
     home.ok(script);
@@ -77,7 +77,7 @@ fn a_saved_value_that_names_the_forwarders_of_before_a_move_is_removed() {
 #[test]
 fn whoever_can_read_the_repository_can_read_the_install_whatever_the_umask() {
     for way in &WAYS[..2] {
-        let home = Home::default();
+        let home = Home::with_older_git("");
         home.write(".git/hooks/pre-push", LOGGING_HOOK);
         home.ok(&format!("chmod -R a+rX .git; umask 077; {way} --no-agents"));
         let closed = "find .git/*hooks* ! -perm -044 -o -perm -100 ! -perm -011";
@@ -91,7 +91,7 @@ fn whoever_can_read_the_repository_can_read_the_install_whatever_the_umask() {
 
 #[test]
 fn a_package_that_only_has_husky_in_its_name_gets_the_plain_install() {
-    let home = Home::default();
+    let home = Home::with_older_git("");
     for (manifest, is_husky) in [
         (r#"{"name": "husky-rescue", "keywords": ["husky"]}"#, false),
         (r#"{"devDependencies": {"husky": "9"}}"#, true),
@@ -199,7 +199,7 @@ fix: branchrule install
 
 #[test]
 fn install_fails_where_git_would_not_run_the_hooks() {
-    Home::default().run(
+    Home::with_older_git("").run(
         "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=/dev/null branchrule install",
     ).shows(str![[r#"
 status 2
@@ -227,7 +227,7 @@ fn a_hooks_folder_that_links_to_tracked_files_is_left_alone() {
 
 #[test]
 fn a_push_into_a_checked_out_branch_still_updates_its_files_and_runs_its_hooks() {
-    let home = Home::after(
+    let home = Home::with_older_git(
         "git config receive.denyCurrentBranch updateInstead; branchrule install --hooks-path",
     );
     home.write(
@@ -240,7 +240,7 @@ fn a_push_into_a_checked_out_branch_still_updates_its_files_and_runs_its_hooks()
 
 #[test]
 fn a_hook_that_matters_by_existing_is_forwarded_once_it_does() {
-    let home = Home::after(WAYS[1]);
+    let home = Home::with_older_git(WAYS[1]);
     home.write(".git/hooks/push-to-checkout", LOGGING_HOOK);
     assert_snapshot(
         diagnosis(&home, "app"),

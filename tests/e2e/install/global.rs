@@ -17,7 +17,7 @@ fn agent_is_stopped(home: &Home, dir: &str) -> bool {
 
 #[test]
 fn it_covers_old_and_later_repositories_each_with_hooks_of_its_own() {
-    let home = Home::after(
+    let home = Home::with_older_git(
         "cd ..; for dir in deep/er/old custom; do git clone -q hub.git $dir; done
          git -C custom config core.hooksPath .husky/_; git -C app worktree add -q --detach ~/.orca/tree
          git -C app submodule -q add ~/hub.git sub; git -C app remote set-url origin ~/hub.git",
@@ -37,6 +37,9 @@ Installed:
   hooks  app/sub
   hooks  custom
   hooks  deep/er/old
+
+Notes:
+  - custom: The hooks go through core.hooksPath, and pass each call on to yours, because that setting already hides .git/hooks.
 
 "#]]);
     home.run("branchrule install --global").shows(str![[r#"
@@ -66,7 +69,7 @@ Already installed; nothing changed.
 
 #[test]
 fn the_worktrees_of_a_bare_clone_are_covered_and_pushes_to_it_are_not() {
-    let home = Home::after(
+    let home = Home::with_older_git(
         "cd ..; git clone -q --bare hub.git project/.bare; git -C project/.bare worktree add -q ../main main
          git -C project/main remote set-url origin ~/hub.git; branchrule install --global",
     );
@@ -76,7 +79,7 @@ fn the_worktrees_of_a_bare_clone_are_covered_and_pushes_to_it_are_not() {
 
 #[test]
 fn a_later_clone_that_uses_husky_stays_guarded_when_husky_runs() {
-    let home = Home::default();
+    let home = Home::with_older_git("");
     home.write(".husky/pre-commit", LOGGING_HOOK);
     home.ok("git add -A; git commit -qm husky; git push -q; branchrule install --global
              git clone -q ../hub.git ../later; cd ../later; git config core.hooksPath .husky; git commit -q --allow-empty -m x");
@@ -86,7 +89,8 @@ fn a_later_clone_that_uses_husky_stays_guarded_when_husky_runs() {
 
 #[test]
 fn the_template_keeps_what_the_users_or_gits_own_holds() {
-    let home = Home::after("git config --global --unset init.templateDir; git init -q ../before");
+    let home =
+        Home::with_older_git("git config --global --unset init.templateDir; git init -q ../before");
     home.ok("branchrule install --global; git init -q ../after");
     let listing = "ls .git .git/info .git/hooks/*.sample; cat .git/description";
     assert_eq!(
@@ -124,8 +128,9 @@ fix: branchrule -C ~/app rename --remote --dry-run
 
 #[test]
 fn a_template_that_the_user_sets_later_wins_until_the_next_install() {
-    let home =
-        Home::after("git config --global --unset init.templateDir; branchrule install --global");
+    let home = Home::with_older_git(
+        "git config --global --unset init.templateDir; branchrule install --global",
+    );
     home.write(
         "../mine/hooks/post-checkout",
         "#!/bin/sh\necho mine >> ~/log",
@@ -141,7 +146,7 @@ fn a_template_that_the_user_sets_later_wins_until_the_next_install() {
 
 #[test]
 fn it_leaves_alone_what_tools_own_unless_that_has_a_rule_file() {
-    let home = Home::after(
+    let home = Home::with_older_git(
         "cd ..; git clone -q hub.git .old/cache; git clone -q hub.git .dotfiles; touch .dotfiles/.branchrule.toml
          branchrule install --global; test ! -e .old/cache/.git/hooks
          for dir in .tool/cache flow annex lonely; do git clone -q hub.git $dir; done
@@ -158,7 +163,7 @@ fn it_leaves_alone_what_tools_own_unless_that_has_a_rule_file() {
 
 #[test]
 fn hooks_outside_its_folder_or_left_after_it_do_nothing() {
-    let home = Home::after(
+    let home = Home::with_older_git(
         "cd ..; git clone -q hub.git 'my [work]/inner'; branchrule install --global --under 'my [work]'
          branchrule install --global; test ! -e app/.git/hooks/pre-push; git clone -q hub.git outer",
     );
@@ -173,7 +178,7 @@ fn hooks_outside_its_folder_or_left_after_it_do_nothing() {
 
 #[test]
 fn it_hinders_no_plumbing() {
-    let run = Home::default().run(
+    let run = Home::with_older_git("").run(
         "set -e; branchrule install --global > /dev/null; cd ..
          git clone -q -b Kim/Spike hub.git spike; git clone -q --mirror hub.git mirror.git; git -C mirror.git fetch -q
          git init -q --bare new.git; git init -q -b Odd new; git -C new commit -q --allow-empty -m first; git -C new push -q ../new.git Odd
@@ -184,7 +189,7 @@ fn it_hinders_no_plumbing() {
 
 #[test]
 fn the_users_own_hooks_path_keeps_running_and_its_cost_is_named() {
-    let home = Home::after("git config --global core.hooksPath '~/mine'");
+    let home = Home::with_older_git("git config --global core.hooksPath '~/mine'");
     home.write("../mine/pre-commit", LOGGING_HOOK);
     home.run("cd ..; branchrule install --global --no-agents")
         .shows(str![[r#"
@@ -195,6 +200,9 @@ Installed:
   write  .local/share/branchrule/global/template.gitconfig
   run    git config --global --add include.path ~/.local/share/branchrule/global/template.gitconfig
   hooks  app
+
+Notes:
+  - app: The hooks go through core.hooksPath, and pass each call on to yours, because that setting already hides .git/hooks.
 
 Next:
   - A new clone will have no hooks, because your git config sets core.hooksPath. After each clone, run: branchrule install --global
@@ -210,8 +218,9 @@ Next:
 
 #[test]
 fn a_repository_that_does_not_open_stops_no_other() {
-    let home =
-        Home::after("git clone -q ../hub.git ../abandoned; echo '[' >> ../abandoned/.git/config");
+    let home = Home::with_older_git(
+        "git clone -q ../hub.git ../abandoned; echo '[' >> ../abandoned/.git/config",
+    );
     home.run("branchrule install --global --no-agents")
         .shows(str![[r#"
 status 0
@@ -232,7 +241,7 @@ fn a_repositorys_own_install_has_the_say_and_gives_it_back() {
         "install; branchrule install --global",
         "install --global; branchrule install",
     ] {
-        let home = Home::after(&format!("branchrule {order}"));
+        let home = Home::with_older_git(&format!("branchrule {order}"));
         let scope = "grep -o 'br_global=[a-z]*' .git/hooks/pre-push";
         assert_eq!(home.ok(scope), "br_global=");
         let copy = home.copy();
@@ -252,7 +261,7 @@ Kept:
 
 #[test]
 fn a_clone_in_a_cache_is_passed_over_whether_it_came_before_or_after() {
-    let home = Home::after(
+    let home = Home::with_older_git(
         "touch .branchrule.toml; git add -A; git commit -qm rule; git push -q; mkdir ~/build; touch ~/build/CACHEDIR.TAG",
     );
     let clone = |name: &str| {
@@ -282,7 +291,7 @@ fn a_clone_in_a_cache_is_passed_over_whether_it_came_before_or_after() {
 
 #[test]
 fn a_later_clone_keeps_two_hooks_and_uninstall_finds_every_copy_of_the_template() {
-    let home = Home::after(
+    let home = Home::with_older_git(
         "branchrule install --global; cd ..; git clone -q hub.git later; git clone -q hub.git .tool
          git clone -q --bare hub.git bare.git; git init -q node_modules/new",
     );
@@ -299,7 +308,7 @@ fn a_later_clone_keeps_two_hooks_and_uninstall_finds_every_copy_of_the_template(
 
 #[test]
 fn uninstall_reaches_a_submodule_that_is_not_checked_out() {
-    let home = Home::after(
+    let home = Home::with_older_git(
         "branchrule install --global --no-agents; git clone -q . ../lib
          for name in out in; do git -c protocol.file.allow=always submodule -q add ~/lib $name; done
          git commit -qm 'Add two'; git submodule -q deinit out

@@ -17,7 +17,10 @@ const WORK: &str =
     find ../hub.git/lfs/objects -type f | wc -l";
 
 fn with_lfs(set_up: &str) -> Home {
-    let home = Home::default();
+    with_lfs_in(Home::with_older_git(""), set_up)
+}
+
+fn with_lfs_in(home: Home, set_up: &str) -> Home {
     home.write("../bin/git-lfs", SPY);
     home.ok(&format!(
         "git remote set-url origin file://$HOME/hub.git; git lfs install --skip-repo
@@ -129,4 +132,31 @@ fn adopted_behind_forwarders_it_still_uploads_after_a_move() {
     let home = with_lfs("branchrule install --hooks-path; git commit -q --allow-empty -m before");
     home.ok("echo big > big.bin; git add -A; git commit -qm big; mv ~/app ~/moved; mkdir ~/app; git -C ~/moved push -q");
     assert_eq!(home.ok("find ../hub.git/lfs/objects -type f | wc -l"), "1");
+}
+
+#[test]
+#[ignore = "needs git-lfs"]
+fn it_uploads_beside_sections_and_after_scripts_have_given_way_to_them() {
+    for flags in ["", "--global"] {
+        let install = format!("branchrule install {flags}");
+        for set_up in [
+            format!("git lfs install; {install}"),
+            format!("{install}; git lfs install"),
+            format!(
+                "PATH=$PATH:$OLDER_GIT {install}; git lfs track '*.bin'; branchrule uninstall {flags}; {install}"
+            ),
+        ] {
+            let Some(home) = Home::with_current_git("") else {
+                return;
+            };
+            let home = with_lfs_in(home, &set_up);
+            home.ok("! grep -r branchrule .git/hooks || exit; branchrule doctor");
+            assert_eq!(home.ok(WORK), "1", "{set_up}");
+            assert_eq!(
+                take_log(&home),
+                "post-checkout\npost-commit\npost-checkout\npost-merge\npre-push"
+            );
+            assert_guarded(&home, "app");
+        }
+    }
 }

@@ -90,7 +90,7 @@ fn husky() {
 #[test]
 #[ignore = "needs husky"]
 fn husky_adopted_later_is_noticed_and_then_survived() {
-    let home = Home::after("branchrule install; husky");
+    let home = Home::with_older_git("branchrule install; husky");
     assert_snapshot(
         diagnosis(&home, "app"),
         str![[r#"

@@ -3,13 +3,12 @@
 use branchrule_tests::{Home, str};
 
 use super::support::{
-    LOGGING_HOOK, SHORT_PATH, WAYS, assert_changes_nothing, assert_guarded, copy_program, files,
-    take_log,
+    LOGGING_HOOK, WAYS, assert_changes_nothing, assert_guarded, copy_program, files, take_log,
 };
 
 #[test]
 fn install_says_what_it_changed_and_what_comes_next() {
-    let home = Home::default();
+    let home = Home::with_older_git("");
     let before = files(&home);
     let preview = home.ok("branchrule install --dry-run");
     assert_eq!(files(&home), before);
@@ -26,7 +25,7 @@ fn the_manual_shows_what_the_commands_print() {
 
 #[test]
 fn an_install_takes_two_hooks_or_one() {
-    let home = Home::default();
+    let home = Home::with_older_git("");
     home.run("branchrule install --no-agents; ls -A . .git/hooks")
         .shows(str![[r#"
 status 0
@@ -68,7 +67,7 @@ pre-push
 
 #[test]
 fn uninstall_has_a_dry_run_and_keeps_only_tracked_entries_and_what_undo_needs() {
-    let home = Home::after("branchrule install; git add -A; git commit -qm entries; git branch -m sam/old-way sam/new-way
+    let home = Home::with_older_git("branchrule install; git add -A; git commit -qm entries; git branch -m sam/old-way sam/new-way
                             git branch --unset-upstream sam/new-way; branchrule rename --yes");
     assert_changes_nothing(&home, "branchrule uninstall --dry-run --agent claude");
     let preview = home.ok("branchrule uninstall --dry-run");
@@ -109,7 +108,7 @@ Uninstalled:
 
 #[test]
 fn installing_twice_changes_nothing_and_uninstalling_restores_all() {
-    let template = Home::default();
+    let template = Home::with_older_git("");
     template.write(".git/hooks/pre-push", "#!/bin/sh\n");
     template.write(".git/hooks/helper", "text");
     let own_path = "git config core.hooksPath .githooks";
@@ -136,7 +135,7 @@ fn installing_twice_changes_nothing_and_uninstalling_restores_all() {
 #[test]
 fn hooks_fire_in_any_worktree() {
     for way in WAYS {
-        let home = Home::after(&format!("{way}; git worktree add -q --detach ../tree"));
+        let home = Home::with_older_git(&format!("{way}; git worktree add -q --detach ../tree"));
         home.write(".git/hooks/pre-commit", LOGGING_HOOK);
         home.refused("git -C ../tree branch Nope");
         home.ok("git -C ../tree commit -q --allow-empty -m x");
@@ -146,14 +145,14 @@ fn hooks_fire_in_any_worktree() {
 
 #[test]
 fn the_plain_install_moves_with_the_repository() {
-    let home = Home::after("branchrule install; mv ~/app ~/'déjà vu'; mkdir ~/app");
+    let home = Home::with_older_git("branchrule install; mv ~/app ~/'déjà vu'; mkdir ~/app");
     assert_guarded(&home, "déjà vu");
 }
 
 #[test]
 fn a_new_git_guards_pushes_even_after_a_tool_displaces_us() {
     for flags in ["", "--global"] {
-        let home = Home::after(&format!("branchrule install {flags}"));
+        let home = Home::with_older_git(&format!("branchrule install {flags}"));
         assert_guarded(&home, "app");
         let push = home.run("git config core.hooksPath elsewhere; git push origin main:Nope");
         assert_eq!(push.code != 0, home.git_is_at_least(54), "{push:#?}");
@@ -163,7 +162,7 @@ fn a_new_git_guards_pushes_even_after_a_tool_displaces_us() {
 #[test]
 #[ignore = "takes seconds"]
 fn commands_work_inside_the_git_folder_and_where_bare_repositories_must_be_named() {
-    let home = Home::after("git config --global safe.bareRepository explicit");
+    let home = Home::with_older_git("git config --global safe.bareRepository explicit");
     let before = files(&home);
     for flags in ["", "--hooks-path"] {
         home.ok(&format!("for dir in app/.git/refs hub.git; do cd ~/$dir; branchrule install {flags}; branchrule doctor; done"));
@@ -171,37 +170,5 @@ fn commands_work_inside_the_git_folder_and_where_bare_repositories_must_be_named
         home.refused("git push --no-verify origin main:Nope");
         home.ok("for dir in app/.git/refs hub.git; do cd ~/$dir; branchrule uninstall; done");
         assert_eq!(files(&home), before, "{flags}");
-    }
-}
-
-#[test]
-fn the_program_is_found_on_a_short_path_after_an_upgrade_has_moved_it() {
-    let home = Home::default();
-    copy_program(&home, "cellar/1/branchrule");
-    home.ok("mkdir ~/bin; ln -s ~/cellar/1/branchrule ~/bin; branchrule install");
-    let is_refused = |script: &str| {
-        home.ok(script);
-        home.refused(&format!("{SHORT_PATH}; git branch Nope"));
-    };
-    is_refused("mv ~/cellar/1 ~/cellar/2; ln -sf ~/cellar/2/branchrule ~/bin");
-    is_refused("mkdir -p ~/.local/bin; mv ~/bin/branchrule ~/.local/bin");
-    is_refused("mkdir -p ~/.cargo/bin; mv ~/.local/bin/branchrule ~/.cargo/bin");
-}
-
-#[test]
-fn an_install_from_a_cache_says_that_it_will_not_last() {
-    let home = Home::default();
-    copy_program(&home, ".cache/uv/archive-v0/x/bin/branchrule");
-    for flags in ["", "--global"] {
-        home.run(&format!(
-            "~/.cache/uv/*/x/bin/branchrule install {flags} | grep -A1 Next"
-        ))
-        .shows(str![[r#"
-status 0
---- stdout
-Next:
-  - This install will not last: the program is in a temporary place, ~/.cache/uv/archive-v0/x/bin/branchrule, and the hooks check nothing once that is cleaned out. Keep a copy, as `uv tool install` or `pipx install` does.
-
-"#]]);
     }
 }

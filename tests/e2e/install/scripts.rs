@@ -8,7 +8,7 @@ use super::support::{copy_program, take_log};
 const SPY: &str = "#!/bin/sh\n[ $4 = cache ] || echo asked $4 >> ~/log; exit 93\n";
 
 /// Each call with its input, and whether the program must be started. `0` and `1` stand for ids.
-const CALLS: [(&str, &str, bool); 15] = [
+pub(super) const CALLS: [(&str, &str, bool); 16] = [
     ("reference-transaction prepared", "0 1 refs/heads/a\n", true),
     (
         "reference-transaction prepared",
@@ -52,8 +52,13 @@ const CALLS: [(&str, &str, bool); 15] = [
     ),
     (
         "pre-push origin url",
-        "refs/heads/a 1 refs/heads/a 1\n(delete) 0 refs/heads/b 1\n",
+        "refs/heads/main 1 refs/heads/main 1\n(delete) 0 refs/heads/b 1\n",
         false,
+    ),
+    (
+        "pre-push origin url",
+        "refs/heads/a 1 refs/heads/a 1\n",
+        true,
     ),
     (
         "pre-push origin url",
@@ -79,7 +84,7 @@ const CALLS: [(&str, &str, bool); 15] = [
 ];
 
 fn spied_on(flags: &str) -> Home {
-    let home = Home::default();
+    let home = Home::with_older_git("");
     copy_program(&home, "spy/branchrule");
     home.ok(&format!(
         "~/spy/branchrule install {flags}; rm ~/spy/branchrule"
@@ -88,7 +93,7 @@ fn spied_on(flags: &str) -> Home {
     home
 }
 
-fn with_ids(lines: &str, length: usize) -> String {
+pub(super) fn with_ids(lines: &str, length: usize) -> String {
     let mut input = String::new();
     for line in lines.lines() {
         let field = |field: &str| match field {
@@ -179,7 +184,7 @@ fn everyday_work_starts_no_program() {
 fn no_exported_shell_option_and_no_hook_that_leaves_its_input_unread_stops_git() {
     let options = "errexit:nounset:pipefail:noglob:noclobber:allexport";
     for flags in ["", "--hooks-path"] {
-        let home = Home::default();
+        let home = Home::with_older_git("");
         for hook in ["reference-transaction", "pre-push", "pre-commit"] {
             home.write(&format!(".git/hooks/{hook}"), "#!/bin/sh\nexit 0\n");
         }
@@ -227,7 +232,7 @@ fn a_large_transaction_takes_linear_time_and_no_other_program() {
 
 #[test]
 fn a_skipped_transaction_starts_no_program_and_the_users_hook_still_gets_it() {
-    let home = Home::default();
+    let home = Home::with_older_git("");
     home.write(
         ".git/hooks/reference-transaction",
         "#!/bin/sh\n[ $1 != prepared ] || cut -d ' ' -f 3 >> ~/log\n",

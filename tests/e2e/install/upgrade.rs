@@ -38,7 +38,7 @@ const KINDS: [(&str, &str); 12] = [
     ),
 ];
 
-const RELEASES: [&str; 2] = ["0.1.0", "0.2.0"];
+const RELEASES: [&str; 3] = ["0.1.0", "0.2.0", "0.3.0"];
 
 pub(super) fn install_released(home: &Home, release: &str, install: &str) {
     let folder = released(release);
@@ -86,6 +86,12 @@ fn every_kind_of_0_2_0_keeps_guarding_is_brought_up_to_date_and_is_removed_whole
     check_every_kind("0.2.0");
 }
 
+#[test]
+#[ignore = "needs the released builds"]
+fn every_kind_of_0_3_0_keeps_guarding_is_brought_up_to_date_and_is_removed_whole() {
+    check_every_kind("0.3.0");
+}
+
 fn check_every_kind(release: &str) {
     for (prepare, install) in KINDS {
         for is_updated in [true, false] {
@@ -101,15 +107,25 @@ fn check_every_kind(release: &str) {
                 assert_guards_beside_own_hooks(&home, install);
             }
 
-            let [global, push_only] = ["--global", "--push-only"]
-                .map(|flag| if install.contains(flag) { flag } else { "" });
+            let global = if install.contains("--global") {
+                "--global"
+            } else {
+                ""
+            };
             if is_updated {
                 let note = "note pre-push an earlier release installed it";
                 let found = diagnosis(&home, "app");
                 assert!(found.lines().any(|line| line == note), "{install}: {found}");
-                home.ok(&format!("branchrule install {global} {push_only}"));
-                assert_eq!(diagnosis(&home, "app"), "status 0\n", "{install}");
-                let old = "grep -rl 'hook format [12]' ~/app ~/.local; find ~ -name 'edited-*'; ls ~/.local/share/branchrule/hooks";
+                home.ok(&format!("branchrule install {global}"));
+                let doctor = home.ok("PATH=$PATH:$OLDER_GIT branchrule doctor");
+                assert!(
+                    !doctor.contains("earlier release") && !doctor.contains("git hooks"),
+                    "{install}: {doctor}"
+                );
+                home.ok(r#"test -x "$(git rev-parse --git-path hooks/pre-push)"; ! git config hook.branchrule-create.event"#);
+                let is_push_only = !doctor.contains("reference-transaction");
+                assert_eq!(is_push_only, install.contains("--push-only"));
+                let old = "grep -rl 'hook format [12]' ~/app ~/.local; find ~ -name 'edited-*' -o -name backstop; ls ~/.local/share/branchrule/hooks";
                 assert_eq!(home.run(old).out, "", "{install}");
                 assert_guards_beside_own_hooks(&home, install);
             }
@@ -123,7 +139,7 @@ fn check_every_kind(release: &str) {
 #[test]
 #[ignore = "needs the released builds"]
 fn the_notes_and_extra_hooks_of_0_2_0_are_harmless_and_then_cleared_away() {
-    let home = Home::default();
+    let home = Home::with_older_git("");
     install_released(
         &home,
         "0.2.0",
@@ -142,7 +158,7 @@ fn the_notes_and_extra_hooks_of_0_2_0_are_harmless_and_then_cleared_away() {
 #[ignore = "needs the released builds"]
 fn what_the_user_did_to_the_scripts_of_0_2_0_is_kept() {
     for flags in ["", "--hooks-path"] {
-        let home = Home::default();
+        let home = Home::with_older_git("");
         home.write(".git/hooks/post-commit", LOGGING_HOOK);
         home.ok("cd .git/hooks; ln -s post-commit pre-commit; ln -s post-commit pre-push");
         install_released(
@@ -169,7 +185,7 @@ fn what_the_user_did_to_the_scripts_of_0_2_0_is_kept() {
 #[ignore = "needs the released builds"]
 fn a_server_keeps_guarding_and_added_lines_are_kept() {
     for release in RELEASES {
-        let home = Home::default();
+        let home = Home::with_older_git("");
         install_released(
             &home,
             release,
@@ -195,7 +211,7 @@ fn a_server_keeps_guarding_and_added_lines_are_kept() {
 fn hooks_that_other_tools_have_moved_are_found() {
     for release in RELEASES {
         for tool in ["lefthook install", "pre-commit install -t pre-push"] {
-            let home = Home::default();
+            let home = Home::with_older_git("");
             home.write(
                 "lefthook.yml",
                 "pre-push:\n  commands:\n    ok:\n      run: 'true'\n",
@@ -223,7 +239,7 @@ fn hooks_that_other_tools_have_moved_are_found() {
 fn git_lfs_gets_its_hooks_back_from_an_earlier_install() {
     for release in RELEASES {
         for command in ["install", "uninstall"] {
-            let home = Home::after(
+            let home = Home::with_older_git(
                 "git remote set-url origin file://$HOME/hub.git; git lfs install --skip-repo",
             );
             install_released(&home, release, "branchrule install --global");

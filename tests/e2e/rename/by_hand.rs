@@ -80,7 +80,9 @@ fn the_editor_and_json_show_each_branchs_age_and_subject_as_text() {
     );
     home.write("../bin/editor", "#!/bin/sh\ncp \"$1\" ~/shown");
     let json = home.ok("branchrule rename --prune --dry-run --json | grep -e age_days -e subject");
-    assert_snapshot(json, str![[r#"
+    assert_snapshot(
+        json,
+        str![[r#"
 "age_days": 100,
       "subject": "fix: \u001b[2J \u009b \" # x\rsam/old :delete"
       "age_days": 800,
@@ -91,12 +93,15 @@ fn the_editor_and_json_show_each_branchs_age_and_subject_as_text() {
       "subject": "two"
       "age_days": 0,
       "subject": "two"
-"#]]);
+"#]],
+    );
     let screen = home.on_terminal(
         "NO_COLOR=1 GIT_EDITOR=editor branchrule rename --prune",
         "e\ny\n",
     );
-    assert_snapshot(home.read("../shown"), str![[r##"
+    assert_snapshot(
+        home.read("../shown"),
+        str![[r##"
 # Each line is OLD NEW. Change NEW as you like, or remove the line to leave that branch alone.
 # With --prune, write :delete in place of NEW to delete a branch that is not finished.
 # After each # are the age and subject of the branch's last commit. You will be asked again.
@@ -108,7 +113,8 @@ sam/old  feat/old  # (guessed type) 2 years ago: Try it
 
 sam/done  fix/done  # 3 days ago: fix: done
 
-"##]]);
+"##]],
+    );
     let expected = names("main feat/shared sam/old-way feat/old fix/odd");
     assert_eq!(home.branches("app"), expected);
     // What stayed before the edit is still counted.

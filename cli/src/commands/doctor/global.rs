@@ -8,11 +8,13 @@ use branchrule_engine::changes::Changes;
 use branchrule_engine::repo::{Repo, Scope};
 use branchrule_engine::text::{branches, command_line};
 use branchrule_git_hooks::install::scan::ScanTarget;
-use branchrule_git_hooks::install::{self, GlobalInstall, HookHealth, HookState, ProgramLookup};
+use branchrule_git_hooks::install::{
+    self, GlobalInstall, HookFault, HookHealth, HookSettings, HookState, ProgramLookup,
+};
 
 use super::branches::misnamed_on_remotes_only;
 use super::finding::Finding;
-use super::git_hooks::install_arguments;
+use super::git_hooks::{install_arguments, scripts_are_not_needed};
 use crate::commands::install::everywhere::Repositories;
 use crate::output;
 
@@ -64,13 +66,10 @@ pub(super) fn findings() -> Result<Vec<Finding>> {
 }
 
 fn of_the_install(global: &GlobalInstall) -> Result<Vec<Finding>> {
-    let options = global.options()?;
-    let mut fix = String::from("branchrule install --global");
-    if options.push_only {
-        fix += " --push-only";
-    }
+    let fix = "branchrule install --global";
     let mut changes = Changes::default();
-    global.install(options, &mut changes)?;
+    let settings = HookSettings::new(Scope::Global, global.push_only)?;
+    global.install(&settings, false, &mut changes)?;
     let folders: Vec<String> = global
         .folders
         .iter()
@@ -78,17 +77,24 @@ fn of_the_install(global: &GlobalInstall) -> Result<Vec<Finding>> {
         .collect();
 
     let mut findings = vec![if global.is_outdated()? {
-        Finding::note(SUBJECT, "an earlier release made it", &fix)
+        Finding::note(SUBJECT, "an earlier release made it", fix)
+    } else if let Some(git) = install::older_git().filter(|_| !global.has_scripts) {
+        Finding::fault(SUBJECT, HookFault::OlderGit(git.into()).to_string(), fix)
     } else if changes.is_empty() {
         Finding::fine(SUBJECT, format!("it covers {}", folders.join(", ")))
     } else {
         Finding::fault(
             SUBJECT,
             "its config or its template for new clones is out of date",
-            &fix,
+            fix,
         )
     }];
-    if let Some(obstacle) = GlobalInstall::obstacle_to_clones()? {
+    if global.has_scripts && install::older_git().is_none() {
+        findings.push(scripts_are_not_needed(Scope::Global));
+    }
+    if global.has_scripts
+        && let Some(obstacle) = install::obstacle_to_clones()?
+    {
         let text = format!("a new clone has no hooks, because {obstacle}");
         findings.push(Finding::note(
             SUBJECT,
@@ -117,13 +123,15 @@ fn of_repository(repo: &Repo) -> Result<Option<Vec<Finding>>> {
 fn of_hooks(repo: &Repo, top: &Path) -> Result<Option<Finding>> {
     let subject = output::path(top);
     let health = HookHealth::of(repo)?;
-    let fix = command_in(top, &install_arguments(repo, &health)?);
+    let fix = command_in(top, install_arguments(repo, &health)?);
     let unguarded =
         |why: &dyn Display| Finding::fault(&subject, format!("names are not checked: {why}"), &fix);
     if let Some(fault) = health.fault() {
-        return Ok(Some(unguarded(fault)));
+        let mut finding = unguarded(fault);
+        finding.fix = fault.fix_by_hand().or(finding.fix);
+        return Ok(Some(finding));
     }
-    if let Some(exemption) = repo.exemption(health.scope().unwrap_or_default())? {
+    if let Some(exemption) = repo.exemption(health.scope())? {
         return Ok(Some(unguarded(&exemption)));
     }
     if health.program()? == Some(ProgramLookup::Missing) {
@@ -134,7 +142,7 @@ fn of_hooks(repo: &Repo, top: &Path) -> Result<Option<Finding>> {
         .hooks
         .iter()
         .any(|(_, state)| *state == HookState::Outdated);
-    if is_outdated && health.scope() == Some(Scope::Repository) {
+    if is_outdated && health.scope() == Scope::Repository {
         return Ok(Some(Finding::note(
             &subject,
             "an earlier release installed its hooks",

@@ -8,7 +8,7 @@ mod global;
 
 use anyhow::Result;
 use branchrule_engine::rename;
-use branchrule_engine::repo::{ENABLED_KEY, Exemption, Repo, Scope};
+use branchrule_engine::repo::{ENABLED_KEY, Exemption, Repo};
 use branchrule_engine::rule::OnCreate;
 use branchrule_git_hooks::answer::orca_setting;
 use branchrule_git_hooks::install::HookHealth;
@@ -69,7 +69,7 @@ fn rule(repo: &Repo, health: &HookHealth) -> Result<Vec<Finding>> {
             "correct that file; until then, no branch can be created",
         )),
     }
-    if let Some(why) = repo.exemption(health.scope().unwrap_or(Scope::Repository))? {
+    if let Some(why) = repo.exemption(health.scope())? {
         let fix = match why {
             Exemption::Outside => "branchrule install".into(),
             _ => format!("git config {ENABLED_KEY} true"),

@@ -17,12 +17,13 @@ use crate::output;
 pub(crate) const OTHER_AGENTS: [&str; 4] = ["codex", "cursor", "gemini", "copilot"];
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Claude Code")]
 pub(crate) struct AgentArgs {
     /// Also set up this agent; may be repeated
-    #[arg(long, value_name = "NAME", value_parser = Agent::ALL.map(Agent::name))]
+    #[arg(long, value_name = "NAME", value_parser = Agent::ALL.map(Agent::name), help_heading = None)]
     agent: Vec<String>,
     /// Set up git's hooks only, and leave every agent's settings alone
-    #[arg(long, conflicts_with_all = ["agent", "fail_closed", "if_filter", "stop_prompt", "formatter"])]
+    #[arg(long, conflicts_with_all = ["agent", "fail_closed", "if_filter", "stop_prompt", "formatter"], help_heading = None)]
     no_agents: bool,
     /// Block Claude Code's tool calls if the hook fails or is missing
     #[arg(long)]

@@ -14,9 +14,10 @@ use crate::output;
 use crate::progress::ProgressLine;
 
 /// The repositories below some folders.
+#[derive(Default)]
 pub(crate) struct Repositories {
     tops: Vec<PathBuf>,
-    /// A line for each that could not be opened.
+    /// A line for each repository or folder that could not be read.
     pub(crate) unreadable: Vec<String>,
 }
 
@@ -47,10 +48,7 @@ impl Repositories {
                 progress.doing(&format!("Looking for repositories in {seen} folders"));
             })
         });
-        let mut repositories = Self {
-            tops: Vec::new(),
-            unreadable: Vec::new(),
-        };
+        let mut repositories = Self::default();
         for (top, opened) in found {
             match opened {
                 Ok(()) => repositories.tops.push(top),
@@ -72,10 +70,12 @@ impl Repositories {
         for (top, changes) in self.each(doing, work) {
             let top = output::path(&top);
             match changes {
-                Ok(changes) if changes.is_empty() => {}
                 Ok(changes) => {
-                    changed.rows.push(("hooks", top));
-                    changed.notes.extend_from_slice(changes.notes());
+                    let notes = changes.notes().iter().map(|note| format!("{top}: {note}"));
+                    changed.notes.extend(notes);
+                    if !changes.is_empty() {
+                        changed.rows.push(("hooks", top));
+                    }
                 }
                 Err(error) => changed.failures.push(format!("{top}: {error:#}")),
             }

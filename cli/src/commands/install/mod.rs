@@ -15,7 +15,7 @@ use branchrule_engine::text::branches;
 use branchrule_engine::verdict::Facts;
 use branchrule_git_hooks::answer::orca_setting;
 use branchrule_git_hooks::install::scan::ScanTarget;
-use branchrule_git_hooks::install::{self, GlobalInstall, HookHealth, HookOptions};
+use branchrule_git_hooks::install::{self, GlobalInstall, HookHealth, HookSettings};
 
 use self::everywhere::Repositories;
 use self::summary::SummaryRow;
@@ -30,15 +30,15 @@ pub(super) struct InstallArgs {
     /// With --global, cover those below DIR [default: the home folder]
     #[arg(long, value_name = "DIR", requires = "global")]
     under: Option<PathBuf>,
-    /// Use core.hooksPath instead of .git/hooks
-    #[arg(long)]
-    hooks_path: bool,
-    /// Guard pushes only, and leave reference-transaction out
-    #[arg(long)]
-    push_only: bool,
     /// Show the changes, and make none
     #[arg(long)]
     dry_run: bool,
+    /// Check names at a push only, and not as a branch is created
+    #[arg(long, help_heading = "Git hooks")]
+    push_only: bool,
+    /// Go through core.hooksPath, for an app that brings an older git
+    #[arg(long, help_heading = "Git hooks")]
+    hooks_path: bool,
     #[command(flatten)]
     agents: agents::AgentArgs,
 }
@@ -53,43 +53,44 @@ impl InstallArgs {
     }
 
     fn install_here(&self, repo: &Repo) -> Result<()> {
+        let settings = HookSettings::new(Scope::Repository, self.push_only)?;
         let mut changes = Changes::default();
-        install::install(repo, self.options(), &mut changes)?;
+        install::install(repo, &settings, self.hooks_path, &mut changes)?;
         let mut steps = agents::plan_install(&self.agents, Some(repo), &mut changes)?;
-        self.apply_and_check(repo, &changes)?;
-        steps.extend_from_slice(changes.notes());
+        self.apply_and_check(repo, &mut changes)?;
         steps.extend(next_steps(repo)?);
-        self.report(summary::describe(&changes), steps)
+        self.report(summary::describe(&changes), changes.notes(), steps)
     }
 
     fn install_globally(&self) -> Result<()> {
         let mut global = GlobalInstall::read()?;
         global.cover(self.under.as_deref())?;
+        let settings = HookSettings::new(Scope::Global, self.push_only || global.push_only)?;
         let mut changes = Changes::default();
-        global.install(self.options(), &mut changes)?;
+        let with_scripts = global.install(&settings, self.hooks_path, &mut changes)?;
         let mut steps = agents::plan_install(&self.agents, None, &mut changes)?;
-        let repositories = Repositories::below(&global.folders, ScanTarget::Covered);
+        let mut repositories = Repositories::default();
+        if with_scripts {
+            repositories = Repositories::below(&global.folders, ScanTarget::Covered);
+        }
         if !self.dry_run {
             changes.apply()?;
         }
 
-        let changed = repositories.change_each("Installing", |repo| self.cover(repo));
-        steps.extend([changes.notes(), &changed.notes].concat());
-        if let Some(obstacle) = GlobalInstall::obstacle_to_clones()? {
+        let changed = repositories.change_each("Installing", |repo| self.cover(repo, &settings));
+        if with_scripts && let Some(obstacle) = install::obstacle_to_clones()? {
             steps.push(format!(
                 "A new clone will have no hooks, because {obstacle}. After each clone, run: branchrule install --global"
             ));
         }
-        self.report(
-            [summary::describe(&changes), changed.rows.clone()].concat(),
-            steps,
-        )?;
+        let rows = [summary::describe(&changes), changed.rows.clone()].concat();
+        self.report(rows, &[changes.notes(), &changed.notes].concat(), steps)?;
         summary::print_list("Passed over", &repositories.unreadable)?;
         changed.fail_if_any_failed("Branch names are not checked there.")
     }
 
     /// Gives one repository the scripts of the global install, and returns what that took.
-    fn cover(&self, repo: &Repo) -> Result<Changes> {
+    fn cover(&self, repo: &Repo, settings: &HookSettings) -> Result<Changes> {
         let mut changes = Changes::default();
         let is_wanted = match install::installed(repo)? {
             // A repository's own install has the say.
@@ -101,39 +102,40 @@ impl InstallArgs {
             ),
         };
         if is_wanted {
-            install::install(repo, self.options(), &mut changes)?;
-            self.apply_and_check(repo, &changes)?;
+            install::install(repo, settings, self.hooks_path, &mut changes)?;
+            self.apply_and_check(repo, &mut changes)?;
         }
         Ok(changes)
     }
 
-    fn apply_and_check(&self, repo: &Repo, changes: &Changes) -> Result<()> {
+    /// Makes the changes, and notes what the user must still do before git runs the hooks.
+    fn apply_and_check(&self, repo: &Repo, changes: &mut Changes) -> Result<()> {
         if self.dry_run {
             return Ok(());
         }
         changes.apply()?;
-        if let Some(fault) = HookHealth::of(repo)?.fault() {
+        let health = HookHealth::of(&repo.reopen()?)?;
+        let Some(fault) = health.fault() else {
+            return Ok(());
+        };
+        let Some(fix) = fault.fix_by_hand() else {
             let error = anyhow!("the hooks are written, but git will not run them: {fault}");
             return Err(error.with_hint(
                 "To see what sets the folder: git config --show-origin --get-all core.hooksPath",
             ));
-        }
+        };
+        changes.add_note(format!(
+            "Names are not checked yet: {fault}. To fix that, {fix}"
+        ));
         Ok(())
     }
 
-    fn options(&self) -> HookOptions {
-        HookOptions {
-            scope: if self.global {
-                Scope::Global
-            } else {
-                Scope::Repository
-            },
-            hooks_path: self.hooks_path,
-            push_only: self.push_only,
-        }
-    }
-
-    fn report(&self, rows: Vec<SummaryRow>, mut steps: Vec<String>) -> Result<()> {
+    fn report(
+        &self,
+        rows: Vec<SummaryRow>,
+        notes: &[String],
+        mut steps: Vec<String>,
+    ) -> Result<()> {
         if rows.is_empty() {
             output::stdout("Already installed; nothing changed.")?;
         } else {
@@ -146,7 +148,14 @@ impl InstallArgs {
                 rows,
             )?;
         }
-        if let Some(program) = install::throwaway_path()? {
+        if let Some(program) = install::unrecorded_path()? {
+            let step = format!(
+                "The hooks look for branchrule on PATH only, since another branch could replace {} \
+                 in its working tree. Keep a copy outside it, as `uv tool install` or `cargo install` does.",
+                output::path(&program)
+            );
+            steps.insert(0, step);
+        } else if let Some(program) = install::throwaway_path()? {
             let step = format!(
                 "This install will not last: the program is in a temporary place, {}, and the hooks \
                  check nothing once that is cleaned out. Keep a copy, as `uv tool install` or \
@@ -155,6 +164,7 @@ impl InstallArgs {
             );
             steps.insert(0, step);
         }
+        summary::print_list("Notes", notes)?;
         summary::print_list("Next", &steps)
     }
 }
@@ -166,7 +176,7 @@ fn next_steps(repo: &Repo) -> Result<Vec<String>> {
             "The rule is off here. To turn it on: git config --unset {ENABLED_KEY}"
         ));
     }
-    for hook in HookHealth::of(repo)?.misled_hooks {
+    for hook in HookHealth::of(repo)?.scripts.misled_hooks {
         steps.push(format!(
             "{} asks git for the hooks folder, and now gets branchrule's. Make it find the files beside it with \"$(dirname \"$0\")\"",
             output::path(&hook)

@@ -14,7 +14,7 @@ pub(crate) type SummaryRow = (&'static str, String);
 /// One row for each change, in words that suit a dry run and a real one.
 pub(crate) fn describe(changes: &Changes) -> Vec<SummaryRow> {
     let row = |change: &Change| match change {
-        Change::Config { args } => ("run", config_command(args)),
+        Change::Config { args } => config_row(args),
         Change::Write { path: file, .. } | Change::MakeFolder { path: file } => {
             ("write", path(file))
         }
@@ -25,14 +25,23 @@ pub(crate) fn describe(changes: &Changes) -> Vec<SummaryRow> {
     changes.shown().into_iter().map(row).collect()
 }
 
-fn config_command(args: &[OsString]) -> String {
+fn config_row(args: &[OsString]) -> SummaryRow {
     let mut words: Vec<String> = args.iter().map(|arg| arg.display().to_string()).collect();
     if let [option, file, ..] = args
         && option == "--file"
     {
         words[1] = path_to_paste(file.as_ref());
     }
-    format!("git config {}", command_line(words))
+    // A hook's command is too long to show.
+    match words.as_slice() {
+        [_, file, _, key, _] if let Some(section) = key.strip_suffix(".command") => {
+            ("write", format!("{section} in {file}"))
+        }
+        [_, file, option, section] if option == "--remove-section" => {
+            ("remove", format!("{section} in {file}"))
+        }
+        _ => ("run", format!("git config {}", command_line(words))),
+    }
 }
 
 /// Prints the rows under a heading.

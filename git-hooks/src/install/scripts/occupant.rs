@@ -9,7 +9,9 @@ use gix::bstr::ByteSlice;
 use super::git_hook::GitHook;
 use super::layout::{DISPLACED, HooksFolder};
 use super::released;
-use super::script::{AddedLines, HookScript, ScriptSettings};
+use super::script::{AddedLines, HookScript};
+use crate::install::own_line;
+use crate::install::settings::HookSettings;
 
 /// The lines by which pre-commit and prek know their own hooks.
 const PRE_COMMIT_MARKS: [&str; 2] = [
@@ -131,13 +133,7 @@ fn wrapped_by(wrapper: &Path, folder: &HooksFolder, hook: GitHook) -> Result<Opt
 
 /// Whether git can run a hook, and a line of it that is no comment has this text.
 pub(super) fn has_code(hook: &Path, text: &[u8]) -> Result<bool> {
-    if !platform::is_executable(hook) {
-        return Ok(false);
-    }
-    let content = files::read(hook)?.unwrap_or_default();
-    Ok(content
-        .lines()
-        .any(|line| !line.trim().starts_with(b"#") && line.contains_str(text)))
+    Ok(platform::is_executable(hook) && own_line::has_line_with(hook, text)?)
 }
 
 /// Whether a hook seems to ask git where the hooks are. Behind forwarders, git names their folder.
@@ -151,7 +147,7 @@ pub(super) fn asks_git_for_its_folder(hook: &Path) -> Result<bool> {
 }
 
 /// How the install in a folder was made, if any of its scripts is left to tell.
-pub(super) fn installed_settings(folder: &HooksFolder) -> Result<Option<ScriptSettings>> {
+pub(super) fn installed_settings(folder: &HooksFolder) -> Result<Option<HookSettings>> {
     for hook in [
         GitHook::PRE_PUSH,
         GitHook::TRANSACTION,

@@ -9,15 +9,16 @@ use branchrule_engine::files;
 
 use super::earlier;
 use super::git_hook::GitHook;
-use super::layout::{ASK, BACKSTOP, FolderRole, HooksFolder, PRIVATE};
+use super::layout::{ASK, FolderRole, HooksFolder, PRIVATE};
 use super::occupant::{Occupant, Slot};
-use super::script::{self, AddedLines, ScriptSettings};
+use super::script::{self, AddedLines};
+use crate::install::settings::HookSettings;
 
 /// Plans to make `hooks` the ones of ours in a folder, and no others.
 pub(super) fn fill(
     folder: &HooksFolder,
     hooks: &[GitHook],
-    settings: &ScriptSettings,
+    settings: &HookSettings,
     changes: &mut Changes,
 ) -> Result<()> {
     changes.write(folder.join(ASK), script::ask(), Quiet);
@@ -38,12 +39,11 @@ pub(super) fn fill(
 pub(super) fn fill_own(
     folder: &HooksFolder,
     hooks: &[GitHook],
-    settings: &ScriptSettings,
+    settings: &HookSettings,
     changes: &mut Changes,
 ) -> Result<()> {
     fill(folder, hooks, settings, changes)?;
-    changes.write_program(folder.join(BACKSTOP), script::backstop(settings)?, Quiet);
-    clear_private(folder, &[ASK, BACKSTOP], changes)
+    clear_private(folder, &[ASK], changes)
 }
 
 /// Plans to take everything of ours out of a folder.
@@ -77,7 +77,7 @@ fn put(
     folder: &HooksFolder,
     hook: GitHook,
     slot: &Slot,
-    settings: &ScriptSettings,
+    settings: &HookSettings,
     changes: &mut Changes,
 ) -> Result<()> {
     let mut additions = slot.occupant.additions().cloned();

@@ -1,19 +1,22 @@
 //! git's template for new repositories: a copy of the one that it would use, with our scripts added.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use branchrule_engine::changes::Visibility::{Quiet, Shown};
+use branchrule_engine::changes::Visibility::{self, Quiet, Shown};
 use branchrule_engine::changes::{Change, Changes};
 use branchrule_engine::repo::Git;
 use walkdir::WalkDir;
 
-use super::config::{self, ConfigScope, ConfigTarget, INCLUDE_PATH, PathValue};
 use super::folder;
 use super::git_hook::GitHook;
 use super::layout::{GlobalFiles, HooksFolder};
-use super::repository::HookOptions;
+use super::path_settings::{self, ConfigScope, PathValue};
+use super::repository::worktree_hooks;
+use crate::install::config::{ConfigTarget, INCLUDE_PATH};
+use crate::install::settings::HookSettings;
 
 const TEMPLATE_KEY: &str = "init.templateDir";
 
@@ -30,7 +33,7 @@ const NOT_FROM_A_TEMPLATE: [&str; 5] = ["HEAD", "config", "objects", "refs", "re
 /// repository, and the plan is the difference.
 pub(super) fn plan(
     global: &GlobalFiles,
-    options: HookOptions,
+    settings: &HookSettings,
     changes: &mut Changes,
 ) -> Result<()> {
     let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
@@ -47,9 +50,9 @@ pub(super) fn plan(
     if !hooks.path.is_symlink() {
         let mut install = Changes::default();
         // Only once a clone has its files can we tell whether husky is going to hide the scripts.
-        let mut wanted = options.worktree_hooks();
+        let mut wanted = worktree_hooks(settings);
         wanted.push(GitHook::POST_CHECKOUT);
-        folder::fill_own(&hooks, &wanted, &options.settings()?, &mut install)?;
+        folder::fill_own(&hooks, &wanted, settings, &mut install)?;
         install.apply()?;
     }
     plan_copy(&draft, &global.template, changes)
@@ -57,7 +60,7 @@ pub(super) fn plan(
 
 /// Plans to make git use our template. With the data folder gone, git goes back to the user's.
 pub(super) fn configure(global: &GlobalFiles, changes: &mut Changes) -> Result<()> {
-    let setting = config::setting("init", "templateDir", &global.template);
+    let setting = path_settings::setting("init", "templateDir", &global.template);
     changes.write(&global.template_config, setting, Shown);
     if configured()?
         .last()
@@ -67,11 +70,11 @@ pub(super) fn configure(global: &GlobalFiles, changes: &mut Changes) -> Result<(
     }
     let file = ConfigTarget::Global;
     remove_placeholder(changes)?;
-    file.include_last(&global.template_config, changes)?;
+    include_last(&global.template_config, changes)?;
     // git adds a key to the last section of its name. With this one there, a template that the user
     // sets later comes after ours, and wins.
     if file.values(TEMPLATE_KEY)?.is_empty() && !file.entries(r"^init\.")?.is_empty() {
-        file.add_in_new_section(PLACEHOLDER_KEY, "placeholder", Quiet, changes);
+        add_in_new_section(PLACEHOLDER_KEY, "placeholder", Quiet, changes);
     }
     Ok(())
 }
@@ -94,7 +97,7 @@ fn remove_placeholder(changes: &mut Changes) -> Result<()> {
 
 /// The values of `init.templateDir` that apply outside any repository. The last one wins.
 fn configured() -> Result<Vec<PathValue>> {
-    let mut values = config::path_values(Git::new(["config"]), TEMPLATE_KEY)?;
+    let mut values = path_settings::path_values(Git::new(["config"]), TEMPLATE_KEY)?;
     values.retain(|value| value.level == ConfigScope::Global);
     Ok(values)
 }
@@ -156,4 +159,37 @@ fn contents(template: &Path) -> Result<BTreeSet<PathBuf>> {
         names.insert(entry?.path().strip_prefix(template)?.into());
     }
     Ok(names)
+}
+
+/// Plans to include a file at the very end of the user's config, where its values win. An include that names a missing
+/// file does no harm, and the value that it overrides stays in its place.
+fn include_last(file: &Path, changes: &mut Changes) -> Result<()> {
+    let included = ConfigTarget::Global.values(INCLUDE_PATH)?;
+    if included.iter().any(|other| other == file) {
+        ConfigTarget::Global.unset(INCLUDE_PATH, file, changes);
+    }
+    if included.iter().all(|other| other == file) {
+        ConfigTarget::Global.change(&[&"--add", &INCLUDE_PATH, &file], Shown, changes);
+        return Ok(());
+    }
+    add_in_new_section(INCLUDE_PATH, file, Shown, changes);
+    Ok(())
+}
+
+/// Plans to set a key in a section at the very end. git itself would use an earlier section of
+/// that name.
+fn add_in_new_section(
+    key: &str,
+    value: impl AsRef<OsStr>,
+    visibility: Visibility,
+    changes: &mut Changes,
+) {
+    const INTERIM: &str = "branchrule-new";
+    let (section, name) = key.split_once('.').expect("a key has a section");
+    ConfigTarget::Global.change(&[&format!("{INTERIM}.{name}"), &value], visibility, changes);
+    ConfigTarget::Global.change(
+        &[&"--rename-section", &INTERIM, &section],
+        visibility,
+        changes,
+    );
 }

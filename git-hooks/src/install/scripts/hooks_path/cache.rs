@@ -22,8 +22,9 @@ use tempfile::NamedTempFile;
 
 use super::forwarders;
 use crate::install::config;
-use crate::install::layout::{CACHE, CACHED_ANSWER, HooksFolder, INCLUDE};
-use crate::install::script::quote;
+use crate::install::scripts::layout::{CACHE, CACHED_ANSWER, HooksFolder, INCLUDE};
+use crate::install::scripts::path_settings;
+use crate::install::settings::quote;
 
 /// Whether the file `$1` is still `$2`, and has the time of the stamp `$3`.
 const IS_SAME_FILE: &str = r#"br_same() { [ "$1" -ef "$2" ] && [ ! "$1" -nt "$3" ] && [ ! "$1" -ot "$3" ] && [ -e "$3" ]; }
@@ -63,7 +64,7 @@ pub(crate) fn refresh(repo: &Repo, hooks: &HooksFolder, request: &[u8]) -> Resul
     for file in inputs.files.iter().filter(|file| !file.ends_with(INCLUDE)) {
         answer.require_unchanged(file)?;
     }
-    let values = config::hooks_paths(repo.git_dir(), repo.work_dir())?;
+    let values = path_settings::hooks_paths(repo.git_dir(), repo.work_dir())?;
     let hidden = forwarders::hidden_path(repo, &values)?;
     answer.write(repo, inputs.are_complete.then_some(&*hidden))?;
     remove_stale_answers(repo, hooks, &folder)?;
@@ -98,7 +99,8 @@ impl ConfigInputs {
                 None => inputs.are_complete = false,
             }
         }
-        let listing = config::in_worktree(repo.git_dir()).args(["-z", "--list", "--show-origin"]);
+        let listing =
+            path_settings::in_worktree(repo.git_dir()).args(["-z", "--list", "--show-origin"]);
         for [origin, entry] in config::fields(listing)?.as_chunks().0 {
             if let Some(file) = origin.as_encoded_bytes().strip_prefix(b"file:") {
                 let file = repo.git_dir().join(platform::os_string(file));

@@ -9,9 +9,9 @@ use branchrule_engine::repo::{Git, Repo};
 use branchrule_engine::{files, platform};
 use gix::bstr::ByteSlice;
 
-use crate::install::git_hook::GitHook;
-use crate::install::layout::{FolderRole, HooksFolder};
-use crate::install::occupant::{Occupant, has_code};
+use crate::install::scripts::git_hook::GitHook;
+use crate::install::scripts::layout::{FolderRole, HooksFolder};
+use crate::install::scripts::occupant::{Occupant, has_code};
 
 /// git-annex knows this for a hook of its own.
 const ANNEX_HOOK: &str =

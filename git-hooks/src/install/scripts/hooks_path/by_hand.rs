@@ -16,7 +16,7 @@ use branchrule_engine::{files, platform};
 use serde::{Deserialize, Serialize};
 
 use crate::install::config::{self, ConfigTarget, HOOKS_PATH, INCLUDE_PATH};
-use crate::install::layout::{
+use crate::install::scripts::layout::{
     FolderRole, HooksFolder, RECORD, REPLACED, forwarders_root, short_hash,
 };
 

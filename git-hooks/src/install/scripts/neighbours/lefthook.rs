@@ -1,6 +1,5 @@
 //! Getting back in front of lefthook, which renames our scripts each time that it writes its own.
 
-use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -8,14 +7,11 @@ use branchrule_engine::changes::{Changes, Visibility};
 use branchrule_engine::files::FileLock;
 use branchrule_engine::repo::Repo;
 
-use crate::install::git_hook::GitHook;
-use crate::install::hooks_path::forwarders;
-use crate::install::layout::{FolderRole, HooksFolder, LOCK};
-use crate::install::occupant::{Occupant, Slot};
-use crate::install::{config, earlier};
-
-/// The names under which lefthook looks for its config, less the extension.
-const CONFIG_NAMES: [&str; 3] = ["lefthook", ".lefthook", ".config/lefthook"];
+use crate::install::scripts::git_hook::GitHook;
+use crate::install::scripts::hooks_path::forwarders;
+use crate::install::scripts::layout::{FolderRole, HooksFolder, LOCK};
+use crate::install::scripts::occupant::{Occupant, Slot};
+use crate::install::scripts::{earlier, path_settings};
 
 /// Puts back each script that lefthook has displaced. lefthook's script then runs after ours.
 pub(crate) fn restore_displaced(repo: &Repo, folder: &HooksFolder) -> Result<()> {
@@ -28,7 +24,7 @@ pub(crate) fn restore_displaced(repo: &Repo, folder: &HooksFolder) -> Result<()>
     };
     let mut changes = Changes::default();
     if folder.role == FolderRole::Forwarders {
-        let values = config::hooks_paths(repo.git_dir(), repo.work_dir())?;
+        let values = path_settings::hooks_paths(repo.git_dir(), repo.work_dir())?;
         let hidden = forwarders::hidden_by(repo, &values)?;
         forwarders::hand_over(repo, folder, &hidden, &mut changes)?;
     }
@@ -38,16 +34,6 @@ pub(crate) fn restore_displaced(repo: &Repo, folder: &HooksFolder) -> Result<()>
         changes.rename(folder.displaced(hook), slot.path, Visibility::Quiet);
     }
     changes.apply()
-}
-
-/// Whether a worktree has a config file for lefthook.
-pub(crate) fn is_configured(top: &Path) -> bool {
-    let has_file = |name: &str| {
-        ["yml", "yaml", "toml", "json"]
-            .iter()
-            .any(|extension| top.join(format!("{name}.{extension}")).exists())
-    };
-    CONFIG_NAMES.into_iter().any(has_file)
 }
 
 /// The hooks whose place lefthook has taken, with our script waiting beside it.

@@ -12,7 +12,8 @@ use gix::bstr::ByteSlice;
 use serde::Deserialize;
 
 use super::layout::{HooksFolder, PRIVATE, RECORD};
-use super::script::{AddedLines, ScriptSettings};
+use super::script::AddedLines;
+use crate::install::settings::HookSettings;
 
 /// The shim holds this text.
 const SHIM_MARK: &str = "Written by branchrule, hook format 1.";
@@ -62,7 +63,7 @@ pub(super) fn additions(hook: &Path, content: &[u8]) -> Result<Option<AddedLines
 }
 
 /// How 0.1.0's install in a folder was made, if there is one.
-pub(super) fn settings(folder: &HooksFolder) -> Result<Option<ScriptSettings>> {
+pub(super) fn settings(folder: &HooksFolder) -> Result<Option<HookSettings>> {
     #[derive(Deserialize)]
     #[serde(rename_all = "kebab-case")]
     struct ShimRecord {
@@ -74,7 +75,7 @@ pub(super) fn settings(folder: &HooksFolder) -> Result<Option<ScriptSettings>> {
     let content = files::read(&folder.join(RECORD))?.unwrap_or_default();
     // A later release's file of that name has other fields, and a damaged one tells nothing.
     let record = serde_json::from_slice::<ShimRecord>(&content).ok();
-    Ok(record.map(|record| ScriptSettings {
+    Ok(record.map(|record| HookSettings {
         program: record.program,
         scope: record.scope,
         push_only: record.push_only,

@@ -24,10 +24,19 @@ reference-transaction | pre-receive)
     "$br_zero"*" refs/heads/"*) br_matters=yes ;;
     esac
   done ;;
-pre-push | backstop)
+pre-push)
   # LOCAL-REF LOCAL-ID REMOTE-REF REMOTE-ID
+  br_git=${GIT_DIR:-.git}
   for br_line in $br_input; do
-    case $br_line in *" refs/heads/"*" $br_zero"*) br_matters=yes ;; esac
+    case $br_line in
+    *" refs/heads/"*" $br_zero"*) br_matters=yes ;;
+    "(delete) "*) ;;
+    *" refs/heads/"*)
+      # The branch may be someone else's, unless this clone pushed it first.
+      br_name=${br_line##* refs/heads/} br_first=
+      read -r br_first 2>/dev/null <"${br_git%/worktrees/*}/logs/refs/remotes/$2/${br_name% *}"
+      case $br_first in *"update by push") ;; *) br_matters=${br_matters:-maybe} ;; esac ;;
+    esac
   done ;;
 restore)
   # lefthook renames the hooks that it finds to NAME.old. Is one of those ours?
@@ -69,6 +78,6 @@ END
 done
 
 # The scripts of a global install may outlast it, in repositories that it never covered.
-case $br_global$1 in
-pre-push | pre-receive) echo "branchrule: the program is missing, so branch names go unchecked" >&2 ;;
+case $br_global$1:$br_matters in
+pre-push:yes | pre-receive:yes) echo "branchrule: the program is missing, so branch names go unchecked" >&2 ;;
 esac

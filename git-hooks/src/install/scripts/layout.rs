@@ -1,17 +1,15 @@
-//! Where the files of an install are. Later releases must go on finding them.
+//! Where the scripts and their files are. Later releases must go on finding them.
 //!
 //! ```text
 //! HOOKS/                          .git/hooks, or forwarders in .git/branchrule-hooks or DATA/hooks/*
 //!   pre-push, ...                 our scripts
 //!   branchrule/ask.sh             what they read to start the program
-//!   branchrule/backstop           in .git/hooks: what git's config runs before a push
 //!   branchrule/pin.gitconfig      among forwarders: sets core.hooksPath to HOOKS
 //!   branchrule/cache/             among forwarders: which folder they hide, for each worktree
 //!   branchrule/install.json       in DATA: whose they are
 //!   branchrule/replaced           in DATA: the core.hooksPath that HOOKS overwrote
 //! HOOKS.before-branchrule/        hooks whose place ours took
 //! DATA/global/
-//!   scope.gitconfig               included in the repositories that the global install covers
 //!   template.gitconfig            sets init.templateDir
 //!   template/                     git's template, with our scripts
 //! ```
@@ -25,11 +23,11 @@ use branchrule_engine::repo::Repo;
 use branchrule_engine::{files, platform};
 
 use super::git_hook::GitHook;
+use crate::install::config;
 
 // These are relative to a hooks folder.
 pub(super) const PRIVATE: &str = "branchrule";
-pub(super) const ASK: &str = "branchrule/ask.sh";
-pub(super) const BACKSTOP: &str = "branchrule/backstop";
+pub(crate) const ASK: &str = "branchrule/ask.sh";
 pub(super) const INCLUDE: &str = "branchrule/pin.gitconfig";
 pub(super) const RECORD: &str = "branchrule/install.json";
 pub(super) const REPLACED: &str = "branchrule/replaced";
@@ -86,6 +84,14 @@ impl HooksFolder {
         Ok(Self {
             path: forwarders_root()?.join(name),
             role: FolderRole::Forwarders,
+        })
+    }
+
+    /// The one in which git looks, by the config as it was when the repository was opened.
+    pub(super) fn in_use(repo: &Repo) -> Result<Self> {
+        Ok(match config::hooks_path(repo)? {
+            Some(path) => Self::at(path),
+            None => Self::inside(repo.common_dir()),
         })
     }
 
@@ -157,10 +163,8 @@ pub(super) fn forwarders_root() -> Result<PathBuf> {
     Ok(platform::state_dir()?.join("hooks"))
 }
 
-/// The files of the global install.
+/// The template of the global install.
 pub(super) struct GlobalFiles {
-    pub(super) root: PathBuf,
-    pub(super) scope_config: PathBuf,
     pub(super) template_config: PathBuf,
     pub(super) template: PathBuf,
 }
@@ -169,10 +173,8 @@ impl GlobalFiles {
     pub(super) fn locate() -> Result<Self> {
         let root = platform::state_dir()?.join("global");
         Ok(Self {
-            scope_config: root.join("scope.gitconfig"),
             template_config: root.join("template.gitconfig"),
             template: root.join("template"),
-            root,
         })
     }
 }

@@ -1,17 +1,14 @@
 //! A script of ours as a file: our part between two marks, and whatever others put around it.
 
-mod settings;
 mod text;
 
 use anyhow::Result;
 use gix::bstr::ByteSlice;
 
-pub(crate) use self::settings::ScriptSettings;
-pub(super) use self::settings::quote;
-pub use self::text::REFUSED;
 pub(super) use self::text::ask;
 use super::git_hook::GitHook;
 use super::layout::{FolderRole, short_hash};
+use crate::install::settings::HookSettings;
 
 pub(super) const SHEBANG: &str = "#!/bin/sh\n";
 
@@ -92,8 +89,8 @@ impl HookScript {
         self.format == FORMAT
     }
 
-    pub(super) fn settings(&self) -> Option<ScriptSettings> {
-        ScriptSettings::parse(&self.ours)
+    pub(super) fn settings(&self) -> Option<HookSettings> {
+        HookSettings::parse(&self.ours)
     }
 
     /// Whether our part is still as we wrote it.
@@ -116,7 +113,7 @@ impl HookScript {
 pub(super) fn for_hook(
     hook: GitHook,
     role: FolderRole,
-    settings: &ScriptSettings,
+    settings: &HookSettings,
     additions: &AddedLines,
 ) -> Result<Vec<u8>> {
     let text = text::for_hook(hook, role, settings);
@@ -130,9 +127,9 @@ pub(super) fn for_hook(
     Ok(additions.script_around(&ours))
 }
 
-/// The file that git's config runs before a push.
-pub(super) fn backstop(settings: &ScriptSettings) -> Result<Vec<u8>> {
-    Ok([SHEBANG.into(), settings.line()?, text::backstop().into()].concat())
+/// Whether a text is the `ask.sh` of release 0.3.0, whose scripts are today's.
+pub(super) fn is_released_ask(text: &[u8]) -> Result<bool> {
+    Ok(short_hash(text, 8)? == "97ae0ac4")
 }
 
 #[cfg(test)]
@@ -141,8 +138,8 @@ mod tests {
 
     use super::*;
 
-    fn settings(program: &str) -> ScriptSettings {
-        ScriptSettings {
+    fn settings(program: &str) -> HookSettings {
+        HookSettings {
             program: program.into(),
             scope: Scope::Global,
             push_only: false,

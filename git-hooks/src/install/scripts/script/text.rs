@@ -15,21 +15,17 @@
 
 use branchrule_engine::platform::INSTALL_FOLDERS;
 
-use super::settings::ScriptSettings;
-use crate::install::git_hook::GitHook;
-use crate::install::layout::{
+use crate::install::scripts::git_hook::GitHook;
+use crate::install::scripts::layout::{
     ASK, CACHE, CACHED_ANSWER, DISPLACED, EARLIER, FolderRole, INCLUDE, REPLACED,
 };
-
-/// The status by which the program tells a script to stop git. A program that crashes or cannot
-/// start ends with 1, 2, 101, or 126 and above.
-pub const REFUSED: u8 = 93;
+use crate::install::settings::{HookSettings, REFUSED};
 
 const START: &str = include_str!("start.sh");
 const INPUT: &str = include_str!("input.sh");
 
 /// The script for a hook, from below its settings to above its last line.
-pub(super) fn for_hook(hook: GitHook, role: FolderRole, settings: &ScriptSettings) -> String {
+pub(super) fn for_hook(hook: GitHook, role: FolderRole, settings: &HookSettings) -> String {
     let name = hook.name();
     let mut text = format!("{START}br_earlier=$br_hooks.{EARLIER}/{name}\n");
     let mut others = String::from("\"$br_earlier\"");
@@ -77,13 +73,6 @@ pub(crate) fn ask() -> String {
         folders.push(format!("\\\n  \"{folder}/branchrule\""));
     }
     with_names(include_str!("ask.sh")).replace("@FOLDERS@", &folders.join(" "))
-}
-
-/// The script that git's config runs before a push. It lies one folder below the hooks.
-pub(super) fn backstop() -> String {
-    with_names(&format!(
-        "{START}br_hooks=$br_hooks/..\n{INPUT}br_read\nbr_ask backstop \"$@\"\n"
-    ))
 }
 
 fn with_names(text: &str) -> String {

@@ -10,12 +10,15 @@ use branchrule_engine::repo::Repo;
 use branchrule_engine::{files, platform};
 
 use super::by_hand::FolderRecord;
-use crate::install::config::{self, HooksPath};
-use crate::install::git_hook::GitHook;
-use crate::install::layout::{ASK, CACHE, FolderRole, HooksFolder, INCLUDE, RECORD, REPLACED};
-use crate::install::occupant::Occupant;
-use crate::install::script::ScriptSettings;
-use crate::install::{earlier, folder};
+use crate::install::config;
+use crate::install::scripts::git_hook::GitHook;
+use crate::install::scripts::layout::{
+    ASK, CACHE, FolderRole, HooksFolder, INCLUDE, RECORD, REPLACED,
+};
+use crate::install::scripts::occupant::Occupant;
+use crate::install::scripts::path_settings::{self, HooksPath};
+use crate::install::scripts::{earlier, folder};
+use crate::install::settings::HookSettings;
 
 /// The folder that git would use for hooks if none of ours were in `core.hooksPath`.
 pub(crate) fn hidden_by(repo: &Repo, values: &[HooksPath]) -> Result<HooksFolder> {
@@ -41,7 +44,7 @@ pub(crate) fn hidden_path(repo: &Repo, values: &[HooksPath]) -> Result<PathBuf> 
 pub(crate) fn fill(
     folder: &HooksFolder,
     hidden: Option<&HooksFolder>,
-    settings: &ScriptSettings,
+    settings: &HookSettings,
     changes: &mut Changes,
 ) -> Result<()> {
     let mut hooks = Vec::new();
@@ -59,7 +62,7 @@ pub(crate) fn fill(
     folder::fill(folder, &hooks, settings, changes)?;
     folder::clear_private(folder, &[ASK, CACHE, INCLUDE, RECORD, REPLACED], changes)?;
     // This comes last, since git starts to use the folder as soon as the file is there.
-    let include = config::setting("core", "hooksPath", &folder.path);
+    let include = path_settings::setting("core", "hooksPath", &folder.path);
     changes.write(folder.join(INCLUDE), include, Quiet);
     Ok(())
 }

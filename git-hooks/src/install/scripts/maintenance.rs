@@ -11,6 +11,7 @@ use super::hooks_path::cache;
 use super::layout::HooksFolder;
 use super::neighbours::{companions, lefthook};
 use super::{folder, repository};
+use crate::install::settings::HookSettings;
 
 /// A job that judges no name, and so never stops git.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,12 +55,13 @@ impl Maintenance {
 
 /// Whatever else a clone needs, it gives up `post-checkout`, which other tools may want.
 fn finish_clone(repo: &Repo) -> Result<()> {
-    let Some(options) = repository::installed_inside(repo)? else {
+    let Some(installed) = repository::installed_inside(repo)? else {
         return Ok(());
     };
     let mut changes = Changes::default();
-    match repo.exemption(options.scope)? {
-        None => repository::install(repo, options, &mut changes)?,
+    let settings = HookSettings::new(installed.scope, installed.push_only)?;
+    match repo.exemption(settings.scope)? {
+        None => repository::install(repo, &settings, false, &mut changes)?,
         Some(Exemption::Cache) => repository::uninstall(repo, &mut changes)?,
         Some(_) => {
             let own = HooksFolder::inside(repo.common_dir());

@@ -1,4 +1,4 @@
-//! What differs between two installs. Each script holds it in one line.
+//! What differs between two installs. Each script and each section starts with it.
 
 use std::path::{Path, PathBuf};
 
@@ -6,16 +6,34 @@ use anyhow::Result;
 use branchrule_engine::platform;
 use branchrule_engine::repo::Scope;
 
+use super::program;
+
+/// The status by which the program tells a script or a section to stop git. A program that crashes
+/// or cannot start ends with 1, 2, 101, or 126 and above.
+pub const REFUSED: u8 = 93;
+
 /// How an install was made.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct ScriptSettings {
+pub struct HookSettings {
     /// Where to look for the program first.
     pub(crate) program: PathBuf,
-    pub(crate) scope: Scope,
-    pub(crate) push_only: bool,
+    /// Whose install it is.
+    pub scope: Scope,
+    /// Whether it leaves `reference-transaction` out.
+    pub push_only: bool,
 }
 
-impl ScriptSettings {
+impl HookSettings {
+    /// Those of an install that this program makes.
+    pub fn new(scope: Scope, push_only: bool) -> Result<Self> {
+        let program = program::path_to_record()?;
+        Ok(Self {
+            program,
+            scope,
+            push_only,
+        })
+    }
+
     /// The shell's assignments for them.
     pub(super) fn line(&self) -> Result<Vec<u8>> {
         let flag = |is_set: bool| if is_set { "yes" } else { "" };

@@ -13,8 +13,9 @@ use branchrule_engine::changes::Visibility::Shown;
 use branchrule_engine::files;
 use branchrule_engine::repo::{Repo, Scope};
 
-use crate::install::config::{self, ConfigScope, ConfigTarget, HooksPath};
-use crate::install::layout::{FORWARDERS, FolderRole, HooksFolder, INCLUDE};
+use crate::install::config::{self, ConfigTarget};
+use crate::install::scripts::layout::{FORWARDERS, FolderRole, HooksFolder, INCLUDE};
+use crate::install::scripts::path_settings::{self, ConfigScope, HooksPath};
 
 /// What follows the common git folder in the conditions for the main worktree and the linked ones.
 const ENDINGS: [&str; 2] = ["", "/worktrees/"];
@@ -32,7 +33,7 @@ impl WorktreeConfig {
         let mut configs = vec![Self {
             file: ConfigTarget::of(repo),
             level: ConfigScope::Repository,
-            hooks_paths: config::hooks_paths(repo.git_dir(), repo.work_dir())?,
+            hooks_paths: path_settings::hooks_paths(repo.git_dir(), repo.work_dir())?,
         }];
         for worktree in repo.worktrees()? {
             let path = worktree.git_dir.join("config.worktree");
@@ -41,7 +42,7 @@ impl WorktreeConfig {
                 configs.push(Self {
                     file: ConfigTarget::At(path),
                     level: ConfigScope::Worktree,
-                    hooks_paths: config::hooks_paths(&worktree.git_dir, top)?,
+                    hooks_paths: path_settings::hooks_paths(&worktree.git_dir, top)?,
                 });
             }
         }

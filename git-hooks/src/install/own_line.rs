@@ -1,0 +1,79 @@
+//! A line of the user's own that calls `branchrule git-hook`, in a hook or in a hook manager's file.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use branchrule_engine::repo::Repo;
+use branchrule_engine::{files, platform};
+use gix::bstr::ByteSlice;
+
+use super::config;
+use crate::hook::Hook;
+
+/// Whether the hook that git runs leads to such a line.
+pub(super) fn calls_us(repo: &Repo, hook: Hook) -> Result<bool> {
+    let folder = config::hooks_path(repo)?.unwrap_or(repo.common_dir().join("hooks"));
+    let file = folder.join(hook.name());
+    if !platform::is_executable(&file) {
+        return Ok(false);
+    }
+    let mut managed = Vec::new();
+    // husky and vite-plus run the user's hooks, which lie one folder above their own.
+    if folder.ends_with("_") {
+        managed.push(folder.with_file_name(hook.name()));
+    }
+    if has_line_with(&file, b"call_lefthook")? {
+        managed.extend(lefthook_configs(repo));
+    }
+    for file in managed {
+        if is_in(&file, hook)? {
+            return Ok(true);
+        }
+    }
+    // The id is that of our manifest for pre-commit, which is for pushes.
+    let pre_commits = repo
+        .work_dir()
+        .unwrap_or(&folder)
+        .join(".pre-commit-config.yaml");
+    Ok(has_line_with(&file, b"branchrule git-hook ")?
+        || (has_line_with(&file, b"--hook-type=pre-push")?
+            && has_line_with(&pre_commits, b"id: branchrule")?))
+}
+
+/// Whether a file has such a line for a hook.
+pub(super) fn is_in(file: &Path, hook: Hook) -> Result<bool> {
+    has_line_with(file, format!("branchrule git-hook {hook}").as_bytes())
+}
+
+/// Whether a line of a file that is no comment has this text.
+pub(super) fn has_line_with(file: &Path, text: &[u8]) -> Result<bool> {
+    // It may have come with the clone, as a link to a device.
+    if !file.is_file() {
+        return Ok(false);
+    }
+    let content = files::read(file)?.unwrap_or_default();
+    let mut code = content
+        .lines()
+        .filter(|line| !line.trim().starts_with(b"#"));
+    Ok(code.any(|line| line.contains_str(text)))
+}
+
+/// The config files for lefthook that a worktree has.
+pub(super) fn lefthook_configs(repo: &Repo) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for name in [
+        "lefthook",
+        ".lefthook",
+        ".config/lefthook",
+        "lefthook-local",
+    ] {
+        for extension in ["yml", "yaml", "toml", "json"] {
+            found.extend(
+                repo.work_dir()
+                    .map(|top| top.join(format!("{name}.{extension}"))),
+            );
+        }
+    }
+    found.retain(|file| file.exists());
+    found
+}
