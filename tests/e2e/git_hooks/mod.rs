@@ -7,6 +7,7 @@ mod orca;
 mod pushes;
 mod races;
 mod refusals;
+mod taken_names;
 mod transparency;
 mod upgrade;
 
