@@ -166,6 +166,11 @@ impl Staged {
         Ok(staged)
     }
 
+    /// Like [`Self::file`], but with the mode of a new file.
+    pub(crate) fn with_new_mode(path: &Path, content: &[u8]) -> Result<Self> {
+        Self::new(resolve(path), content, platform::new_file_mode(false), None)
+    }
+
     /// Stages a copy of a file, however large.
     pub(crate) fn copy(source: &Path, path: &Path) -> Result<Self> {
         let context = || format!("cannot read {}", source.display());
@@ -204,6 +209,11 @@ impl Staged {
             target,
             _cover: cover,
         })
+    }
+
+    /// Where the content waits.
+    pub(crate) fn temporary(&self) -> &Path {
+        &self.temporary
     }
 
     /// Puts the content in place, which needs no more room on the disk.

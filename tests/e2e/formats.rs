@@ -1,6 +1,6 @@
 //! The whole job in every kind of repository.
 
-use branchrule_tests::{Home, names};
+use branchrule_tests::{Home, names, orca_workspace};
 
 use crate::rename::{ATTACHED, assert_attached_moved};
 
@@ -9,12 +9,13 @@ fn whole_job(home: &Home) {
         "{ATTACHED}; git symbolic-ref -d refs/heads/feat/alias; branchrule install; branchrule doctor || true"
     ));
     home.refused("git switch -c Nope");
-    home.ok(
+    home.ok(&format!(
         "git switch -qc Moved HEAD~; git switch -q main; git branch -qD Moved
-         git worktree add -q --no-track -b sam/otter ~/otter; git config branch.sam/otter.base refs/heads/main
+         {}
          cd ~/otter; git branch -m sam/seal; git commit -q --allow-empty -m 'fix: it'
          git push -q origin HEAD || git rev-parse fix/seal",
-    );
+        orca_workspace("sam/otter", "otter")
+    ));
     home.refused("git push origin sam/readme");
     assert_eq!(
         home.run("git branch -f sam/readme HEAD && git switch -q Kim/Spike && git switch -q main && git gc -q").err,
@@ -24,9 +25,9 @@ fn whole_job(home: &Home) {
         home.blocked("Bash", "git branch -f sam/readme; git branch Nope"),
         names("Nope")
     );
-    home.ok("git branch -qD Kim/Spike; branchrule rename --remote --yes; branchrule check --all");
+    home.ok("git branch -qD Kim/Spike; branchrule rename --remote --yes '*' sam/busy-bee; branchrule check --all");
     assert_attached_moved(home);
-    home.ok("branchrule rename --undo --yes; git rev-parse docs sam/readme origin/sam/old-way");
+    home.ok("branchrule rename --undo --yes '*' sam/busy-bee; git rev-parse docs sam/readme origin/sam/old-way");
     home.ok(
         "git switch -q docs; echo x > x; git add x; git commit -qm x; git switch -q main
          git merge -q --squash docs; git commit -qm squash; git push -q; branchrule rename --prune docs

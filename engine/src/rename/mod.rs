@@ -17,7 +17,7 @@ mod observe;
 mod plan;
 pub mod workspace;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
 
@@ -67,8 +67,12 @@ fn plan_undo(
     for branch in lost {
         plan.skipped.push(Skipped::new(branch, Skip::Gone));
     }
-    let gone = plan.skipped.iter().filter(|it| it.reason == Skip::Gone);
-    let gone = gone.map(|skipped| skipped.branch.clone()).collect();
+    let mut gone: BTreeSet<_> = plan.skipped.iter().map(|it| it.branch.clone()).collect();
+    for Skipped { branch, reason, .. } in &plan.skipped {
+        if !matches!(reason, Skip::Gone | Skip::Reused | Skip::ReusedOn(_)) {
+            gone.remove(branch);
+        }
+    }
     plan.undoing = Some(Undoing { number, gone });
     Ok(plan)
 }

@@ -99,7 +99,8 @@ impl Repo {
         Ok(object)
     }
 
-    fn is_partial_clone(&self) -> bool {
+    /// Whether git may have left objects on a remote, to fetch them when they are needed.
+    pub(crate) fn is_partial_clone(&self) -> bool {
         let is_promisor = |remote| !self.remote_config(remote, "promisor").is_empty();
         self.config("extensions.partialClone").is_some() || self.remotes().iter().any(is_promisor)
     }

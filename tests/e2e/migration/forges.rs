@@ -21,8 +21,8 @@ fn fork(forge: &MockForge, set_url: &str) -> Home {
     ]);
     home.write("../bin/serve-hub", "#!/bin/sh\nexec ${2%% *} ~/hub.git\n");
     home.ok(&format!(
-        "for name in base top upstreamed free; do git branch me/$name; done
-        git push -qu origin me/base me/top me/upstreamed me/free
+        "for name in base top upstreamed rooted free; do git branch me/$name; done
+        git push -qu origin me/base me/top me/upstreamed me/rooted me/free
         git push -q origin :sam/old-way :Kim/Spike :feat/shared; git branch -qD sam/old-way
         {set_url}"
     ));
@@ -32,7 +32,7 @@ fn fork(forge: &MockForge, set_url: &str) -> Home {
 #[track_caller]
 fn assert_only_the_free_branch_moves(home: &Home, login: &str) {
     let output = home.ok(&format!("{login}\nbranchrule rename --remote --yes"));
-    let expected = names("main me/base me/top me/upstreamed feat/free");
+    let expected = names("main me/base me/top me/upstreamed me/rooted feat/free");
     assert_eq!(home.branches("hub.git"), expected, "{output}");
 }
 
@@ -139,7 +139,8 @@ fn a_fork_may_have_requests_in_its_parent_on_any_host() {
 #[test]
 fn without_the_forge_a_branch_stays_if_a_request_has_its_commits() {
     let home = Home::after(&format!(
-        "{PUBLISH}; for name in head base moved-on amended squashed free; do publish sam/$name; done; publish develop
+        "{PUBLISH}; for name in head base moved-on amended squashed free; do publish sam/$name; done
+         git commit -q --allow-empty -m next; publish develop
          git merge -q --squash sam/squashed; git commit -qm squash; git push -q
          request() {{ git -C ../hub.git update-ref refs/merge-requests/$1/head $2; }}
          on_top_of() {{ git -C ../hub.git commit-tree -m theirs -p $1 $1^{{tree}}; }}

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
-/// `sam/app` is a fork of `org/app`.
-const PROJECTS: [&str; 3] = ["org", "sam", "stranger"];
+/// The owners of `app`. Each has forked it from the one before.
+const PROJECTS: [&str; 4] = ["root", "org", "sam", "stranger"];
 
 /// The open requests: the owner of the target, its branch, the owner of the source, its branch.
 const REQUESTS: &[[&str; 4]] = &[
@@ -16,6 +16,8 @@ const REQUESTS: &[[&str; 4]] = &[
     ["org", "main", "stranger", "me/free"],
     ["org", "me/free", "org", "other"],
     ["org", "main", "sam", "me/upstreamed"],
+    ["root", "me/free", "stranger", "me/free"],
+    ["root", "main", "sam", "me/rooted"],
 ];
 
 pub(super) struct MockForge {
@@ -80,10 +82,15 @@ fn page(owner: &str, number: usize) -> ([&'static str; 4], Option<usize>) {
     )
 }
 
+fn parent_of(owner: &str) -> Option<&'static str> {
+    let pair = PROJECTS.windows(2).find(|pair| pair[1] == owner)?;
+    Some(pair[0])
+}
+
 fn github(query: &Value) -> Value {
     let owner = query["variables"]["owner"].as_str().unwrap();
     if !query["query"].as_str().unwrap().contains("pullRequests") {
-        let parent = json!({"name": "app", "owner": {"login": "org"}});
+        let parent = parent_of(owner).map(|it| json!({"name": "app", "owner": {"login": it}}));
         return json!({"data": {"repository": {"owner": {"login": owner}, "parent": parent}}});
     }
     let cursor = query["variables"]["endCursor"].as_str().unwrap_or("0");
@@ -106,7 +113,7 @@ fn gitlab(url: &str) -> (String, Value) {
     let (_, project) = url.split_once("/projects/").unwrap();
     let (owner, _) = project.split_once("%2F").unwrap();
     if !url.contains("/merge_requests?") {
-        let parent = json!({"path_with_namespace": "org/app"});
+        let parent = parent_of(owner).map(|it| json!({"path_with_namespace": format!("{it}/app")}));
         let project = json!({"id": id(owner), "forked_from_project": parent});
         return (String::new(), project);
     }

@@ -52,7 +52,9 @@ fn a_branch_whose_history_the_default_branch_has_lost_is_not_restored_in_pieces(
 status 2
 --- stderr
 branchrule: cannot bring the deleted branches back: git failed: [..]
-They build on commits that the default branch has lost. Fetch those, or remove ~/app/.git/branchrule/rename-done/1 to give up the branches that need them.
+...
+If git lacks a commit, this clone has lost one that they build on: fetch it, and try again.
+Their own commits are safe in ~/app/.git/branchrule/rename-done/1. Removing that gives them up for good.
 
 "#]]);
     home.ok("rm -rf .git/branchrule/rename-done/1");
@@ -69,6 +71,108 @@ fn a_partial_clone_keeps_its_own_commits_and_fetches_nothing() {
          branchrule rename --prune me/x; {COLLECT_GARBAGE}; branchrule rename --undo --yes"
     ));
     assert_eq!(home.ok("git -C ../part log -1 --format=%s me/x"), "kept");
+}
+
+/// `sam/drafts` is finished, and has a version of a file that nothing else has.
+fn with_drafts_on_the_hub() -> Home {
+    Home::after(
+        "git -C ../hub.git config uploadpack.allowFilter true; git switch -qc sam/drafts
+         for text in draft final; do echo $text > lib/x; git add -A; git commit -qm $text; done
+         git push -q origin HEAD; git switch -q main; git merge -q --squash sam/drafts; git commit -qm squash; git push -q",
+    )
+}
+
+const DELETE_DRAFTS: &str = "echo 'sam/drafts :delete' | branchrule rename --prune --yes --plan -";
+
+#[test]
+fn a_partial_clone_fetches_what_the_remote_is_about_to_lose() {
+    for (filter, delete) in [
+        ("blob:none", "branchrule rename --prune sam/drafts"),
+        ("blob:none", DELETE_DRAFTS),
+        ("tree:0", DELETE_DRAFTS),
+    ] {
+        let home = with_drafts_on_the_hub();
+        home.ok(&format!(
+            "git clone -q --filter={filter} file://$HOME/hub.git ../part; cd ../part; {delete} --remote
+             if git ls-remote origin | grep drafts; then exit 1; fi
+             git -C ../hub.git gc -q --prune=now; {COLLECT_GARBAGE}; branchrule rename --undo --yes"
+        ));
+        let draft = home.ok("cd ../hub.git; git fsck; git show sam/drafts~:lib/x");
+        assert_eq!(draft, "draft");
+    }
+}
+
+#[test]
+fn what_cannot_be_saved_whole_is_not_deleted() {
+    let forget = "git branch -q sam/drafts origin/sam/drafts; git push -q origin :sam/drafts";
+    for (clone, then) in [
+        ("--filter=blob:none", forget),
+        ("--filter=tree:0", forget),
+        ("--depth 1 --no-single-branch", forget),
+        ("--depth 2 --no-single-branch", ":"),
+    ] {
+        let home = with_drafts_on_the_hub();
+        let run = home.run(&format!(
+            "git clone -q {clone} file://$HOME/hub.git ../part; cd ../part; {then}
+             {DELETE_DRAFTS} --remote --json"
+        ));
+        assert!(run.out.contains(r#""incomplete""#), "{clone}: {run}");
+        home.ok("git -C ../part branch -a | grep drafts");
+    }
+}
+
+/// A copy of a partial clone's objects has such marks, without the config that goes with them.
+#[test]
+fn a_pack_that_is_marked_as_a_promisors_is_saved_like_any_other() {
+    let home = with_drafts_on_the_hub();
+    home.ok(&format!(
+        "git gc -q; for pack in .git/objects/pack/*.pack; do touch ${{pack%pack}}promisor; done
+         {DELETE_DRAFTS} --remote; rm .git/objects/pack/*.promisor; {COLLECT_GARBAGE}
+         branchrule rename --undo --yes; git show sam/drafts~:lib/x"
+    ));
+}
+
+#[test]
+fn the_preview_of_an_undo_writes_nothing_and_an_error_gives_up_nothing() {
+    let home = with_drafts_on_the_hub();
+    let listing = "find .git -type f | sort";
+    let before = home.ok(&format!(
+        "{DELETE_DRAFTS} --remote > /dev/null; {COLLECT_GARBAGE}; {listing}"
+    ));
+    home.ok("branchrule rename --undo --dry-run | grep sam/drafts");
+    assert_eq!(home.ok(listing), before);
+
+    // A branch that was merged needs no backup.
+    let home = Home::after(
+        "branchrule rename --prune --local sam/old-way; rm -r .git/branchrule/rename-done/1",
+    );
+    home.ok("git rev-parse main | tr 0-9a-f 1-9a-f0 > .git/refs/tags/damaged");
+    assert_eq!(home.run("branchrule rename --undo --yes").code, 2);
+    home.ok("rm .git/refs/tags/damaged; branchrule rename --undo --yes; git rev-parse sam/old-way");
+}
+
+#[test]
+fn the_only_copy_of_a_remotes_commits_outlives_an_undo_that_leaves_them_out() {
+    let template = with_drafts_on_the_hub();
+    template.ok(&format!(
+        "git branch -f sam/drafts sam/drafts~; {DELETE_DRAFTS} --remote"
+    ));
+    for (undo, holder) in [
+        ("branchrule rename --undo --local --yes", "hub.git"),
+        (
+            "git remote rename origin hub; branchrule rename --undo --yes; git branch -qD sam/drafts",
+            "app",
+        ),
+    ] {
+        let home = template.copy();
+        home.ok(&format!(
+            "{undo}; git -C ../hub.git gc -q --prune=now; {COLLECT_GARBAGE}; branchrule rename --undo --yes"
+        ));
+        assert_eq!(
+            home.ok(&format!("git -C ../{holder} show sam/drafts:lib/x")),
+            "final"
+        );
+    }
 }
 
 #[test]
@@ -90,13 +194,19 @@ fn a_branch_that_tracked_it_loses_its_upstream_until_the_undo() {
 
 #[test]
 #[ignore = "needs the released build"]
-fn what_release_0_2_0_pruned_comes_back_from_its_refs() {
+fn what_a_released_program_pruned_comes_back() {
+    for version in ["0.2.0", "0.3.0"] {
+        assert_pruning_is_undone(version);
+    }
+}
+
+fn assert_pruning_is_undone(version: &str) {
     let home = with_a_squashed_branch();
     let before = names_and_config(&home);
     home.ok(&format!(
-        "'{}/branchrule' rename --prune --remote --yes; git reflog expire --expire=now HEAD
+        "'{}/branchrule' rename --prune --remote --yes sam/done sam/old-way; git reflog expire --expire=now HEAD
          git gc -q --prune=now; git -C ../hub.git gc -q --prune=now",
-        released("0.2.0").display()
+        released(version).display()
     ));
     assert_eq!(home.branches("app"), names("main feat/shared"));
     home.ok("branchrule rename --undo sam/old-way; branchrule rename --undo --yes; git fsck");

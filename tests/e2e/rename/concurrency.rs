@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use branchrule_tests::{Home, assert_snapshot, names, str};
+use branchrule_tests::{Home, assert_snapshot, names, orca_workspace, str};
 use serde_json::Value;
 
 use super::support::{ATTACHED, plan};
@@ -131,11 +131,12 @@ fn a_branch_made_under_the_new_name_since_the_plan_is_left_alone() {
 #[test]
 fn a_hooks_rename_needs_no_lock_that_another_worktree_may_hold() {
     let home = Home::installed();
-    home.ok(
-        "git worktree add -q --detach ../other; git worktree add -q --no-track -b sam/new-idea ../tree
-         git config branch.sam/new-idea.base refs/remotes/origin/main; touch .git/{HEAD,worktrees/other/HEAD}.lock
-         cd ../tree; git push -q origin HEAD || true",
-    );
+    home.ok(&format!(
+        "git worktree add -q --detach ../other; {}; touch .git/{{HEAD,worktrees/other/HEAD}}.lock
+         rm .git/logs/refs/heads/sam/new-idea; cd ../tree; git push -q origin HEAD || true
+         git reflog feat/new-idea | grep 'branchrule: renamed'",
+        orca_workspace("sam/new-idea", "tree")
+    ));
     assert_eq!(
         home.ok("git -C ../tree branch --show-current"),
         "feat/new-idea"

@@ -1,13 +1,16 @@
 //! A rename that is killed, interrupted or out of disk at each of its steps.
 
-use branchrule_tests::{Home, names, released, str};
+use std::cell::Cell;
+
+use branchrule_tests::{Home, names, orca_workspace, released, str};
+use serde_json::json;
 
 use super::prune::with_a_squashed_branch;
 use super::support::{ATTACHED, assert_attached_moved, names_and_config};
 use super::teammates::{after_the_leads_rename, assert_follows};
 
-const KILL: &str = "signal=KILL";
-const FULL_DISK: &str = "error=ENOSPC";
+pub(super) const KILL: &str = "signal=KILL";
+pub(super) const FULL_DISK: &str = "error=ENOSPC";
 
 /// The calls that change the disk, and the one that waits for git.
 const EVERY_CALL: &[&str] = &[
@@ -15,14 +18,26 @@ const EVERY_CALL: &[&str] = &[
 ];
 
 /// The calls at which something can first be seen, or room is needed.
-const MAIN_CALLS: &[&str] = &["fsync", "/^rename", "/^unlink", "wait4"];
+pub(super) const MAIN_CALLS: &[&str] = &["fsync", "/^rename", "/^unlink", "wait4"];
 
-const LEFTOVERS: &str =
+pub(super) const LEFTOVERS: &str =
     "find .git -name branchrule -prune -o '(' -name '*.lock' -o -name '.branchrule*' ')' -print";
 
 /// Runs a command again and again, each time with a fault injected at its next one of these calls.
 fn at_every_step(
     template: &Home,
+    command: &str,
+    calls: &[&str],
+    fault: &str,
+    check: impl Fn(&Home),
+) {
+    at_every_step_after(template, "", command, calls, fault, check);
+}
+
+/// Like [`at_every_step`], with a script that runs just before the command.
+pub(super) fn at_every_step_after(
+    template: &Home,
+    first: &str,
     command: &str,
     calls: &[&str],
     fault: &str,
@@ -34,13 +49,14 @@ fn at_every_step(
             let home = template.copy();
             // The spare pipe stays open until any git that the command started has ended too.
             home.run(&format!(
-                "strace -o ~/trace -e trace={call} -e inject={call}:{fault}:when={step} {command} 9>&1"
+                "{first}\nstrace -o ~/trace -e trace={call} -e inject={call}:{fault}:when={step} {command} 9>&1"
             ));
             let trace = home.read("../trace");
             if !["INJECTED", "SIGKILL", "SIGINT"]
                 .iter()
                 .any(|sign| trace.contains(sign))
             {
+                // Whatever the script has started ends with the folder.
                 break;
             }
             faults += 1;
@@ -192,42 +208,65 @@ fn following_a_teammate_is_finished() {
     }
 }
 
+/// What an agent does next, each of which must get a killed rename out of git's way.
+fn agent_goes_on(home: &Home, step: usize) {
+    let cwd = home.dir.join("tree");
+    let commit = json!({"command": "git commit -m next"});
+    let event = match step % 2 {
+        0 => home.event(
+            "PreToolUse",
+            json!({"cwd": cwd, "tool_name": "Bash", "tool_input": commit}),
+        ),
+        _ => home.event("Stop", json!({"cwd": cwd})),
+    };
+    home.answer("claude-hook", &event);
+    assert_eq!(home.ok(LEFTOVERS), "");
+    home.ok("git -C ../tree commit -q --allow-empty -m 'fix: next'");
+}
+
 #[test]
 #[ignore = "needs strace"]
-fn a_killed_hook_leaves_head_on_its_branch() {
-    let template = Home::after(
-        r#"branchrule install; git worktree add -q --no-track -b sam/login ../tree
-         git config branch.sam/login.base refs/heads/main; git -C ../tree commit -q --allow-empty -m 'fix: it'
-         echo '{"hook_event_name": "Stop", "session_id": "1"}' > ../stop"#,
-    );
+fn a_killed_hook_is_cleared_by_the_agents_next_git_command_or_turn() {
+    let template = Home::after(&format!(
+        r#"branchrule install; {}; git -C ../tree commit -q --allow-empty -m 'fix: it'
+         echo '{{"hook_event_name": "Stop", "session_id": "1"}}' > ../stop"#,
+        orca_workspace("sam/login", "tree")
+    ));
     let hook = "env -C ../tree branchrule claude-hook < ../stop";
+    let step = Cell::new(0);
     at_every_step(&template, hook, EVERY_CALL, KILL, |home| {
         assert_eq!(home.ok("git -C ../tree log -1 --format=%s"), "fix: it");
-        home.ok("branchrule rename --yes");
-        assert_eq!(home.ok(LEFTOVERS), "");
+        agent_goes_on(home, step.replace(step.get() + 1));
         let facts =
             "cd ../tree; git branch --list '*/login' | wc -l; name=$(git branch --show-current)
-            git config branch.$name.base; git reflog $name | grep -c 'fix: it'";
-        assert_eq!(home.ok(facts), "1\nrefs/heads/main\n1");
+            git config branch.$name.base; git reflog $name | grep -c ': fix: '";
+        assert_eq!(home.ok(facts), "1\nrefs/remotes/origin/main\n2");
+        home.ok("test ! -e .git/branchrule/rename-pending-hook.json");
     });
 }
 
 #[test]
-#[cfg(unix)]
-fn a_request_that_was_opened_since_the_kill_is_not_closed() {
-    let home = Home::default();
-    home.write(
-        ".git/hooks/pre-push",
-        "#!/bin/sh\nkill -9 $(cat ~/pid); exit 1",
+#[ignore = "needs strace"]
+fn a_killed_batch_is_cleared_by_an_agent_too_and_can_still_be_undone() {
+    let template = Home::after(&format!(
+        "{ATTACHED}; git branch First; branchrule rename First"
+    ));
+    let (command, step) = ("branchrule rename --yes", Cell::new(0));
+    at_every_step(
+        &template,
+        command,
+        &["/^rename", "/^unlink"],
+        KILL,
+        |home| {
+            agent_goes_on(home, step.replace(step.get() + 1));
+            home.ok(&format!("{command}; branchrule rename --undo --yes"));
+            assert_eq!(
+                home.ok("git log -2 --format=%s sam/busy-bee"),
+                "fix: next\nbuzz"
+            );
+            assert!(home.branches("app").contains("feat/first"));
+        },
     );
-    home.run("sh -c 'echo $$ > ~/pid; exec branchrule rename --remote --yes'");
-    home.write("../bin/gh", "#!/bin/sh\nexit 1");
-    home.ok(
-        "test -f .git/branchrule/rename-pending.json; rm .git/hooks/pre-push
-         git push -q origin sam/old-way:refs/pull/1/head; branchrule rename --yes",
-    );
-    assert!(home.branches("hub.git").contains("sam/old-way"));
-    assert!(home.branches("app").contains("sam/old-way"));
 }
 
 #[test]
@@ -235,7 +274,11 @@ fn a_request_that_was_opened_since_the_kill_is_not_closed() {
 fn a_released_programs_killed_run_is_finished_and_undone() {
     let template = with_a_squashed_branch();
     let before = names_and_config(&template);
-    for (version, flags) in [("0.1.0", "--remote"), ("0.2.0", "--remote --prune")] {
+    for (version, flags) in [
+        ("0.1.0", "--remote"),
+        ("0.2.0", "--remote --prune"),
+        ("0.3.0", "--remote --prune"),
+    ] {
         let rename = format!("branchrule rename {flags} --yes sam/done");
         let command = format!("'{}'/{rename}", released(version).display());
         at_every_step(&template, &command, &["/^rename"], KILL, |home| {

@@ -1,6 +1,7 @@
 //! The batch rename.
 
 mod backups;
+mod busy_worktrees;
 mod by_hand;
 mod concurrency;
 mod deleting;
@@ -12,6 +13,8 @@ mod prune;
 mod push_urls;
 mod random_histories;
 mod remote;
+mod resumed;
+mod reused;
 mod stores;
 mod support;
 mod teammates;

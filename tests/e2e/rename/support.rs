@@ -47,7 +47,7 @@ pub(crate) const ATTACHED: &str = "
 
 pub(crate) fn assert_attached_moved(home: &Home) {
     let facts = "git -C ../tree status -sb; git reflog --format=%gs feat/busy-bee | grep -v ^branchrule | grep -v ^Branch:
-        git config --get-regexp 'busy-bee|follower' | sort; git reflog docs/work docs/readme | grep -c Created; git fsck 2>&1";
+        git config --get-regexp 'busy-bee|follower' | sort; git reflog docs/docs docs/readme | grep -c Created; git fsck 2>&1";
     let expected = "## feat/busy-bee\n M notes.txt\ncommit: buzz\nbranch: Created from HEAD
 branch.feat/busy-bee.base origin/main\nbranch.feat/busy-bee.description a # b
 branch.feat/follower.base feat/busy-bee\nbranch.feat/follower.merge refs/heads/feat/busy-bee\nbranch.feat/follower.remote .\n2";

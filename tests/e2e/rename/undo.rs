@@ -84,7 +84,7 @@ fn a_broken_rule_file_does_not_stand_in_the_way() {
 #[test]
 #[ignore = "needs the released build"]
 fn a_released_programs_batch_is_undone_after_later_ones() {
-    for version in ["0.1.0", "0.2.0"] {
+    for version in ["0.1.0", "0.2.0", "0.3.0"] {
         let home = Home::after(&format!(r"{ATTACHED}; git branch $'caf\xe9' || true"));
         let before = names_and_config(&home);
         home.ok(&format!(

@@ -4,9 +4,8 @@
 //! A branch's reflog goes into the journal. Its commits go into a pack in a folder beside that.
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use gix::ObjectId;
@@ -15,10 +14,11 @@ use gix::bstr::ByteSlice;
 use super::state;
 use super::transaction::RefTransaction;
 use crate::files;
-use crate::name::{BranchName, RefName};
+use crate::name::RefName;
+use crate::rename::observe::whole::{lasting_tips, range};
 use crate::rename::plan::batch::Deletion;
 use crate::rename::plan::record::{Record, RecordPart, StoredBytes};
-use crate::repo::Repo;
+use crate::repo::{Git, Repo};
 
 /// The folder of the refs in which release 0.2.0 kept pruned branches.
 const RELEASED_BACKUPS: &str = "refs/branchrule/pruned/";
@@ -52,31 +52,31 @@ pub(super) fn saved_reflog(repo: &Repo, deletion: &Deletion) -> Result<Option<Ve
 
 /// Packs into `folder` all that the branches and their reflogs have, and the default branch lacks.
 pub(super) fn save_commits(repo: &Repo, deletions: &[Deletion], folder: &Path) -> Result<()> {
-    let mut commits = BTreeSet::new();
-    for deletion in deletions {
-        commits.extend(deletion.tips());
-        commits.extend(commits_in(recorded_reflog(deletion).unwrap_or_default()));
-    }
-    commits.retain(|id| repo.objects().has_object(id));
+    let mut commits: BTreeSet<_> = deletions.iter().flat_map(Deletion::tips).collect();
     if commits.is_empty() {
         return Ok(());
     }
-    let mut range = String::new();
-    for commit in commits {
-        writeln!(range, "{commit}")?;
-    }
-    for tip in lasting_tips(repo)? {
-        writeln!(range, "^{tip}")?;
-    }
     state::make_folder(repo, folder)?;
-    let git = repo.git(["pack-objects", "--revs", "--quiet", "--non-empty"]);
-    let git = git.args(["--delta-base-offset", "--exclude-promisor-objects"]);
-    let packed = git
-        .args([folder.join("pack")])
-        .offline()
-        .input(range)
-        .bytes();
-    packed.context("cannot keep the commits of the branches to be deleted")?;
+    let lasting = lasting_tips(repo)?;
+    let pack = |git: Git, commits: &BTreeSet<ObjectId>| {
+        // What an earlier try has packed may have been collected since.
+        let present = commits.iter().filter(|id| repo.objects().has_object(id));
+        let git = git.args(["--revs", "--quiet", "--non-empty", "--delta-base-offset"]);
+        let git = git.args([folder.join("pack")]);
+        let packed = git.input(range(present, &lasting)).bytes();
+        packed.context("cannot keep the commits of the branches to be deleted")
+    };
+    let mut git = repo.git(["pack-objects"]).offline();
+    if repo.is_partial_clone() {
+        // git fetches the files that the branches lack, while the remote still has them. What only
+        // a reflog has may be beyond reach, and stays among the fetched objects.
+        pack(repo.git(["pack-objects"]), &commits)?;
+        git = git.args(["--exclude-promisor-objects"]);
+    }
+    for deletion in deletions {
+        commits.extend(commits_in(recorded_reflog(deletion).unwrap_or_default()));
+    }
+    pack(git, &commits)?;
     Ok(())
 }
 
@@ -84,36 +84,46 @@ pub(super) fn save_commits(repo: &Repo, deletions: &[Deletion], folder: &Path) -
 pub(super) fn load_commits(repo: &Repo, folder: &Path) -> Result<()> {
     let packs = repo.objects().objects.store_ref().path().join("pack");
     let packs = repo.objects().current_dir().join(packs);
-    let mut indexes = files::sorted_entries(folder)?;
-    indexes.retain(|path| path.extension().is_some_and(|extension| extension == "idx"));
-    for index in indexes {
-        // git sees a pack once its index is there.
-        for file in [index.with_extension("pack"), index] {
-            let target = packs.join(file.file_name().unwrap_or_default());
-            if !target.exists() {
-                files::Staged::copy(&file, &target)?.commit()?;
-            }
+    for file in pack_files(folder)? {
+        let target = packs.join(file.file_name().unwrap_or_default());
+        if !target.exists() {
+            let staged = files::Staged::copy(&file, &target)?;
+            state::share(repo, staged.temporary())?;
+            staged.commit()?;
         }
     }
     Ok(())
 }
 
-/// Fails unless the repository has these commits, with all their files and all their history.
-pub(super) fn check_whole(repo: &Repo, tips: impl IntoIterator<Item = ObjectId>) -> Result<()> {
-    let mut listing = String::new();
-    for tip in tips {
-        repo.objects().find_header(tip)?;
-        writeln!(listing, "{tip}")?;
+/// Fails unless the repository and `folder` have these commits between them, with all their files
+/// and all their history. Nothing in the repository changes.
+pub(super) fn check_whole(repo: &Repo, folder: &Path, tips: &[ObjectId]) -> Result<()> {
+    // git finds packs only in a folder called `pack`.
+    let borrowed = tempfile::tempdir().context("cannot make a temporary folder")?;
+    let packs = borrowed.path().join("pack");
+    fs::create_dir(&packs)?;
+    for file in pack_files(folder)? {
+        let copied = fs::copy(&file, packs.join(file.file_name().unwrap_or_default()));
+        copied.with_context(|| format!("cannot copy {} to {}", file.display(), packs.display()))?;
     }
-    let git = repo.git([
-        "rev-list",
-        "--objects",
-        "--quiet",
-        "--exclude-promisor-objects",
-    ]);
+    // A partial clone may lack any file. To learn whether one is promised, git reads all it has fetched.
+    let with_files = (!repo.is_partial_clone()).then_some("--objects");
+    let git = repo.git(["rev-list", "--quiet"]).args(with_files);
     let git = git.args(["--stdin", "--not", "--all"]);
-    git.offline().input(listing).bytes()?;
+    let git = git.env("GIT_ALTERNATE_OBJECT_DIRECTORIES", borrowed.path());
+    git.offline().input(range(tips, &[])).bytes()?;
     Ok(())
+}
+
+/// Each pack, followed by its index. git sees a pack once that is there.
+fn pack_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for path in files::sorted_entries(folder)? {
+        if path.extension().is_some_and(|extension| extension == "idx") {
+            found.extend([path.with_extension("pack"), path]);
+        }
+    }
+    Ok(found)
 }
 
 pub(super) fn remove_commits(folder: &Path) -> Result<()> {
@@ -151,23 +161,6 @@ pub(super) fn remove_released_refs(repo: &Repo, deletions: &[Deletion]) -> Resul
 fn released_ref(original: &RefName, tip: ObjectId) -> Result<RefName> {
     let hash = state::hash_of(original)?;
     Ok(RefName::new(RELEASED_BACKUPS).join(format!("{tip}-{}", hash.to_hex_with_len(12))))
-}
-
-/// The default branch's tips on remotes. Its local tip counts only where there is none of those,
-/// since an unpushed merge may yet be reset.
-fn lasting_tips(repo: &Repo) -> Result<Vec<ObjectId>> {
-    let (mut local, mut published) = (Vec::new(), Vec::new());
-    for name in repo.default_branch_refs()? {
-        match BranchName::from_ref(&name) {
-            Some(_) => local.extend(repo.tip(&name)?),
-            None => published.extend(repo.tip(&name)?),
-        }
-    }
-    Ok(if published.is_empty() {
-        local
-    } else {
-        published
-    })
 }
 
 fn read_reflog(repo: &Repo, name: &RefName) -> Result<Option<Vec<u8>>> {

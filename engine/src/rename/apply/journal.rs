@@ -1,6 +1,5 @@
 //! What a rename sets out to do, written down first so that it can be finished, and then undone.
 
-use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -82,7 +81,7 @@ pub fn leftovers(repo: &Repo) -> Vec<PathBuf> {
     if is_unfinished(repo) {
         return Vec::new();
     }
-    let names = [state::LOCK_FILE, state::TOKEN_FILE, state::PROBE_FILE, DONE];
+    let names = [state::LOCK_FILE, state::TOKEN_FILE, DONE];
     names.map(|name| repo.state_dir().join(name)).into()
 }
 
@@ -179,9 +178,9 @@ impl Journal {
         let Some(mut done) = Self::load_checked(&path)? else {
             return Ok(());
         };
-        let struck: HashSet<_> = self.batch.branches().chain(&self.undoing.gone).collect();
         let mut left_to_undo = done.batch.reversed();
-        left_to_undo.retain(|branch| !struck.contains(branch));
+        left_to_undo.subtract(&self.batch);
+        left_to_undo.retain(|branch| !self.undoing.gone.contains(branch));
         done.batch = left_to_undo.reversed();
         if done.batch.deletions.is_empty() {
             backup::remove_commits(&backup_folder(repo, self.undoing.number))?;
@@ -200,8 +199,7 @@ impl Journal {
     }
 
     fn save_shared(&self, repo: &Repo, path: &Path) -> Result<()> {
-        self.save(path)?;
-        state::share(repo, path)
+        state::stage(repo, path, &self.to_json()?)?.commit()
     }
 
     fn load_checked(path: &Path) -> Result<Option<Self>> {

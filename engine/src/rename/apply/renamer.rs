@@ -15,9 +15,10 @@ use super::state::RenameLock;
 use super::{backup, killed, records, store};
 use crate::hint::WithHint;
 use crate::name::BranchName;
-use crate::rename::plan::Plan;
-use crate::rename::plan::batch::Move;
+use crate::rename::observe::ref_store::unsafe_to_move;
+use crate::rename::plan::batch::{Move, Route};
 use crate::rename::plan::progress::Progress;
+use crate::rename::plan::{Plan, Rename};
 use crate::repo::Repo;
 
 /// How long to wait for another rename to end.
@@ -31,24 +32,10 @@ pub struct Renamer<'a> {
 
 /// A run that was cut short, and has now been finished.
 pub struct Resumed {
-    /// Whether it was an undo.
+    /// Whether it was an undo, and has left no branch for the user to name.
     pub was_undo: bool,
     /// Its branches, under the names that they had before it.
     pub branches: BTreeSet<BranchName>,
-}
-
-/// How things stand after a failure.
-struct FailureReport {
-    summary: &'static str,
-    hints: Vec<String>,
-}
-
-impl FailureReport {
-    fn halfway(mut hints: Vec<String>) -> Self {
-        hints.push("To finish it, run: branchrule rename".into());
-        let summary = "the rename stopped halfway and lost nothing";
-        Self { summary, hints }
-    }
 }
 
 impl<'a> Renamer<'a> {
@@ -99,9 +86,16 @@ impl<'a> Renamer<'a> {
             "another rename was interrupted meanwhile; run `branchrule rename` again"
         );
         store::check_untouched(self.repo, &journal.batch).context("nothing was renamed")?;
+        let in_use = unsafe_to_move(self.repo)?;
+        for Rename { step, .. } in plan.renames.iter().filter(|it| !it.checked_out) {
+            ensure!(
+                !(step.route.moves_here() && in_use.contains(&step.from)),
+                "nothing was renamed: another worktree has now checked out '{}'",
+                step.from
+            );
+        }
         if !journal.batch.deletions.is_empty() {
-            let changes = store::record_files::name_changes(self.repo, &journal.batch);
-            let mut doomed = records::to_be_deleted(self.repo, &changes)?;
+            let mut doomed = records::to_be_deleted(self.repo, &journal.batch)?;
             for deletion in &mut journal.batch.deletions {
                 deletion.records = doomed.remove(&deletion.branch).unwrap_or_default();
                 backup::record_reflog(self.repo, deletion)?;
@@ -124,8 +118,23 @@ impl<'a> Renamer<'a> {
             }
             backup::record_reflog(self.repo, deletion)?;
         }
+        // Even where the user had stopped the work in a worktree, it may be going on again.
+        let mut in_use = unsafe_to_move(self.repo)?;
+        let moving = journal
+            .batch
+            .moves
+            .iter()
+            .filter(|it| it.route.moves_here());
+        in_use = &in_use & &moving.map(|step| step.from.clone()).collect();
         if !journal.is_pushed {
-            overtaken.extend(remote::overtaken(self.repo, &journal.batch)?);
+            overtaken.extend(remote::overtaken::find(self.repo, &journal, &in_use)?);
+        }
+        for step in &mut journal.batch.moves {
+            match &step.route {
+                _ if !in_use.contains(&step.from) => {}
+                Route::Both(remote) => step.route = Route::RemoteOnly(remote.clone()),
+                _ => _ = overtaken.insert(step.from.clone()),
+            }
         }
         journal.batch.retain(|branch| !overtaken.contains(branch));
         journal.write(self.repo)?;
@@ -133,9 +142,10 @@ impl<'a> Renamer<'a> {
             let sent = SentSteps::perhaps_all_of(self.repo, &journal.batch)?;
             return Err(self.recover(&journal, &sent, error));
         }
+        let finished = journal.batch.branches().filter(|it| !in_use.contains(it));
         Ok(Resumed {
-            was_undo: journal.kind == RunKind::Undo,
-            branches: journal.batch.branches().cloned().collect(),
+            was_undo: journal.kind == RunKind::Undo && in_use.is_empty(),
+            branches: finished.cloned().collect(),
         })
     }
 
@@ -177,67 +187,47 @@ impl<'a> Renamer<'a> {
     }
 
     /// Leaves both sides in agreement after a failure, if it can, and returns the error to report.
-    fn recover(&self, journal: &Journal, sent: &SentSteps<'_>, error: Error) -> Error {
-        let aftermath = self.take_back(journal, sent).unwrap_or_else(|second| {
+    fn recover(&self, journal: &Journal, sent: &SentSteps<'_>, mut error: Error) -> Error {
+        let mut hints = Vec::new();
+        let summary = self.take_back(journal, sent, &mut hints);
+        let summary = summary.unwrap_or_else(|second| {
             log::debug!("cannot take the rename back: {second:#}");
-            FailureReport::halfway(sent.describe())
+            hints.push("To finish it, run: branchrule rename".into());
+            "the rename stopped halfway and lost nothing"
         });
-        let mut error = error.context(aftermath.summary);
-        for hint in aftermath.hints {
+        error = error.context(summary);
+        for hint in hints {
             error = error.with_hint(hint);
         }
         error
     }
 
-    /// Takes back what the remotes were sent, and says how things stand.
-    fn take_back(&self, journal: &Journal, sent: &SentSteps<'_>) -> Result<FailureReport> {
-        if store::has_begun(self.repo, &journal.batch)? {
-            return Ok(FailureReport::halfway(Vec::new()));
-        }
+    /// Takes back what the remotes were sent, and says how things stand. It fails if they stay halfway.
+    fn take_back(
+        &self,
+        journal: &Journal,
+        sent: &SentSteps<'_>,
+        hints: &mut Vec<String>,
+    ) -> Result<&'static str> {
+        let has_begun = store::has_begun(self.repo, &journal.batch)?;
+        ensure!(!has_begun, "local branches have changed");
+        // A run that is killed from here on has to push again.
+        let mut journal = journal.clone();
         if remote::is_needed(&journal.batch) {
-            // A run that is killed from here on has to push again.
-            let unpushed = Journal {
-                is_pushed: false,
-                ..journal.clone()
-            };
-            unpushed.write(self.repo)?;
+            journal.is_pushed = false;
+            journal.write(self.repo)?;
         }
-        if let Err(error) = sent.take_back(self.repo) {
-            log::debug!("the remote keeps what it was sent: {error:#}");
-            return self.keep_what_the_remotes_took(journal);
-        }
-        backup::remove_released_refs(self.repo, &journal.batch.deletions)?;
-        journal.abandon(self.repo)?;
-        Ok(FailureReport {
-            summary: "nothing was renamed",
-            hints: Vec::new(),
-        })
-    }
-
-    /// A server that enforces the rule takes no old name back. The batch then shrinks to the
-    /// branches that have changed there, unless a remote's push URLs disagree about one.
-    fn keep_what_the_remotes_took(&self, journal: &Journal) -> Result<FailureReport> {
-        let (mut changed, mut unchanged) = (BTreeSet::new(), BTreeSet::new());
-        let mut hints = Vec::new();
-        for report in remote::reports(self.repo, &journal.batch)? {
-            for (verb, branches) in [("has", &report.changed), ("has not", &report.unchanged)] {
-                if !branches.is_empty() {
-                    let (url, branches) = (&report.url, remote::quoted(branches));
-                    hints.push(format!("{url} {verb} changed {branches}."));
-                }
-            }
-            changed.extend(report.changed);
-            unchanged.extend(report.unchanged);
-        }
-        if !changed.is_disjoint(&unchanged) {
-            return Ok(FailureReport::halfway(hints));
-        }
-        let mut shrunk = journal.clone();
-        shrunk.batch.retain(|branch| changed.contains(branch));
-        shrunk.write(self.repo)?;
-        self.finish_here(&shrunk)?;
-        let summary =
-            "some changes could not be taken back, so those, and no others, are made here too";
-        Ok(FailureReport { summary, hints })
+        let Err(error) = sent.take_back(self.repo) else {
+            backup::remove_released_refs(self.repo, &journal.batch.deletions)?;
+            journal.abandon(self.repo)?;
+            return Ok("nothing was renamed");
+        };
+        // A server that enforces the rule takes no old name back. The batch shrinks to what it has.
+        log::debug!("the remote keeps what it was sent: {error:#}");
+        let changed = remote::changed_branches(self.repo, &journal.batch, hints)?;
+        journal.batch.retain(|branch| changed.contains(branch));
+        journal.write(self.repo)?;
+        self.finish_here(&journal)?;
+        Ok("some changes could not be taken back, so those, and no others, are made here too")
     }
 }

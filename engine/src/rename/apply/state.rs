@@ -1,26 +1,24 @@
-//! The rename's own files in a repository, and the lock that lets one process at a time use them.
+//! The files that a rename writes, their modes, and the lock that lets one process at a time write them.
 
-use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use gix::ObjectId;
+use gix_fs::SharedPermissions;
+use gix_fs::dir::create::Retries;
 
-use crate::files::FileLock;
+use crate::files::{FileLock, Staged};
 use crate::name::RefName;
 use crate::platform;
 use crate::repo::Repo;
-use crate::text::is_true;
 
 /// The file that a [`RenameLock`] locks.
 pub(super) const LOCK_FILE: &str = "rename-turn";
 
 /// The file to which our locks on git's files are links.
 pub(super) const TOKEN_FILE: &str = "rename-token";
-
-/// A link that is made only to see whether the file system has them.
-pub(super) const PROBE_FILE: &str = "rename-probe";
 
 /// The right to rename in one repository. The system releases it however the process ends.
 pub(super) struct RenameLock {
@@ -38,45 +36,41 @@ impl RenameLock {
     pub(super) fn try_take(repo: &Repo, patience: Duration) -> Result<Option<Self>> {
         let path = repo.state_dir().join(LOCK_FILE);
         make_folder(repo, &repo.state_dir())?;
-        let is_new = !path.exists();
+        // A hook or the installer may have made the folder.
+        share(repo, &repo.state_dir())?;
         let lock = FileLock::take(&path, patience)?;
-        if is_new {
-            share(repo, &path)?;
-        }
+        share(repo, &path)?;
         Ok(lock.map(|lock| Self { _lock: lock }))
     }
 }
 
-/// Whether `core.sharedRepository` has git give its files another mode than the umask would.
-pub(super) fn is_shared(repo: &Repo) -> bool {
-    match repo.config("core.sharedRepository") {
-        Some(value) if value == "umask" => false,
-        Some(value) => is_true(&value) || repo.config_flag("core.sharedRepository") != Some(false),
-        None => false,
-    }
-}
-
-/// Makes a folder of ours, unless it is there.
+/// Makes a folder and those above it as git would, unless they are there.
 pub(super) fn make_folder(repo: &Repo, folder: &Path) -> Result<()> {
-    if folder.is_dir() {
-        return Ok(());
-    }
-    if let Some(parent) = folder.parent() {
-        make_folder(repo, parent)?;
-    }
-    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    share(repo, folder)
+    let made = gix_fs::dir::create::all(folder, Retries::default(), sharing(repo));
+    made.with_context(|| format!("cannot create {}", folder.display()))?;
+    Ok(())
 }
 
-/// In a shared repository, gives a new file or folder of ours the mode that git gives to its own.
+/// Gives a file or folder the mode that `core.sharedRepository` asks for, unless it is another user's.
 pub(super) fn share(repo: &Repo, path: &Path) -> Result<()> {
-    if !is_shared(repo) {
-        return Ok(());
+    match gix_fs::set_shared_repository_permissions(path, sharing(repo)) {
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => Ok(()),
+        outcome => outcome.with_context(|| format!("cannot set the mode of {}", path.display())),
     }
-    let model = if path.is_dir() { "refs" } else { "config" };
-    fs::metadata(repo.common_dir().join(model))
-        .and_then(|model| fs::set_permissions(path, model.permissions()))
-        .with_context(|| format!("cannot set the mode of {}", path.display()))
+}
+
+/// Stages a file. In a shared repository it gets the mode that git gives to a new one.
+pub(super) fn stage(repo: &Repo, path: &Path, content: &[u8]) -> Result<Staged> {
+    if sharing(repo) == SharedPermissions::Umask {
+        return Staged::file(path, content);
+    }
+    let staged = Staged::with_new_mode(path, content)?;
+    share(repo, staged.temporary())?;
+    Ok(staged)
+}
+
+fn sharing(repo: &Repo) -> SharedPermissions {
+    repo.objects().refs.shared_repository_permissions
 }
 
 /// The file that holds a ref's reflog in git's usual store.

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::{backup, journal};
 use crate::hint::WithHint;
 use crate::name::BranchName;
-use crate::rename::plan::batch::{Batch, Deletion, Tip};
+use crate::rename::plan::batch::{Batch, Deletion};
 use crate::rename::plan::request::Pattern;
 use crate::repo::Repo;
 
@@ -27,7 +27,7 @@ pub(crate) fn reversal(repo: &Repo, patterns: &[Pattern]) -> Result<Reversal> {
     let (number, mut back) = latest_with(repo, patterns)?;
     let mut lost = Vec::new();
     if !back.restorations.is_empty() {
-        forget_lost_sides(repo, number, &mut back.restorations)?;
+        check_restorable(repo, number, &mut back.restorations)?;
     }
     for deletion in std::mem::take(&mut back.restorations) {
         if deletion.local.is_some() || deletion.remote.is_some() {
@@ -65,28 +65,31 @@ fn latest_with(repo: &Repo, patterns: &[Pattern]) -> Result<(u64, Batch)> {
     }
 }
 
-/// Gets the deleted branches' commits back, and forgets the sides that cannot be restored: people
-/// may remove a remote, or a backup to free its commits.
-fn forget_lost_sides(repo: &Repo, number: u64, deletions: &mut [Deletion]) -> Result<()> {
+/// Forgets the sides whose commits the user has given up by removing the backup, and fails unless
+/// the others can be brought back whole.
+fn check_restorable(repo: &Repo, number: u64, deletions: &mut [Deletion]) -> Result<()> {
     let folder = journal::backup_folder(repo, number);
-    backup::load_commits(repo, &folder)?;
-    for deletion in deletions.iter_mut() {
-        (deletion.remote).take_if(|(remote, _)| !repo.remotes().contains(remote));
-    }
-    let Err(error) = backup::check_whole(repo, deletions.iter().flat_map(Deletion::tips)) else {
-        return Ok(());
-    };
-    if folder.is_dir() {
-        return Err(error.context("cannot bring the deleted branches back")).with_hint(format!(
-            "They build on commits that the default branch has lost. Fetch those, or remove {} to \
-             give up the branches that need them.",
-            folder.display()
-        ));
-    }
-    let is_lost = |tip: Tip| backup::check_whole(repo, [tip.0]).is_err();
+    let is_given_up = !folder.try_exists()?;
+    let mut tips = Vec::new();
     for deletion in deletions {
-        deletion.local.take_if(|tip| is_lost(*tip));
-        deletion.remote.take_if(|(_, tip)| is_lost(*tip));
+        // The backup may be the only copy, so what a removed remote had comes back here.
+        let removed = (deletion.remote).take_if(|(remote, _)| !repo.remotes().contains(remote));
+        deletion.local = deletion.local.or(removed.map(|(_, tip)| tip));
+        for tip in Vec::from_iter(deletion.tips()) {
+            if is_given_up && repo.objects().try_find_header(tip)?.is_none() {
+                deletion.local.take_if(|local| local.0 == tip);
+                deletion.remote.take_if(|(_, there)| there.0 == tip);
+            } else {
+                tips.push(tip);
+            }
+        }
     }
-    Ok(())
+    let checked = backup::check_whole(repo, &folder, &tips);
+    checked
+        .context("cannot bring the deleted branches back")
+        .with_hint(format!(
+            "If git lacks a commit, this clone has lost one that they build on: fetch it, and try again.\n\
+             Their own commits are safe in {}. Removing that gives them up for good.",
+            folder.display()
+        ))
 }

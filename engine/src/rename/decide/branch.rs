@@ -25,6 +25,17 @@ pub(super) enum BranchDecision {
 }
 
 pub(super) fn decide(branch: &Candidate, request: &RenameRequest) -> BranchDecision {
+    match decide_if_safe(branch, request) {
+        BranchDecision::Move(route) | BranchDecision::Follow(route, _)
+            if route.moves_here() && branch.is_unsafe_to_move && !branch.is_named() =>
+        {
+            BranchDecision::Skip(Skip::InAnotherWorktree)
+        }
+        decision => decision,
+    }
+}
+
+fn decide_if_safe(branch: &Candidate, request: &RenameRequest) -> BranchDecision {
     if let NewName::Former(_, route) = &branch.new_name {
         return decide_undo(branch, route, request);
     }
@@ -198,7 +209,10 @@ fn deletion_instead(
         _ => Published::Both,
     };
     let proof = finished(branch, published)?;
-    let deletion = deletion::along(route, branch, request).ok()?;
+    let deletion = match deletion::along(route, branch, request) {
+        Err(Skip::Incomplete) => return Some(BranchDecision::Skip(Skip::Incomplete)),
+        outcome => outcome.ok()?,
+    };
     let may_be_new = matches!(branch.finished_there, Some((_, Proof::NoCommits)));
     if deletion.remote.is_some() && may_be_new && branch.selected_by == SelectedBy::Default {
         return Some(BranchDecision::Skip(Skip::NoCommits));

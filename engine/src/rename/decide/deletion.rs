@@ -75,6 +75,9 @@ pub(super) fn along(
     if let Some(reason) = protected(branch, request) {
         return Err(reason);
     }
+    if branch.is_incomplete {
+        return Err(Skip::Incomplete);
+    }
     let mut deletion = Deletion {
         branch: branch.name.clone(),
         local: branch.tip_here.filter(|_| route.moves_here()),

@@ -35,7 +35,7 @@ pub(crate) fn plan(snapshot: &Snapshot, request: &RenameRequest, rule: &Rule) ->
 
     let mut plan = Plan {
         unmatched: snapshot.unmatched.clone(),
-        newest_requests: snapshot.newest_requests.clone(),
+        premises: snapshot.premises.clone(),
         ..Plan::default()
     };
     for (branch, decision) in decisions {
@@ -47,6 +47,13 @@ pub(crate) fn plan(snapshot: &Snapshot, request: &RenameRequest, rule: &Rule) ->
         }
         if is_a_finished_workspace(branch) {
             plan.finished_workspaces.push(branch.name.clone());
+        }
+        if let Some(reason) = &branch.reused {
+            plan.skipped.push(skipped(branch, reason.clone()));
+            // Where only the remote's name has been reused, the local branch still goes back.
+            if matches!(decision, BranchDecision::Skip(Skip::Gone)) {
+                continue;
+            }
         }
         add(&mut plan, branch, decision, naming, request);
     }

@@ -6,10 +6,13 @@ mod commits;
 pub(super) mod finished;
 pub(super) mod forge;
 pub mod history;
+pub(super) mod identity;
 pub(super) mod long_lived;
 pub(super) mod push_url;
+pub(super) mod ref_store;
 mod remotes;
 mod request_refs;
+pub(super) mod same_work;
 mod select;
 pub(super) mod snapshot;
 pub(super) mod stack_tools;
@@ -19,6 +22,7 @@ pub(super) mod tips;
 pub(super) mod tracking;
 mod trees;
 pub(super) mod unmerged;
+pub(super) mod whole;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -31,7 +35,7 @@ use self::stack_tools::StackTools;
 use self::successor::{Successor, Successors};
 use self::tips::{Tips, tips_of};
 use crate::name::{BranchName, Remote};
-use crate::rename::plan::batch::{Batch, Route, Tip};
+use crate::rename::plan::batch::{Batch, Premises, Route, Tip};
 use crate::rename::plan::progress::Progress;
 use crate::rename::plan::request::{BranchChoice, Pattern, Published, RenameRequest};
 use crate::repo::Repo;
@@ -73,7 +77,14 @@ pub(crate) fn snapshot(
     for missing in candidates.extract_if(.., |it| it.is_missing()) {
         mistakes.push(select::no_such_branch(&missing.name, &request.selection));
     }
+    for branch in &mut candidates {
+        let (remotes, local) = (&observer.remotes, &observer.local);
+        identity::hide_stranger(repo, remotes, local, &back.premises, branch)?;
+    }
     observer.read_commits(&mut candidates, back, progress)?;
+    if request.prune {
+        whole::mark_incomplete(repo, &mut candidates)?;
+    }
     if request.with_last_commits {
         for branch in &mut candidates {
             branch.last_commit = tip_commits::last_commit(repo, branch);
@@ -81,12 +92,16 @@ pub(crate) fn snapshot(
     }
 
     Ok(Snapshot {
+        premises: Premises {
+            newest_requests: observer.remotes.newest_requests(),
+            tips: identity::present_tips(&observer.remotes, &candidates),
+            without_forge: request.without_forge,
+        },
         candidates,
         mistakes,
         unmatched,
         deleted: back.restorations.clone(),
         remote_names: observer.remotes.names(),
-        newest_requests: observer.remotes.newest_requests(),
         local_names: observer.local_names.into_iter().collect(),
         ignores_case: repo.ignores_case(),
     })
@@ -170,6 +185,7 @@ impl Observer<'_> {
         busy.extend(busy::in_running_checkouts(self.repo)?);
         let checked_out = self.repo.checked_out_as_named(&self.local_names)?;
         let in_main_worktree = self.repo.branch_of(&self.repo.worktrees()?[0])?;
+        let unsafe_to_move = ref_store::unsafe_to_move(self.repo)?;
         let stack_tools = StackTools::read(self.repo)?;
         let mut followers = self.unpublished_followers();
         let names = candidates.iter().map(|it| Some(&it.name)).chain([None]);
@@ -187,6 +203,7 @@ impl Observer<'_> {
             if branch.is_local {
                 branch.busy = busy.get(name).copied();
                 branch.is_checked_out = checked_out.contains(name);
+                branch.is_unsafe_to_move = unsafe_to_move.contains(name);
                 branch.is_workspace = branch.is_checked_out
                     && self.repo.workspace_base(name).is_some()
                     && in_main_worktree.as_ref() != Some(name);

@@ -43,19 +43,20 @@ pub(crate) struct Listing {
 impl Listing {
     /// The number of the newest request. Every forge counts up.
     pub(super) fn newest_request(&self) -> Option<u64> {
-        let number = |name: &RefName| name.to_string().split('/').nth(2)?.parse().ok();
-        self.request_refs
-            .iter()
-            .filter_map(|(name, _)| number(name))
-            .max()
+        let numbers = self.request_refs.iter().map(|(name, _)| number_in(name));
+        numbers.max().flatten()
+    }
+
+    /// The refs of the requests that came after the one with this number.
+    pub(crate) fn requests_after(&self, number: Option<u64>) -> Vec<(RefName, ObjectId)> {
+        let mut refs = self.request_refs.clone();
+        refs.retain(|(name, _)| number_in(name) > number);
+        refs
     }
 }
 
-/// How to have `git push` go to one address.
-pub(crate) struct Destination {
-    /// For `git -c`.
-    pub(crate) setting: OsString,
-    pub(crate) remote: OsString,
+fn number_in(request_ref: &RefName) -> Option<u64> {
+    request_ref.to_string().split('/').nth(2)?.parse().ok()
 }
 
 impl PushUrl {
@@ -123,7 +124,7 @@ impl PushUrl {
         self.download_refs(repo, refs)
     }
 
-    pub(super) fn download_refs(
+    pub(crate) fn download_refs(
         &self,
         repo: &Repo,
         refs: impl IntoIterator<Item = (RefName, ObjectId)>,
@@ -153,24 +154,22 @@ impl PushUrl {
         Ok(())
     }
 
-    /// The remote's name is better where it will do, since its config then counts.
-    pub(crate) fn to_push(&self) -> Destination {
+    /// A value for `git -c`, and the remote to push to. The remote's own name is better where it
+    /// will do, since its config then counts.
+    pub(crate) fn to_push(&self) -> (OsString, OsString) {
         if self.is_alone && !self.is_mirrored {
             // git takes no refspec for a remote that is set up to be pushed as a mirror.
             let no_mirror = [b"remote.", self.remote.as_ref(), b".mirror=false"].concat();
-            return Destination {
-                setting: platform::os_string(no_mirror),
-                remote: platform::os_string(&self.remote),
-            };
+            return (
+                platform::os_string(no_mirror),
+                platform::os_string(&self.remote),
+            );
         }
         // Given a bare URL, a recent git finds the remote that has it and updates what that fetches
         // into. A remote that exists only for this push fetches into nothing.
         let mut setting = OsString::from(format!("remote.{PASSING_REMOTE}.url="));
         setting.push(&self.url);
-        Destination {
-            setting,
-            remote: PASSING_REMOTE.into(),
-        }
+        (setting, PASSING_REMOTE.into())
     }
 
     fn to_read(&self) -> OsString {

@@ -26,8 +26,6 @@ struct RemoteAnswer {
     listings: Vec<(PushUrl, Listing)>,
     /// The tracking refs, if they came from a URL that was not asked.
     only_fetched: Option<Tips>,
-    /// The branches whose tip is not the same at every URL.
-    diverged: HashSet<BranchName>,
     open_requests: HashSet<BranchName>,
     /// For each listing whose forge did not say which requests are open, its index and the reason.
     unanswered: Vec<(usize, String)>,
@@ -55,9 +53,7 @@ impl<'a> Remotes<'a> {
             progress.doing(&format!("Asking {url}"));
             let listing = url.list(self.repo)?;
             for (branch, tip) in &listing.branches {
-                if branches.entry(branch.clone()).or_insert(*tip) != tip {
-                    answer.diverged.insert(branch.clone());
-                }
+                branches.entry(branch.clone()).or_insert(*tip);
             }
             match url.open_requests(self.repo, &listing) {
                 Ok(open) => answer.open_requests.extend(open),
@@ -141,10 +137,25 @@ impl<'a> Remotes<'a> {
 
     /// A branch's tip on a remote, unless its push URLs disagree.
     pub(super) fn tip(&self, remote: &Remote, branch: &BranchName) -> Option<ObjectId> {
-        match self.answers.get(remote) {
-            Some(answer) if answer.diverged.contains(branch) => None,
-            _ => self.branches.get(remote)?.get(branch).copied(),
+        match self.tips_at_each_url(remote, branch)[..] {
+            [tip] => Some(tip),
+            _ => None,
         }
+    }
+
+    /// A remote's branches at each of its push URLs if it was asked, or else as last fetched.
+    pub(super) fn at_each_url(&self, remote: &Remote) -> Vec<&Tips> {
+        if !self.answers.contains_key(remote) {
+            return Vec::from_iter(self.branches.get(remote));
+        }
+        self.listings(remote).map(|(_, it)| &it.branches).collect()
+    }
+
+    /// The commits that a branch is at on a remote, each once.
+    pub(super) fn tips_at_each_url(&self, remote: &Remote, branch: &BranchName) -> Vec<ObjectId> {
+        let all = self.at_each_url(remote).into_iter();
+        let tips: BTreeSet<_> = all.filter_map(|tips| tips.get(branch).copied()).collect();
+        tips.into_iter().collect()
     }
 
     /// The push URLs of a remote whose forge did not say which requests are open.

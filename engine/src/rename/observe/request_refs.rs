@@ -44,7 +44,8 @@ pub(super) fn check(
             continue;
         }
         let all_have_refs = unanswered.iter().all(|(_, it)| !it.request_refs.is_empty());
-        let has_new_requests = newest_requests.get(&remote) > back.newest_requests.get(&remote);
+        let has_new_requests =
+            newest_requests.get(&remote) > back.premises.newest_requests.get(&remote);
         let branch_tips = unanswered.iter().flat_map(|(_, it)| it.branches.values());
         let tips = heads.iter().chain(branch_tips).copied();
         let unmerged = Unmerged::read(repo, tips, &reader.pushed_defaults)?;

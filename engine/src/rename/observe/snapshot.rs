@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::successor::Successor;
 use crate::name::{BranchName, Remote};
 use crate::rename::observe::stack_tools::StackTool;
-use crate::rename::plan::batch::{Deletion, Route, Tip};
+use crate::rename::plan::batch::{Deletion, Premises, Route, Tip};
 use crate::rename::plan::last_commit::LastCommit;
 use crate::rename::plan::proof::Proof;
 use crate::rename::plan::request::Pattern;
+use crate::rename::plan::skip::Skip;
 use crate::repo::Operation;
 use crate::suggest::{Basis, Topic};
 
@@ -23,7 +24,7 @@ pub(crate) struct Snapshot {
     pub(crate) deleted: Vec<Deletion>,
     pub(crate) local_names: BTreeSet<BranchName>,
     pub(crate) remote_names: BTreeMap<Remote, BTreeSet<BranchName>>,
-    pub(crate) newest_requests: BTreeMap<Remote, u64>,
+    pub(crate) premises: Premises,
     /// Whether names that differ only in letter case collide on this disk.
     pub(crate) ignores_case: bool,
 }
@@ -46,6 +47,12 @@ pub(crate) struct Candidate {
     /// `None` too if the remote's push URLs disagree.
     pub(crate) tip_there: Option<Tip>,
     pub(crate) last_commit: Option<LastCommit>,
+    /// Whether moving it could lose a commit that another worktree makes meanwhile.
+    pub(crate) is_unsafe_to_move: bool,
+    /// Whether this clone lacks some of what an undo of its deletion would need.
+    pub(crate) is_incomplete: bool,
+    /// Where an undo has found another branch under its name, if it has.
+    pub(crate) reused: Option<Skip>,
     pub(crate) busy: Option<Operation>,
     pub(crate) stack_tool: Option<StackTool>,
     pub(crate) publication: Publication,
@@ -144,6 +151,9 @@ impl Candidate {
             tip_here: None,
             tip_there: None,
             last_commit: None,
+            is_unsafe_to_move: false,
+            is_incomplete: false,
+            reused: None,
             busy: None,
             stack_tool: None,
             publication: Publication::Unpublished,

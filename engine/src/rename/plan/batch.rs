@@ -1,6 +1,6 @@
 //! The changes that one run makes to branches. The plan proposes them, and the journal keeps them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use gix::ObjectId;
 use serde::{Deserialize, Serialize};
@@ -17,9 +17,20 @@ pub(crate) struct Batch {
     /// The deletions of an earlier batch that this one takes back.
     #[serde(default)]
     pub(crate) restorations: Vec<Deletion>,
-    /// The number of each remote's newest pull request when the batch was planned.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(flatten)]
+    pub(crate) premises: Premises,
+}
+
+/// How things stood when a batch was planned. An undo, or a run that finishes it, goes by this.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Premises {
+    /// The number of each remote's newest pull request.
     pub(crate) newest_requests: BTreeMap<Remote, u64>,
+    /// By the name that it had then, the commits that a branch was at, here and on its remote.
+    pub(crate) tips: BTreeMap<BranchName, Vec<Tip>>,
+    /// Whether the user gave `--without-forge`.
+    pub(crate) without_forge: bool,
 }
 
 /// Which batch an undo takes back.
@@ -27,7 +38,7 @@ pub(crate) struct Batch {
 pub(crate) struct Undoing {
     pub(crate) number: u64,
     /// Its branches that have been deleted since, and so no longer wait to be undone.
-    pub(crate) gone: Vec<BranchName>,
+    pub(crate) gone: BTreeSet<BranchName>,
 }
 
 /// One branch's change of name.
@@ -88,7 +99,7 @@ impl Batch {
             moves: self.moves.iter().map(Move::reversed).collect(),
             deletions: self.restorations.clone(),
             restorations: self.deletions.clone(),
-            newest_requests: self.newest_requests.clone(),
+            premises: self.premises.clone(),
         }
     }
 
@@ -97,6 +108,28 @@ impl Batch {
         let deleted = self.deletions.iter().chain(&self.restorations);
         let moved = self.moves.iter().map(|step| &step.from);
         moved.chain(deleted.map(|deletion| &deletion.branch))
+    }
+
+    /// Drops the changes that another batch has made. One stays if its local branch has not moved,
+    /// or if the remote's commits have not come back on either side.
+    pub(crate) fn subtract(&mut self, made: &Self) {
+        let routes: HashMap<_, _> = made.moves.iter().map(|it| (&it.from, &it.route)).collect();
+        self.moves.retain(|step| match routes.get(&step.from) {
+            Some(route) => step.route.moves_here() && !route.moves_here(),
+            None => true,
+        });
+        let restored: HashMap<_, _> = made
+            .restorations
+            .iter()
+            .map(|it| (&it.branch, it))
+            .collect();
+        self.restorations.retain_mut(|deletion| {
+            if let Some(restored) = restored.get(&deletion.branch) {
+                deletion.local = None;
+                (deletion.remote).take_if(|(_, tip)| restored.tips().any(|id| id == tip.0));
+            }
+            deletion.tips().next().is_some()
+        });
     }
 
     /// Keeps the changes to those of [`Self::branches`] that are wanted.
@@ -171,47 +204,35 @@ struct MoveAsJson {
     to: BranchName,
     remote: Option<Remote>,
     /// A journal of version 1 has none: there, a move with a remote is made on both sides.
-    route: Option<RouteWord>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum RouteWord {
-    Local,
-    Both,
-    RemoteOnly,
-    Follow,
+    route: Option<String>,
 }
 
 impl From<Move> for MoveAsJson {
     fn from(Move { from, to, route }: Move) -> Self {
         let word = match route {
-            Route::Local => RouteWord::Local,
-            Route::Both(_) => RouteWord::Both,
-            Route::RemoteOnly(_) => RouteWord::RemoteOnly,
-            Route::Follow(_) => RouteWord::Follow,
+            Route::Local => "local",
+            Route::Both(_) => "both",
+            Route::RemoteOnly(_) => "remote-only",
+            Route::Follow(_) => "follow",
         };
         Self {
             from,
             to,
             remote: route.remote().cloned(),
-            route: Some(word),
+            route: Some(word.into()),
         }
     }
 }
 
 impl From<MoveAsJson> for Move {
     fn from(json: MoveAsJson) -> Self {
-        let route = match (json.route, json.remote) {
-            (Some(RouteWord::Local), _) | (_, None) => Route::Local,
-            (Some(RouteWord::Both) | None, Some(remote)) => Route::Both(remote),
-            (Some(RouteWord::RemoteOnly), Some(remote)) => Route::RemoteOnly(remote),
-            (Some(RouteWord::Follow), Some(remote)) => Route::Follow(remote),
+        let route = match (json.route.as_deref(), json.remote) {
+            (_, None) => Route::Local,
+            (Some("remote-only"), Some(remote)) => Route::RemoteOnly(remote),
+            (Some("follow"), Some(remote)) => Route::Follow(remote),
+            (_, Some(remote)) => Route::Both(remote),
         };
-        Self {
-            from: json.from,
-            to: json.to,
-            route,
-        }
+        let (from, to) = (json.from, json.to);
+        Self { from, to, route }
     }
 }

@@ -10,11 +10,11 @@ pub(super) mod record;
 pub(super) mod request;
 pub(super) mod skip;
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 
 use serde::{Serialize, Serializer};
 
-use self::batch::{Batch, Deletion, Move, Undoing};
+use self::batch::{Batch, Deletion, Move, Premises, Undoing};
 use self::command::as_argument;
 use self::last_commit::LastCommit;
 use self::proof::Proof;
@@ -49,7 +49,7 @@ pub struct Plan {
     #[serde(skip)]
     pub unmatched: Vec<Pattern>,
     #[serde(skip)]
-    pub(crate) newest_requests: BTreeMap<Remote, u64>,
+    pub(crate) premises: Premises,
     #[serde(skip)]
     pub(crate) undoing: Option<Undoing>,
 }
@@ -170,12 +170,18 @@ impl Plan {
 
     pub(crate) fn batch(&self) -> Batch {
         let deletions = self.pruned.iter().map(|pruned| pruned.deletion.clone());
-        Batch {
+        let mut batch = Batch {
             moves: self.renames.iter().map(|it| it.step.clone()).collect(),
             deletions: deletions.collect(),
             restorations: self.restored.clone(),
-            newest_requests: self.newest_requests.clone(),
-        }
+            premises: self.premises.clone(),
+        };
+        let changing: HashSet<_> = batch.branches().cloned().collect();
+        batch
+            .premises
+            .tips
+            .retain(|name, _| changing.contains(name));
+        batch
     }
 }
 

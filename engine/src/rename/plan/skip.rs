@@ -17,6 +17,8 @@ pub enum Skip {
     NoCommits,
     LandedWorkspace,
     CheckedOut,
+    InAnotherWorktree,
+    Incomplete,
     Unfinished,
     StackTool(String),
     MaybeRenamed { remote: Remote, command: String },
@@ -34,6 +36,8 @@ pub enum Skip {
     NeedsAName(IncompleteName),
     NoFreeName,
     Gone,
+    Reused,
+    ReusedOn(Remote),
     Taken(BranchName),
 }
 
@@ -59,6 +63,8 @@ impl Skip {
             Self::NoCommits => "no-commits",
             Self::LandedWorkspace => "landed-workspace",
             Self::CheckedOut => "checked-out",
+            Self::InAnotherWorktree => "in-another-worktree",
+            Self::Incomplete => "incomplete",
             Self::Unfinished => "unfinished",
             Self::StackTool(_) => "stack-tool",
             Self::MaybeRenamed { .. } => "maybe-renamed",
@@ -76,6 +82,7 @@ impl Skip {
             Self::NeedsAName(_) => "needs-a-name",
             Self::NoFreeName => "no-free-name",
             Self::Gone => "gone",
+            Self::Reused | Self::ReusedOn(_) => "reused",
             Self::Taken(_) => "taken",
         }
     }
@@ -159,6 +166,24 @@ impl fmt::Display for Skip {
             Self::NoFreeName => write!(
                 f,
                 "the rule leaves no free name for it; choose one with --to"
+            ),
+            Self::InAnotherWorktree => write!(
+                f,
+                "it is checked out in another worktree, and in this repository a commit made during \
+                 the move could be lost; stop the work there, and then give its exact name"
+            ),
+            Self::Incomplete => write!(
+                f,
+                "it is not whole in this shallow or partial clone, so its deletion could not be \
+                 undone; delete it from a full clone, or leave out --prune to rename it"
+            ),
+            Self::Reused => write!(
+                f,
+                "it seems to be another branch, which has taken the name since"
+            ),
+            Self::ReusedOn(remote) => write!(
+                f,
+                "it seems to be another branch on {remote}, which has taken the name since"
             ),
             Self::Gone => write!(f, "it no longer exists"),
             Self::Taken(name) => write!(f, "another branch is in the way of '{name}'"),

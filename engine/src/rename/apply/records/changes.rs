@@ -3,31 +3,22 @@
 use std::collections::BTreeMap;
 
 use crate::name::{BranchName, Remote};
+use crate::rename::plan::batch::{Batch, Move, Route};
 use crate::rename::plan::record::{Record, RecordPart, StoredBytes};
 
-/// What happens to a branch.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum BranchChange {
-    Renamed(BranchName),
-    Deleted,
-}
-
-/// The changes to the branches of one repository: this one, or a remote.
+/// The changes to the branches of one repository: this one, or a remote. A deleted one has no new name.
 #[derive(Debug, Default)]
-pub(super) struct BranchChanges(BTreeMap<BranchName, BranchChange>);
+pub(super) struct BranchChanges(BTreeMap<BranchName, Option<BranchName>>);
 
 static UNCHANGED: BranchChanges = BranchChanges(BTreeMap::new());
 
 impl BranchChanges {
     pub(super) fn new_name(&self, name: &BranchName) -> Option<&BranchName> {
-        match self.0.get(name)? {
-            BranchChange::Renamed(new) => Some(new),
-            BranchChange::Deleted => None,
-        }
+        self.0.get(name)?.as_ref()
     }
 
     pub(super) fn is_deleted(&self, name: &BranchName) -> bool {
-        self.0.get(name) == Some(&BranchChange::Deleted)
+        self.0.get(name) == Some(&None)
     }
 
     /// Each old name with its new one, sorted.
@@ -38,53 +29,33 @@ impl BranchChanges {
     }
 }
 
-/// The changes that the records are to follow. A branch that changes here and on a remote is told twice.
+/// What a batch means for the records.
 #[derive(Debug, Default)]
 pub(crate) struct NameChanges {
-    local: BranchChanges,
-    remotes: BTreeMap<Remote, BranchChanges>,
-    new_upstreams: BTreeMap<BranchName, Remote>,
+    pub(super) local: BranchChanges,
+    pub(super) remotes: BTreeMap<Remote, BranchChanges>,
+    /// The new names of the branches that follow a teammate's rename on a remote.
+    pub(super) following: BTreeMap<BranchName, Remote>,
     returning: Vec<Record>,
 }
 
 impl NameChanges {
-    /// A local branch gets a new name.
-    pub(crate) fn rename_local(&mut self, from: &BranchName, to: &BranchName) {
-        self.local
-            .0
-            .insert(from.clone(), BranchChange::Renamed(to.clone()));
-    }
-
-    /// A remote's branch gets a new name, or has got one from a teammate.
-    pub(crate) fn rename_on(&mut self, remote: &Remote, from: &BranchName, to: &BranchName) {
-        let side = self.remotes.entry(remote.clone()).or_default();
-        side.0
-            .insert(from.clone(), BranchChange::Renamed(to.clone()));
-    }
-
-    /// A local branch that has no upstream gets the remote's branch of its own name, the new one.
-    pub(crate) fn set_upstream(&mut self, branch: &BranchName, remote: &Remote) {
-        self.new_upstreams.insert(branch.clone(), remote.clone());
-    }
-
-    /// A local branch is deleted.
-    pub(crate) fn delete_local(&mut self, branch: &BranchName) {
-        self.local.0.insert(branch.clone(), BranchChange::Deleted);
-    }
-
-    /// A remote's branch is deleted.
-    pub(crate) fn delete_on(&mut self, remote: &Remote, branch: &BranchName) {
-        let side = self.remotes.entry(remote.clone()).or_default();
-        side.0.insert(branch.clone(), BranchChange::Deleted);
-    }
-
-    /// A deleted branch comes back, and so do its records.
-    pub(crate) fn put_back(&mut self, records: &[Record]) {
-        self.returning.extend_from_slice(records);
-    }
-
-    pub(super) fn local(&self) -> &BranchChanges {
-        &self.local
+    pub(crate) fn of(batch: &Batch) -> Self {
+        let mut changes = Self::default();
+        for Move { from, to, route } in &batch.moves {
+            changes.add(from, Some(to), route.moves_here(), route.remote());
+            if let Route::Follow(remote) = route {
+                changes.following.insert(to.clone(), remote.clone());
+            }
+        }
+        for deletion in &batch.deletions {
+            let remote = deletion.remote.as_ref().map(|(remote, _)| remote);
+            changes.add(&deletion.branch, None, deletion.local.is_some(), remote);
+        }
+        for deletion in &batch.restorations {
+            changes.returning.extend_from_slice(&deletion.records);
+        }
+        changes
     }
 
     pub(super) fn on(&self, remote: &Remote) -> &BranchChanges {
@@ -94,23 +65,27 @@ impl NameChanges {
         self.remotes.get(remote).unwrap_or(&UNCHANGED)
     }
 
-    pub(super) fn remotes(&self) -> impl Iterator<Item = (&Remote, &BranchChanges)> {
-        self.remotes.iter()
-    }
-
-    pub(super) fn new_upstreams(&self) -> &BTreeMap<BranchName, Remote> {
-        &self.new_upstreams
-    }
-
     /// The parts that go back into a file, from its top to its bottom.
     pub(super) fn returning_to(&self, file: &StoredBytes) -> Vec<&RecordPart> {
-        let mut parts = Vec::new();
-        for record in &self.returning {
-            if record.file == *file {
-                parts.push(&record.part);
-            }
-        }
+        let records = self.returning.iter().filter(|record| record.file == *file);
+        let mut parts: Vec<_> = records.map(|record| &record.part).collect();
         parts.sort_by_key(|part| part.position());
         parts
+    }
+
+    fn add(
+        &mut self,
+        old: &BranchName,
+        new: Option<&BranchName>,
+        is_local: bool,
+        remote: Option<&Remote>,
+    ) {
+        if is_local {
+            self.local.0.insert(old.clone(), new.cloned());
+        }
+        if let Some(remote) = remote {
+            let side = self.remotes.entry(remote.clone()).or_default();
+            side.0.insert(old.clone(), new.cloned());
+        }
     }
 }

@@ -51,15 +51,15 @@ pub(super) fn rename(file: &mut ConfigText, changes: &NameChanges) {
                 // Orca's and VS Code's.
                 ("branch", "base" | "vscode-merge-base") => renamed_revision(&value, changes),
                 // This names a branch on the forge, perhaps before it has been pushed.
-                ("branch", "gh-merge-base") => renamed_ref(&value, changes.local()).or_else(|| {
-                    let mut remotes = changes.remotes();
+                ("branch", "gh-merge-base") => renamed_ref(&value, &changes.local).or_else(|| {
+                    let mut remotes = changes.remotes.iter();
                     remotes.find_map(|(_, side)| renamed_ref(&value, side))
                 }),
                 ("git-town-branch", "parent") | ("gitflow", "base") => {
-                    renamed(&value, "", changes.local())
+                    renamed(&value, "", &changes.local)
                 }
                 ("git-town", key) if GIT_TOWN_LISTS.contains(&key) => {
-                    renamed_list(&value, changes.local())
+                    renamed_list(&value, &changes.local)
                 }
                 _ => None,
             };
@@ -72,16 +72,17 @@ pub(super) fn rename(file: &mut ConfigText, changes: &NameChanges) {
             _ => prefix_of_owner(section),
         };
         if let Some(prefix) = prefix
-            && let Some(new) = renamed(&section.subsection, prefix, changes.local())
+            && let Some(new) = renamed(&section.subsection, prefix, &changes.local)
         {
             section.set_subsection(&new);
         }
     }
 }
 
+/// A branch that follows a rename has no upstream yet if it was pushed without `-u`.
 pub(super) fn add_upstreams(file: &mut ConfigText, changes: &NameChanges) {
     let present = last_values(file, "branch", "merge");
-    for (branch, remote) in changes.new_upstreams() {
+    for (branch, remote) in &changes.following {
         if !present.contains_key(branch.as_bstr()) {
             let lines = [
                 ConfigLine::new("remote", remote.as_ref()),
@@ -102,7 +103,7 @@ pub(super) fn take_out(file: &mut ConfigText, changes: &NameChanges) -> TakenOut
     let mut parts = Vec::new();
     for (position, mut section) in std::mem::take(&mut file.sections).into_iter().enumerate() {
         if let Some(owner) = owner(&section)
-            && changes.local().is_deleted(&owner)
+            && changes.local.is_deleted(&owner)
         {
             let text = StoredBytes(section.to_bytes().into());
             parts.push((owner, RecordPart::Section { position, text }));
@@ -120,7 +121,7 @@ pub(super) fn take_out(file: &mut ConfigText, changes: &NameChanges) -> TakenOut
             let text = StoredBytes(section.header_with(std::slice::from_ref(line)).into());
             let mut replacement = None;
             if line.key == "parent" {
-                replacement = surviving_ancestor(&deleted, &git_town_parents, changes.local());
+                replacement = surviving_ancestor(&deleted, &git_town_parents, &changes.local);
             }
             match &replacement {
                 Some(ancestor) => section.lines[position].set_value(ancestor.as_ref()),
@@ -222,8 +223,11 @@ fn deleted_branch_in(
     let named = BranchName::new(line.value());
     let is_deleted = match (section.name.as_str(), line.key.as_str()) {
         ("remote", _) => return refspecs::deleted_source(section, line, changes),
-        ("branch", "gh-merge-base") => changes.remotes().any(|(_, side)| side.is_deleted(&named)),
-        ("git-town-branch", "parent") => changes.local().is_deleted(&named),
+        ("branch", "gh-merge-base") => changes
+            .remotes
+            .iter()
+            .any(|(_, side)| side.is_deleted(&named)),
+        ("git-town-branch", "parent") => changes.local.is_deleted(&named),
         _ => false,
     };
     is_deleted.then_some(named)
@@ -282,10 +286,10 @@ fn renamed_ref(text: &[u8], side: &BranchChanges) -> Option<Vec<u8>> {
 
 /// Like [`renamed_ref`], for a name that may also be a tracking ref's.
 fn renamed_revision(text: &[u8], changes: &NameChanges) -> Option<Vec<u8>> {
-    if let Some(new) = renamed_ref(text, changes.local()) {
+    if let Some(new) = renamed_ref(text, &changes.local) {
         return Some(new);
     }
-    for (remote, side) in changes.remotes() {
+    for (remote, side) in &changes.remotes {
         for folder in [REMOTES, "remotes/", ""] {
             let prefix = [folder.as_bytes(), remote.as_ref(), b"/"].concat();
             if let Some(new) = renamed(text, prefix, side) {

@@ -67,7 +67,7 @@ impl MacheteLayout {
         let mut renamed = HashMap::new();
         for (position, line) in self.lines.iter_mut().enumerate() {
             if let Some(old) = line.branch()
-                && let Some(new) = changes.local().new_name(&old)
+                && let Some(new) = changes.local.new_name(&old)
             {
                 let annotation = &line.text[old.as_bstr().len()..];
                 line.text = [new.as_ref(), annotation].concat().into();
@@ -88,7 +88,7 @@ impl MacheteLayout {
         let mut parts = Vec::new();
         for position in (0..self.lines.len()).rev() {
             if let Some(branch) = self.lines[position].branch()
-                && changes.local().is_deleted(&branch)
+                && changes.local.is_deleted(&branch)
             {
                 parts.push((branch, RecordPart::Machete(self.slide_out(position))));
             }

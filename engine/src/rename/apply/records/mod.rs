@@ -20,6 +20,7 @@ pub(crate) use self::changes::NameChanges;
 use self::config_file::ConfigText;
 use self::machete::MacheteLayout;
 use crate::name::BranchName;
+use crate::rename::plan::batch::Batch;
 use crate::rename::plan::record::{Record, StoredBytes, TakenOut};
 use crate::repo::Repo;
 use crate::text::BYTE_ORDER_MARK;
@@ -89,11 +90,12 @@ pub(crate) fn is_in_machete_layout(repo: &Repo, branch: &BranchName) -> Result<b
     Ok(false)
 }
 
-/// What `changes` will take out of the files, for each branch that it deletes.
+/// What a batch will take out of the files, for each branch that it deletes.
 pub(crate) fn to_be_deleted(
     repo: &Repo,
-    changes: &NameChanges,
+    batch: &Batch,
 ) -> Result<HashMap<BranchName, Vec<Record>>> {
+    let changes = &NameChanges::of(batch);
     let mut records: HashMap<BranchName, Vec<Record>> = HashMap::new();
     for file in files(repo)? {
         let content = files::read(&file.path)?.unwrap_or_default();

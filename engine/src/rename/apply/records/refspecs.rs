@@ -13,7 +13,7 @@ const ADDED: &str = "added by branchrule rename";
 /// Gives the refspecs in a `remote` section the new names.
 pub(super) fn rename(section: &mut ConfigSection, changes: &NameChanges) {
     let remote = Remote::new(section.subsection.clone());
-    let (local, there) = (changes.local(), changes.on(&remote));
+    let (local, there) = (&changes.local, changes.on(&remote));
     let tracking = RefName::tracking_folder(&remote);
     for line in &mut section.lines {
         let Some(old) = refspec_in(line) else {
@@ -43,7 +43,7 @@ pub(super) fn deleted_source(
 ) -> Option<BranchName> {
     let side = match line.key.as_str() {
         "fetch" => changes.on(&Remote::new(section.subsection.clone())),
-        "push" => changes.local(),
+        "push" => &changes.local,
         _ => return None,
     };
     let (_, branch) = split_ref(&refspec_in(line)?.source);

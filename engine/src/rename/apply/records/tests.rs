@@ -3,6 +3,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::name::Remote;
+use crate::rename::plan::batch::{Deletion, Move, Route, Tip};
 
 #[derive(Clone, Copy)]
 enum Side {
@@ -22,23 +23,33 @@ fn file(format: RecordFormat) -> RecordFile {
 }
 
 fn renaming(side: Side, from: &str, to: &str) -> NameChanges {
-    let mut changes = NameChanges::default();
-    if matches!(side, Local | Both) {
-        changes.rename_local(&from.into(), &to.into());
+    let route = match side {
+        Local => Route::Local,
+        Origin => Route::RemoteOnly(Remote::new("origin")),
+        Both => Route::Both(Remote::new("origin")),
+    };
+    let (from, to) = (from.into(), to.into());
+    let mut batch = Batch::default();
+    batch.moves.push(Move { from, to, route });
+    NameChanges::of(&batch)
+}
+
+fn deletion(branch: BranchName, records: Vec<Record>) -> Deletion {
+    let tip = Tip(gix::hash::Kind::Sha1.null());
+    Deletion {
+        branch,
+        local: Some(tip),
+        remote: Some((Remote::new("origin"), tip)),
+        records,
     }
-    if matches!(side, Origin | Both) {
-        changes.rename_on(&Remote::new("origin"), &from.into(), &to.into());
-    }
-    changes
 }
 
 fn deleting(branches: &[&str]) -> NameChanges {
-    let mut changes = NameChanges::default();
+    let mut batch = Batch::default();
     for &branch in branches {
-        changes.delete_local(&branch.into());
-        changes.delete_on(&Remote::new("origin"), &branch.into());
+        batch.deletions.push(deletion(branch.into(), Vec::new()));
     }
-    changes
+    NameChanges::of(&batch)
 }
 
 /// The new content. A run that resumes a killed one must find nothing left to do.
@@ -52,13 +63,14 @@ fn rewritten(format: RecordFormat, content: &str, changes: &NameChanges) -> Stri
 /// The changes that bring back what `changes` takes out, by way of JSON as in the journal.
 fn undoing(format: RecordFormat, content: &str, changes: &NameChanges) -> NameChanges {
     let (_, parts) = file(format).edit(content.as_bytes(), changes).unwrap();
-    let mut undo = NameChanges::default();
-    for (_, part) in parts {
+    let mut undo = Batch::default();
+    for (branch, part) in parts {
         let file = file(format).name;
         let stored = serde_json::to_string(&Record { file, part }).unwrap();
-        undo.put_back(&[serde_json::from_str(&stored).unwrap()]);
+        let records = vec![serde_json::from_str(&stored).unwrap()];
+        undo.restorations.push(deletion(branch, records));
     }
-    undo
+    NameChanges::of(&undo)
 }
 
 /// In a row, `OLD` is a name that stays `me/x`, and `NEW` one that becomes `feat/x`.
@@ -125,7 +137,9 @@ fn a_refspec_changes_shape_to_keep_its_meaning() {
 #[test]
 fn a_branch_gets_an_upstream_only_if_it_has_none() {
     let mut changes = NameChanges::default();
-    changes.set_upstream(&"feat/x".into(), &Remote::new("origin"));
+    changes
+        .following
+        .insert("feat/x".into(), Remote::new("origin"));
     assert_eq!(
         rewritten(RecordFormat::GitConfig, "[core] # no line break", &changes),
         "[core] # no line break\n[branch \"feat/x\"]\n\tremote = origin\n\tmerge = refs/heads/feat/x\n"
@@ -208,16 +222,17 @@ proptest! {
 
     #[test]
     fn any_layout_comes_back_whole(rows in prop::collection::vec((0..4usize, any::<bool>()), 1..9)) {
-        let (mut layout, mut changes) = (String::new(), NameChanges::default());
+        let (mut layout, mut batch) = (String::new(), Batch::default());
         let mut deepest_allowed = 0;
         for (number, (depth, is_deleted)) in rows.into_iter().enumerate() {
             let depth = depth.min(deepest_allowed);
             deepest_allowed = depth + 1;
             layout += &format!("{}b{number} note\n", "  ".repeat(depth));
             if is_deleted {
-                changes.delete_local(&BranchName::new(format!("b{number}")));
+                batch.deletions.push(deletion(BranchName::new(format!("b{number}")), Vec::new()));
             }
         }
+        let changes = NameChanges::of(&batch);
         let pruned = rewritten(RecordFormat::Machete, &layout, &changes);
         let undo = undoing(RecordFormat::Machete, &layout, &changes);
         prop_assert_eq!(rewritten(RecordFormat::Machete, &pruned, &undo), layout);

@@ -1,12 +1,13 @@
 //! Making the part of a batch that is on remotes, and taking it back.
 
+pub(super) mod overtaken;
 mod push;
 mod stage;
 pub(super) mod tracking;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use self::stage::RemoteStage;
 use super::step::BranchStep;
@@ -20,13 +21,6 @@ use crate::repo::Repo;
 /// The steps that have been pushed, or may have been, by where they went.
 #[derive(Default)]
 pub(super) struct SentSteps<'a>(Vec<(PushUrl, Vec<BranchStep<'a>>)>);
-
-/// How far a batch has come at one push URL.
-pub(super) struct PushUrlReport {
-    pub(super) url: PushUrl,
-    pub(super) changed: BTreeSet<BranchName>,
-    pub(super) unchanged: BTreeSet<BranchName>,
-}
 
 /// Whether a batch pushes anything.
 pub(super) fn is_needed(batch: &Batch) -> bool {
@@ -85,74 +79,34 @@ impl<'a> SentSteps<'a> {
         }
         Ok(())
     }
-
-    /// One line for each push URL that was sent something.
-    pub(super) fn describe(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        for (url, steps) in self.0.iter().filter(|(_, steps)| !steps.is_empty()) {
-            let branches = steps.iter().map(|step| step.branch());
-            lines.push(format!(
-                "{url} was sent the change to {}.",
-                quoted(branches)
-            ));
-        }
-        lines
-    }
 }
 
-/// Asks each push URL how far the batch has come there.
-pub(super) fn reports(repo: &Repo, batch: &Batch) -> Result<Vec<PushUrlReport>> {
-    let mut reports = Vec::new();
+/// Asks which of a batch's branches have changed on the remotes, and says in `lines` what each push
+/// URL has. It is an error if they disagree about one.
+pub(super) fn changed_branches(
+    repo: &Repo,
+    batch: &Batch,
+    lines: &mut Vec<String>,
+) -> Result<BTreeSet<BranchName>> {
+    let (mut changed, mut unchanged) = (BTreeSet::new(), BTreeSet::new());
     for (url, steps) in by_push_url(repo, batch)? {
         let tips = url.list(repo)?.branches;
-        let (mut changed, mut unchanged) = (BTreeSet::new(), BTreeSet::new());
-        for step in steps {
-            if RemoteStage::of(step, &tips) == RemoteStage::Done {
-                changed.insert(step.branch().clone());
-            } else {
-                unchanged.insert(step.branch().clone());
+        let is_done = |&step: &BranchStep<'_>| RemoteStage::of(step, &tips) == RemoteStage::Done;
+        let (done, waiting): (Vec<_>, Vec<_>) = steps.into_iter().partition(is_done);
+        for (verb, steps, all) in [
+            ("has", done, &mut changed),
+            ("has not", waiting, &mut unchanged),
+        ] {
+            let branches: BTreeSet<_> = steps.iter().map(|step| step.branch().clone()).collect();
+            let quoted: Vec<_> = branches.iter().map(|name| format!("'{name}'")).collect();
+            if !quoted.is_empty() {
+                lines.push(format!("{url} {verb} changed {}.", quoted.join(", ")));
             }
-        }
-        reports.push(PushUrlReport {
-            url,
-            changed,
-            unchanged,
-        });
-    }
-    Ok(reports)
-}
-
-/// The branches of an interrupted batch that no remote has changed yet, and that must now stay:
-/// a request may have been opened since, or their remote has been removed.
-pub(super) fn overtaken(repo: &Repo, batch: &Batch) -> Result<HashSet<BranchName>> {
-    let (mut overtaken, mut begun) = (HashSet::new(), HashSet::new());
-    for (remote, steps) in BranchStep::by_remote(batch) {
-        if !repo.remotes().contains(remote) {
-            overtaken.extend(steps.iter().map(|step| step.branch().clone()));
-            continue;
-        }
-        for url in PushUrl::all_of(repo, remote)? {
-            let listing = url.list(repo)?;
-            let requests = url.open_requests(repo, &listing);
-            for &step in &steps {
-                let Some(old) = step.old_name() else {
-                    continue;
-                };
-                if RemoteStage::of(step, &listing.branches) == RemoteStage::Done {
-                    begun.insert(old.clone());
-                } else if !requests.as_ref().is_ok_and(|open| !open.contains(old)) {
-                    overtaken.insert(old.clone());
-                }
-            }
+            all.extend(branches);
         }
     }
-    Ok(&overtaken - &begun)
-}
-
-/// Names in quotes, with commas between them.
-pub(super) fn quoted<'a>(branches: impl IntoIterator<Item = &'a BranchName>) -> String {
-    let quoted = branches.into_iter().map(|name| format!("'{name}'"));
-    quoted.collect::<Vec<_>>().join(", ")
+    ensure!(changed.is_disjoint(&unchanged), "the push URLs disagree");
+    Ok(changed)
 }
 
 fn by_push_url<'a>(repo: &Repo, batch: &'a Batch) -> Result<Vec<(PushUrl, Vec<BranchStep<'a>>)>> {

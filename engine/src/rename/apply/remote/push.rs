@@ -64,17 +64,15 @@ fn push(repo: &Repo, url: &PushUrl, part: &[WaitingStep<'_>]) -> Result<Option<P
             refspecs.push([b":", old.as_ref()].concat());
         }
     }
-    let destination = url.to_push();
-    let git = repo.git(["-c".into(), destination.setting]).args([
+    let (setting, remote) = url.to_push();
+    let git = repo.git(["-c".into(), setting]).args([
         "push",
         "--atomic",
         "--porcelain",
         "--no-follow-tags",
         "--recurse-submodules=no",
     ]);
-    let git = git
-        .byte_args(leases)
-        .args(["--".into(), destination.remote]);
+    let git = git.byte_args(leases).args(["--".into(), remote]);
     // The old names that `--undo` restores break the rule.
     let output = git.byte_args(refspecs).env(SKIP_VARIABLE, "1").output()?;
     if output.status.success() {

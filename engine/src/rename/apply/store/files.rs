@@ -43,7 +43,7 @@ pub(super) fn apply(repo: &Repo, journal: &Journal, steps: &[BranchStep<'_>]) ->
         if let Some(old) = links::target(link)?
             && let Some(new) = new_names.get(&old)
         {
-            moved_links.push(links::stage(link, new)?);
+            moved_links.push(links::stage(repo, link, new)?);
             linked.insert(old);
         }
     }
@@ -57,14 +57,14 @@ pub(super) fn apply(repo: &Repo, journal: &Journal, steps: &[BranchStep<'_>]) ->
             packed.remove(&old);
         }
     }
-    let mut staged = vec![packed.stage()?];
+    let mut staged = vec![packed.stage(repo)?];
     staged.extend(moved_links);
     staged.extend(record_files::stage(repo, &journal.batch, &mut locks)?);
     if !linked.is_empty() {
         for old in &linked {
             packed.remove(old);
         }
-        staged.push(packed.stage()?);
+        staged.push(packed.stage(repo)?);
     }
     for file in staged {
         file.commit()?;
@@ -76,7 +76,7 @@ pub(super) fn apply(repo: &Repo, journal: &Journal, steps: &[BranchStep<'_>]) ->
             taken.push((step, tip));
         }
     }
-    reflogs::apply(repo, &taken, &journal.batch.restorations)?;
+    reflogs::apply(repo, &taken, journal)?;
     locks.release()
 }
 
@@ -85,7 +85,7 @@ pub(super) fn lock_old_names(
     repo: &Repo,
     journal: &Journal,
     steps: &[BranchStep<'_>],
-    locks: &mut GitLocks,
+    locks: &mut GitLocks<'_>,
 ) -> Result<Vec<PathBuf>> {
     let old_names = || steps.iter().filter_map(|step| step.old_name());
     for name in old_names() {
@@ -124,7 +124,7 @@ fn pack_old_names(
     journal: &Journal,
     steps: &[BranchStep<'_>],
     links: &[PathBuf],
-    locks: &mut GitLocks,
+    locks: &mut GitLocks<'_>,
 ) -> Result<PackedRefs> {
     let mut misfiled = HashMap::new();
     if repo.ignores_case() {
@@ -138,7 +138,7 @@ fn pack_old_names(
         if let Some(target) = links::target(link)?
             && let Some(name) = misfiled.get(&target)
         {
-            links::stage(link, &RefName::local(name))?.commit()?;
+            links::stage(repo, link, &RefName::local(name))?.commit()?;
         }
     }
 
@@ -153,7 +153,7 @@ fn pack_old_names(
     for &(name, tip) in &to_pack {
         packed.set(&RefName::local(name), tip);
     }
-    packed.stage()?.commit()?;
+    packed.stage(repo)?.commit()?;
     for (name, _) in to_pack {
         files::remove(&branch_file(repo, name))?;
     }

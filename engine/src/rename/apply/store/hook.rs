@@ -1,7 +1,7 @@
 //! Calling the user's `reference-transaction` hook for the refs that we write, as git would for its own.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use anyhow::{Context, Result, anyhow};
@@ -14,7 +14,7 @@ use crate::hint::WithHint;
 use crate::name::RefName;
 use crate::platform;
 use crate::rename::apply::step::BranchStep;
-use crate::repo::{Repo, SKIP_VARIABLE, run_with_input};
+use crate::repo::{Repo, SKIP_VARIABLE, git_version, run_with_input};
 use crate::text::command_line;
 
 const HOOK: &str = "reference-transaction";
@@ -86,7 +86,7 @@ impl<'a> TransactionHook<'a> {
         Ok(Some(Self {
             repo,
             file,
-            git_version: git_version(repo)?,
+            git_version: git_version(Path::new("git"))?,
             input,
         }))
     }
@@ -136,14 +136,4 @@ impl<'a> TransactionHook<'a> {
         }
         Err(anyhow!(refusal).with_hint("To rename only some branches, give their names."))
     }
-}
-
-/// The first two numbers of, say, `git version 2.50.1 (Apple Git-155)`.
-fn git_version(repo: &Repo) -> Result<[u32; 2]> {
-    let line = repo.git(["version"]).text()?;
-    let mut numbers = line.split([' ', '.']).filter_map(|word| word.parse().ok());
-    let version = numbers.next().zip(numbers.next());
-    Ok(version
-        .with_context(|| format!("cannot read '{line}'"))?
-        .into())
 }

@@ -8,6 +8,7 @@ use gix::bstr::ByteSlice;
 use super::refs::LocalRefs;
 use crate::files::{self, Staged};
 use crate::name::RefName;
+use crate::rename::apply::state;
 use crate::repo::Repo;
 
 pub(super) fn all(repo: &Repo, refs: &LocalRefs<'_>) -> Result<Vec<PathBuf>> {
@@ -28,6 +29,6 @@ pub(super) fn target(link: &Path) -> Result<Option<RefName>> {
     Ok(target.map(|target| RefName::new(target.trim_ascii().as_bstr())))
 }
 
-pub(super) fn stage(link: &Path, target: &RefName) -> Result<Staged> {
-    Staged::file(link, &[b"ref: ", target.as_ref(), b"\n"].concat())
+pub(super) fn stage(repo: &Repo, link: &Path, target: &RefName) -> Result<Staged> {
+    state::stage(repo, link, &[b"ref: ", target.as_ref(), b"\n"].concat())
 }

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, anyhow};
 use super::signals::DeferredSignals;
 use crate::files;
 use crate::hint::WithHint;
-use crate::rename::apply::state::{LOCK_FILE, PROBE_FILE, TOKEN_FILE};
+use crate::rename::apply::state::{self, TOKEN_FILE};
 use crate::repo::Repo;
 
 /// NTFS allows 1,023 links to a file.
@@ -24,32 +24,23 @@ const TRIES: u32 = 50;
 const PAUSE: Duration = Duration::from_millis(20);
 
 /// Locks that are released when this is dropped, and before Ctrl-C ends the process.
-pub(super) struct GitLocks {
+pub(super) struct GitLocks<'a> {
+    repo: &'a Repo,
     token: String,
     token_file: PathBuf,
-    heads_dir: PathBuf,
     held: Vec<PathBuf>,
     _signals: DeferredSignals,
 }
 
-impl GitLocks {
-    pub(super) fn new(repo: &Repo, token: &str) -> Result<Self> {
+impl<'a> GitLocks<'a> {
+    pub(super) fn new(repo: &'a Repo, token: &str) -> Result<Self> {
         Ok(Self {
+            repo,
             token: token.into(),
             token_file: repo.state_dir().join(TOKEN_FILE),
-            heads_dir: repo.common_dir().join("refs/heads"),
             held: Vec::new(),
             _signals: DeferredSignals::new()?,
         })
-    }
-
-    /// Whether the repository's file system has hard links.
-    pub(super) fn can_be_links(repo: &Repo) -> Result<bool> {
-        let probe = repo.state_dir().join(PROBE_FILE);
-        files::remove(&probe)?;
-        let has_links = fs::hard_link(repo.state_dir().join(LOCK_FILE), &probe).is_ok();
-        files::remove(&probe)?;
-        Ok(has_links)
     }
 
     /// Keeps git from changing `file`.
@@ -60,6 +51,7 @@ impl GitLocks {
             files::remove(&self.token_file)?;
             fs::write(&self.token_file, &self.token)
                 .with_context(|| format!("cannot write {}", self.token_file.display()))?;
+            state::share(self.repo, &self.token_file)?;
         }
         for _ in 0..TRIES {
             let Err(error) = self.create(&lock) else {
@@ -70,9 +62,7 @@ impl GitLocks {
                 // Where letter case does not count, the old and the new name can share a lock.
                 ErrorKind::AlreadyExists if self.is_ours(&lock)? => return Ok(()),
                 ErrorKind::AlreadyExists => std::thread::sleep(PAUSE),
-                ErrorKind::NotFound => {
-                    fs::create_dir_all(lock.parent().unwrap_or(file)).with_context(context)?;
-                }
+                ErrorKind::NotFound => state::make_folder(self.repo, &lock.with_file_name(""))?,
                 _ => return Err(error).with_context(context),
             }
         }
@@ -107,7 +97,7 @@ impl GitLocks {
         }
         let folders: BTreeSet<&Path> = held.iter().filter_map(|lock| lock.parent()).collect();
         for folder in folders.into_iter().rev() {
-            files::prune(folder, &self.heads_dir);
+            files::prune(folder, &self.repo.common_dir().join("refs/heads"));
         }
         removed
     }
@@ -121,6 +111,7 @@ impl GitLocks {
         }
         // The file system has no hard links, or a symbolic link has led to another one.
         let written = File::create_new(lock)?.write_all(self.token.as_bytes());
+        let written = written.and(state::share(self.repo, lock).map_err(io::Error::other));
         if written.is_err() {
             fs::remove_file(lock)?;
         }
@@ -133,7 +124,7 @@ impl GitLocks {
     }
 }
 
-impl Drop for GitLocks {
+impl Drop for GitLocks<'_> {
     fn drop(&mut self) {
         if let Err(error) = self.remove_all() {
             log::debug!("{error:#}");

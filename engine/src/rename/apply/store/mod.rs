@@ -5,7 +5,7 @@ mod hook;
 mod links;
 mod locks;
 mod packed;
-pub(super) mod record_files;
+mod record_files;
 mod reflogs;
 mod refs;
 mod signals;
@@ -21,9 +21,10 @@ use self::packed::PackedRefs;
 use self::refs::{LocalRefs, LocalStage};
 use super::journal::Journal;
 use super::step::BranchStep;
-use super::{backup, records, state};
+use super::{backup, records};
 use crate::files::{STAGED_PREFIX, entries, remove, resolve};
 use crate::name::BranchName;
+use crate::rename::observe::ref_store::has_plain_files;
 use crate::rename::plan::batch::Batch;
 use crate::repo::Repo;
 
@@ -33,7 +34,7 @@ pub(super) fn apply(repo: &Repo, journal: &Journal) -> Result<()> {
     if steps.is_empty() {
         return record_files::rewrite(repo, &journal.batch, &journal.token);
     }
-    if understands_the_files(repo)? {
+    if has_plain_files(repo)? {
         hook::guard(repo, &steps, || files::apply(repo, journal, &steps))?;
     } else {
         check_locks(repo, journal, &steps)?;
@@ -124,7 +125,7 @@ pub(super) fn clear_leftovers(repo: &Repo, journal: &Journal) -> Result<()> {
 fn check_locks(repo: &Repo, journal: &Journal, steps: &[BranchStep<'_>]) -> Result<()> {
     let mut locks = GitLocks::new(repo, &journal.token)?;
     if !steps.is_empty() {
-        if understands_the_files(repo)? {
+        if has_plain_files(repo)? {
             files::lock_old_names(repo, journal, steps, &mut locks)?;
         } else {
             // `git branch -m` rewrites this after it has moved a branch, whatever is in it.
@@ -133,23 +134,4 @@ fn check_locks(repo: &Repo, journal: &Journal, steps: &[BranchStep<'_>]) -> Resu
     }
     record_files::lock_changing(repo, &journal.batch, &mut locks)?;
     locks.release()
-}
-
-/// Whether refs, reflogs and HEADs are all plain files, which we can lock and write just as git does.
-fn understands_the_files(repo: &Repo) -> Result<bool> {
-    if repo.uses_reftable()
-        || state::is_shared(repo)
-        || repo.config_flag("core.preferSymlinkRefs") == Some(true)
-    {
-        return Ok(false);
-    }
-    let shared = ["packed-refs", "refs", "refs/heads", "logs", "logs/refs"];
-    let mut paths = shared.map(|name| repo.common_dir().join(name)).to_vec();
-    for worktree in repo.worktrees()? {
-        paths.push(worktree.git_dir.join("HEAD"));
-    }
-    if paths.iter().any(|path| path.is_symlink()) {
-        return Ok(false);
-    }
-    Ok(PackedRefs::is_understood(repo)? && GitLocks::can_be_links(repo)?)
 }

@@ -7,47 +7,20 @@ use anyhow::Result;
 use super::locks::GitLocks;
 use crate::files::{self, Staged};
 use crate::rename::apply::records::{self, NameChanges};
-use crate::rename::plan::batch::{Batch, Route};
+use crate::rename::apply::state;
+use crate::rename::plan::batch::Batch;
 use crate::repo::Repo;
 
-/// What a batch means for the records.
-pub(crate) fn name_changes(repo: &Repo, batch: &Batch) -> NameChanges {
-    let mut changes = NameChanges::default();
-    for step in &batch.moves {
-        if step.route.moves_here() {
-            changes.rename_local(&step.from, &step.to);
-        }
-        if let Some(remote) = step.route.remote() {
-            changes.rename_on(remote, &step.from, &step.to);
-        }
-        // It was pushed without `-u`.
-        let has_upstream = |branch| repo.branch_config(branch, "merge").is_some();
-        if let Route::Follow(remote) = &step.route
-            && !has_upstream(&step.from)
-            && !has_upstream(&step.to)
-        {
-            changes.set_upstream(&step.to, remote);
-        }
-    }
-    for deletion in &batch.deletions {
-        if deletion.local.is_some() {
-            changes.delete_local(&deletion.branch);
-        }
-        if let Some((remote, _)) = &deletion.remote {
-            changes.delete_on(remote, &deletion.branch);
-        }
-    }
-    for deletion in &batch.restorations {
-        changes.put_back(&deletion.records);
-    }
-    changes
-}
-
 /// Locks the files in which something changes, and writes their new content beside them.
-pub(super) fn stage(repo: &Repo, batch: &Batch, locks: &mut GitLocks) -> Result<Vec<Staged>> {
+pub(super) fn stage(repo: &Repo, batch: &Batch, locks: &mut GitLocks<'_>) -> Result<Vec<Staged>> {
     let mut staged = Vec::new();
     for (path, content) in lock_changing(repo, batch, locks)? {
-        staged.push(Staged::file(&path, &content)?);
+        // As with git, a config keeps its mode. The layout changes its owner, and must stay writable.
+        staged.push(if path.ends_with("machete") {
+            state::stage(repo, &path, &content)?
+        } else {
+            Staged::file(&path, &content)?
+        });
     }
     Ok(staged)
 }
@@ -58,9 +31,9 @@ pub(super) fn stage(repo: &Repo, batch: &Batch, locks: &mut GitLocks) -> Result<
 pub(super) fn lock_changing(
     repo: &Repo,
     batch: &Batch,
-    locks: &mut GitLocks,
+    locks: &mut GitLocks<'_>,
 ) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-    let changes = name_changes(repo, batch);
+    let changes = NameChanges::of(batch);
     let mut changing = Vec::new();
     for file in records::files(repo)? {
         let content = files::read(&file.path)?.unwrap_or_default();
@@ -80,7 +53,7 @@ pub(super) fn lock_changing(
 /// Locks a file, makes sure that it can be replaced, and returns its content.
 ///
 /// A sandbox may allow the lock and forbid the file, which must show before any branch has moved.
-pub(super) fn lock(path: &Path, locks: &mut GitLocks) -> Result<Vec<u8>> {
+pub(super) fn lock(path: &Path, locks: &mut GitLocks<'_>) -> Result<Vec<u8>> {
     locks.take(path)?;
     let content = files::read(path)?.unwrap_or_default();
     files::write(path, &content)?;

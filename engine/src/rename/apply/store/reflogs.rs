@@ -10,9 +10,10 @@ use gix::ObjectId;
 
 use crate::files;
 use crate::name::{BranchName, RefName};
+use crate::rename::apply::journal::{Journal, RunKind};
 use crate::rename::apply::step::BranchStep;
 use crate::rename::apply::{backup, state};
-use crate::rename::plan::batch::Deletion;
+use crate::rename::observe::identity::renamed_message;
 use crate::repo::Repo;
 
 /// Whether the new name has a reflog that is not the old name's under another spelling.
@@ -25,10 +26,10 @@ pub(super) fn are_separate(repo: &Repo, old: &BranchName, new: &BranchName) -> b
 pub(super) fn apply(
     repo: &Repo,
     steps: &[(BranchStep<'_>, ObjectId)],
-    restorations: &[Deletion],
+    journal: &Journal,
 ) -> Result<()> {
     let transit = repo.state_dir().join("rename-logs");
-    fs::create_dir_all(&transit).with_context(|| format!("cannot create {}", transit.display()))?;
+    state::make_folder(repo, &transit)?;
     let parked_path = |branch: &BranchName| -> Result<PathBuf> {
         Ok(transit.join(state::hash_of(branch.to_string())?.to_string()))
     };
@@ -49,7 +50,12 @@ pub(super) fn apply(
     for folder in vacated.iter().rev() {
         files::prune(folder, &repo.common_dir().join("logs/refs/heads"));
     }
-    for deletion in restorations.iter().filter(|it| it.local.is_some()) {
+    for deletion in journal
+        .batch
+        .restorations
+        .iter()
+        .filter(|it| it.local.is_some())
+    {
         if !log_path(repo, &deletion.branch).is_file()
             && let Some(log) = backup::saved_reflog(repo, deletion)?
         {
@@ -59,39 +65,44 @@ pub(super) fn apply(
         }
     }
 
+    // The entry is the only record that a name is ours, so a branch in use gets a log if it has none.
+    let mut logged = Vec::new();
+    if journal.kind == RunKind::Automatic
+        || repo.config_flag("core.logAllRefUpdates") != Some(false)
+    {
+        logged = repo.checked_out()?;
+    }
     let signature = repo.signature();
     for (step, tip) in steps {
-        let parked = parked_path(step.branch())?;
-        let Some(new) = step.new_name().filter(|_| parked.exists()) else {
+        let Some(new) = step.new_name() else {
             continue;
         };
+        let (parked, log) = (parked_path(step.branch())?, log_path(repo, new));
+        let context = || format!("cannot write {}", log.display());
+        if parked.exists() {
+            if fs::rename(&parked, &log).is_err() {
+                make_way(repo, new).with_context(context)?;
+                fs::rename(&parked, &log).with_context(context)?;
+            }
+        } else if logged.contains(new) {
+            make_way(repo, new).with_context(context)?;
+        } else if !log.is_file() {
+            continue;
+        }
         let mut entry = format!("{tip} {tip} {signature}\tbranchrule: ").into_bytes();
-        entry.extend(match step.old_name().map(RefName::local) {
-            Some(old) => [
-                b"renamed ",
-                old.as_ref(),
-                b" to ",
-                RefName::local(new).as_ref(),
-                b"\n",
-            ]
-            .concat(),
-            None => b"restored\n".into(),
+        entry.extend(match step.old_name() {
+            Some(old) => renamed_message(old, new),
+            None => b"restored".into(),
         });
-        put_in_place(repo, &parked, new, &entry)
-            .with_context(|| format!("cannot write {}", log_path(repo, new).display()))?;
+        entry.push(b'\n');
+        let file = File::options().append(true).create(true).open(&log);
+        file.and_then(|mut file| file.write_all(&entry))
+            .with_context(context)?;
+        state::share(repo, &log)?;
     }
     // This fails, as it should, while the folder holds a log of another run that was cut short.
     _ = fs::remove_dir(transit);
     Ok(())
-}
-
-fn put_in_place(repo: &Repo, parked: &Path, branch: &BranchName, entry: &[u8]) -> Result<()> {
-    let log = log_path(repo, branch);
-    if fs::rename(parked, &log).is_err() {
-        make_way(repo, branch)?;
-        fs::rename(parked, &log)?;
-    }
-    Ok(File::options().append(true).open(&log)?.write_all(entry)?)
 }
 
 /// Makes a log's folders. Whatever is in the way was left by a deleted branch, since the name was free.
@@ -103,7 +114,7 @@ fn make_way(repo: &Repo, branch: &BranchName) -> Result<()> {
     if log.is_dir() {
         fs::remove_dir_all(&log)?;
     }
-    Ok(fs::create_dir_all(log.with_file_name(""))?)
+    state::make_folder(repo, &log.with_file_name(""))
 }
 
 fn log_path(repo: &Repo, branch: &BranchName) -> PathBuf {

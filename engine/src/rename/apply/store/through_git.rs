@@ -15,6 +15,9 @@ use crate::rename::apply::step::BranchStep;
 use crate::rename::apply::transaction::RefTransaction;
 use crate::repo::{Repo, SKIP_VARIABLE};
 
+/// A reftable has one lock for all refs, so a commit in any worktree can make git give up.
+const TRIES: u32 = 50;
+
 pub(super) fn apply(repo: &Repo, journal: &Journal, steps: &[BranchStep<'_>]) -> Result<()> {
     let refs = LocalRefs::verified(repo, steps, journal.kind)?;
     // git moves only a HEAD that spells the branch's name as it is told to.
@@ -62,10 +65,18 @@ fn git_branch_move(repo: &Repo, from: &BranchName, to: &BranchName) -> Result<()
     // Where letter case does not count, git takes the branch itself for another that is in the way.
     let is_respelling = repo.ignores_case() && from.folded() == to.folded();
     let option = if is_respelling { "-M" } else { "-m" };
-    let git = repo.git(["branch", option, "--"]).env(SKIP_VARIABLE, "1");
-    let output = git.byte_args([from, to]).bytes();
-    output.with_context(|| format!("cannot rename '{from}'"))?;
-    Ok(())
+    let mut tries_left = if repo.uses_reftable() { TRIES } else { 1 };
+    loop {
+        let git = repo.git(["branch", option, "--"]).env(SKIP_VARIABLE, "1");
+        let Err(error) = git.byte_args([from, to]).bytes() else {
+            return Ok(());
+        };
+        tries_left -= 1;
+        repo.refresh()?;
+        if tries_left == 0 || !repo.has(&RefName::local(from))? {
+            return Err(error).with_context(|| format!("cannot rename '{from}'"));
+        }
+    }
 }
 
 /// Gives each HEAD and alias that points to one of these refs its new target.

@@ -47,10 +47,7 @@ pub(super) fn serves(project: &ForgeProject) -> bool {
 }
 
 pub(super) fn open_requests(project: &ForgeProject) -> Result<HashSet<BranchName>> {
-    let mut view = gh(&project.host);
-    view.args(["repo", "view", &project.to_string()]);
-    let repository: Repository = tool::json(view.args(["--json", "owner,parent"]))?;
-
+    let Repository { owner, mut parent } = repository(project)?;
     let mut branches = HashSet::new();
     for request in pull_requests(project)? {
         branches.insert(request.base_ref_name);
@@ -58,23 +55,32 @@ pub(super) fn open_requests(project: &ForgeProject) -> Result<HashSet<BranchName
             branches.insert(request.head_ref_name);
         }
     }
-    let Some(parent) = repository.parent else {
-        return Ok(branches);
-    };
-    let parent = ForgeProject {
-        path: format!("{}/{}", parent.owner.login, parent.name),
-        ..project.clone()
-    };
-    for request in pull_requests(&parent)? {
-        let ours = &repository.owner.login;
-        let theirs = request.head_repository_owner.map(|owner| owner.login);
-        let theirs = theirs.unwrap_or_default();
-        // Only a head that is known to be someone else's is free to go.
-        if ours.is_empty() || theirs.is_empty() || theirs.eq_ignore_ascii_case(ours) {
-            branches.insert(request.head_ref_name);
+    // A fork of a fork can send a request to any repository above it.
+    let mut asked = HashSet::from([project.path.clone()]);
+    while let Some(path) = parent.map(|it| format!("{}/{}", it.owner.login, it.name))
+        && asked.insert(path.clone())
+    {
+        let above = ForgeProject {
+            path,
+            ..project.clone()
+        };
+        for request in pull_requests(&above)? {
+            let theirs = request.head_repository_owner.map(|owner| owner.login);
+            let (ours, theirs) = (&owner.login, theirs.unwrap_or_default());
+            // Only a head that is known to be someone else's is free to go.
+            if ours.is_empty() || theirs.is_empty() || theirs.eq_ignore_ascii_case(ours) {
+                branches.insert(request.head_ref_name);
+            }
         }
+        parent = repository(&above)?.parent;
     }
     Ok(branches)
+}
+
+fn repository(project: &ForgeProject) -> Result<Repository> {
+    let mut view = gh(&project.host);
+    view.args(["repo", "view", &project.to_string()]);
+    tool::json(view.args(["--json", "owner,parent"]))
 }
 
 fn pull_requests(project: &ForgeProject) -> Result<Vec<PullRequest>> {

@@ -50,20 +50,26 @@ pub(super) fn serves(remote: &ForgeProject) -> bool {
 }
 
 pub(super) fn open_requests(remote: &ForgeProject) -> Result<HashSet<BranchName>> {
-    let project: Project = tool::json(api(remote).arg(endpoint(&remote.path)))?;
     let mut branches = HashSet::new();
-    let mut requests = Vec::new();
-    if project.merge_requests_access_level.as_deref() != Some("disabled") {
-        requests = merge_requests(remote, &remote.path)?;
-        branches.extend(requests.iter().map(|request| request.target_branch.clone()));
-    }
-    if let Some(parent) = project.forked_from_project {
-        requests.extend(merge_requests(remote, &parent.path_with_namespace)?);
-    }
-    for request in requests {
-        if request.source_project_id.is_none_or(|id| id == project.id) {
-            branches.insert(request.source_branch);
+    let (mut own_id, mut asked) = (None, HashSet::new());
+    // A fork of a fork can send a request to any project above it.
+    let mut next = Some(remote.path.clone());
+    while let Some(path) = next
+        && asked.insert(path.clone())
+    {
+        let project: Project = tool::json(api(remote).arg(endpoint(&path)))?;
+        let own_id = *own_id.get_or_insert(project.id);
+        if project.merge_requests_access_level.as_deref() != Some("disabled") {
+            for request in merge_requests(remote, &path)? {
+                if path == remote.path {
+                    branches.insert(request.target_branch);
+                }
+                if request.source_project_id.is_none_or(|id| id == own_id) {
+                    branches.insert(request.source_branch);
+                }
+            }
         }
+        next = project.forked_from_project.map(|it| it.path_with_namespace);
     }
     Ok(branches)
 }

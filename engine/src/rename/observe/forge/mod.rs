@@ -33,14 +33,8 @@ const OTHER_FORGES: &[&str] = &[
     "visualstudio",
 ];
 
-/// The forges that can be asked.
-#[derive(Clone, Copy)]
-enum ForgeClient {
-    GitHub,
-    GitLab,
-}
-
-/// The branches at `push_url` that are the head or base of an open request, there or in its parent.
+/// The branches at `push_url` that are the head or base of an open request, there or in a
+/// repository that it was forked from, directly or not.
 ///
 /// `request_ref` is one of the remote's request refs. A remote that has none, is no fork, and is on
 /// a host that is not known as a forge, has no requests. An error says on one line why there is no
@@ -58,10 +52,10 @@ pub(crate) fn open_requests(
             return Err(cannot_ask(&project.host));
         }
         if !is_gitlab && github::serves(project) {
-            return ForgeClient::GitHub.ask(project);
+            return ask("gh", project, github::open_requests);
         }
         if gitlab::serves(project) {
-            return ForgeClient::GitLab.ask(project);
+            return ask("glab", project, gitlab::open_requests);
         }
     }
     // A fork's requests have their refs in its parent.
@@ -72,7 +66,7 @@ pub(crate) fn open_requests(
     }
     match (request_ref, projects.first()) {
         (None, _) => Ok(HashSet::new()),
-        (Some(_), Some(project)) if is_gitlab => ForgeClient::GitLab.ask(project),
+        (Some(_), Some(project)) if is_gitlab => ask("glab", project, gitlab::open_requests),
         (Some(_), Some(project)) => Err(cannot_ask(&project.host)),
         (Some(_), None) => Err(cannot_ask("its forge")),
     }
@@ -86,15 +80,13 @@ fn cannot_ask(host: &str) -> Error {
     anyhow!("branchrule cannot ask {host}")
 }
 
-impl ForgeClient {
-    fn ask(self, project: &ForgeProject) -> Result<HashSet<BranchName>> {
-        let (program, answer) = match self {
-            Self::GitHub => ("gh", github::open_requests(project)),
-            Self::GitLab => ("glab", gitlab::open_requests(project)),
-        };
-        answer.map_err(|error| {
-            let login = command_line([program, "auth", "login", "--hostname", &project.authority]);
-            anyhow!("`{program}` cannot list those of {project} ({error:#}) and may need `{login}`")
-        })
-    }
+fn ask<T>(
+    program: &str,
+    project: &ForgeProject,
+    question: fn(&ForgeProject) -> Result<T>,
+) -> Result<T> {
+    question(project).map_err(|error| {
+        let login = command_line([program, "auth", "login", "--hostname", &project.authority]);
+        anyhow!("`{program}` cannot list those of {project} ({error:#}) and may need `{login}`")
+    })
 }

@@ -17,7 +17,7 @@ pub(super) use self::commit::{BranchCommit, last_work, line_down_to, user_addres
 pub(super) use self::graph::{BranchGraph, LazyGraph, is_a_base};
 pub(crate) use self::reflog::commits_made_on;
 pub use self::reflog::is_for_own_work;
-pub(super) use self::reflog::{former_tips, line_by_reflog};
+pub(super) use self::reflog::{former_tips, line_by_reflog, starts_new_work};
 pub(super) use self::topic::topic_of;
 pub use self::topic::{Uncommitted, uncommitted_files};
 use super::tips::{tips_of, tracking_tips};

@@ -98,7 +98,7 @@ pub fn is_for_own_work(repo: &Repo, branch: &BranchName) -> Result<bool> {
 }
 
 /// A branch that is made from its remote's copy, or from a bare commit, takes over work.
-fn starts_new_work(first: &ReflogEntry, branch: &BranchName) -> bool {
+pub(crate) fn starts_new_work(first: &ReflogEntry, branch: &BranchName) -> bool {
     let Some(start) = first.message.strip_prefix(CREATED_FROM.as_bytes()) else {
         return false;
     };
