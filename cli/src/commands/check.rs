@@ -6,7 +6,8 @@ use std::ffi::OsString;
 use anyhow::{Context, Result, anyhow};
 use branchrule_engine::hint::WithHint;
 use branchrule_engine::name::BranchName;
-use branchrule_engine::rename::history::{self, Uncommitted};
+use branchrule_engine::rename::advice;
+use branchrule_engine::rename::history::Uncommitted;
 use branchrule_engine::repo::Repo;
 use branchrule_engine::rule::Rule;
 use branchrule_engine::suggest::Suggestion;
@@ -133,7 +134,7 @@ impl CheckArgs {
     }
 }
 
-/// The name that a local branch is offered follows its commits, as it does in `rename`.
+/// The name that a branch is offered follows its commits, as it does in `rename`.
 fn verdicts_on(
     names: &[BranchName],
     facts: &dyn Facts,
@@ -143,7 +144,7 @@ fn verdicts_on(
     let mut bad_branches = BTreeSet::new();
     for name in names {
         let verdict = judge(name, Gate::Checked, facts)?;
-        if !verdict.passes() && facts.is_local(name)? {
+        if !verdict.passes() && (facts.is_local(name)? || facts.is_on_remote(name, None)?) {
             bad_branches.insert(name);
         }
         verdicts.push((name.clone(), verdict));
@@ -151,7 +152,7 @@ fn verdicts_on(
     let mut offers = HashMap::new();
     if let Some(repo) = repo {
         let branches = Vec::from_iter(bad_branches);
-        let suggestions = history::suggest_for_each(repo, &branches, &Uncommitted::default())?;
+        let suggestions = advice::suggest_for_each(repo, &branches, &Uncommitted::default())?;
         offers.extend(branches.into_iter().zip(suggestions));
     }
     for (name, verdict) in &mut verdicts {

@@ -4,8 +4,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use branchrule_engine::hint::WithHint;
-use branchrule_engine::name::{Availability, BranchName};
-use branchrule_engine::suggest::{Evidence, asks_for_folder, suggestion_for};
+use branchrule_engine::name::BranchName;
+use branchrule_engine::suggest::{asks_for_folder, plain_suggestion};
 use branchrule_engine::verdict::Facts;
 
 use super::here::CurrentFolder;
@@ -53,15 +53,7 @@ impl NewArgs {
 /// The name that a text would get if there were no branches, and a branch that has the name of one
 /// of its folders.
 fn blocked_name(facts: &dyn Facts, text: &str) -> Result<Option<(BranchName, BranchName)>> {
-    let user = facts.user();
-    let evidence = Evidence {
-        text,
-        user: user.as_deref(),
-        ..Evidence::default()
-    };
-    let wanted = suggestion_for(facts.required_rule()?, &evidence, |_| {
-        Ok(Availability::Free)
-    })?;
+    let wanted = plain_suggestion(facts.required_rule()?, text, facts.user().as_deref());
     let Some(wanted) = wanted.into_name() else {
         return Ok(None);
     };

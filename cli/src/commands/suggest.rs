@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use branchrule_engine::name::BranchName;
-use branchrule_engine::rename::history::{self, Uncommitted};
+use branchrule_engine::rename::advice;
+use branchrule_engine::rename::history::Uncommitted;
 use branchrule_engine::repo::Repo;
 use branchrule_engine::rule::Rule;
 use branchrule_engine::suggest::Suggestion;
@@ -28,7 +29,7 @@ impl SuggestArgs {
         let branch = BranchName::parse(&text);
         let suggestion = match here.repo() {
             Some(repo) if is_a_branch_to_rename(repo, &branch)? => {
-                history::suggest_for(repo, &branch, &Uncommitted::default())?
+                advice::suggest_for(repo, &branch, &Uncommitted::default())?
             }
             _ => facts.suggestion(&text, Some(&branch))?,
         };
@@ -41,7 +42,8 @@ impl SuggestArgs {
 }
 
 fn is_a_branch_to_rename(repo: &Repo, name: &BranchName) -> Result<bool> {
-    Ok(name.is_valid() && repo.is_local(name)? && fault_of(name, repo)?.is_some())
+    let exists = repo.is_local(name)? || repo.is_on_remote(name, None)?;
+    Ok(exists && fault_of(name, repo)?.is_some())
 }
 
 /// The suggested name. If there is none, the reason is said on stderr.

@@ -7,6 +7,7 @@ use std::fmt;
 
 use anyhow::{Context, Result};
 
+use super::advice::suggest_for;
 use super::apply::records::is_in_machete_layout;
 use super::apply::single::rename_checked_out;
 use super::observe::history::{self, Uncommitted};
@@ -106,7 +107,7 @@ impl<'a> DueRename<'a> {
 
     /// The name that [`Self::rename`] would give now.
     pub fn new_name(&self, uncommitted: &Uncommitted) -> Result<Suggestion> {
-        history::suggest_for(self.repo, &self.branch, uncommitted)
+        suggest_for(self.repo, &self.branch, uncommitted)
     }
 
     /// Renames the branch, if there is a whole name for it. After an error nothing has changed.

@@ -27,6 +27,7 @@ use anyhow::Result;
 pub use self::choice::Basis;
 pub use self::evidence::{Evidence, Proposal, configured_user};
 pub(crate) use self::namer::Namer;
+pub use self::namer::plain_suggestion;
 pub use self::partial::suggestion_for_partial;
 pub use self::suggestion::{IncompleteName, Suggestion};
 pub(crate) use self::topic::Topic;
@@ -48,5 +49,5 @@ pub fn suggestion_for(
         return Ok(Suggestion::Name(unchanged));
     }
     let topic = Topic::without_files(rule, evidence);
-    Namer::new(rule).suggest(&topic, &mut 1, availability)
+    Namer::new(rule).hand_out(&topic, availability)
 }

@@ -1,25 +1,30 @@
 //! Spelling a topic as a name that meets the rule and is free.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 
 use super::draft::NameDraft;
+use super::evidence::Evidence;
 use super::slug::{self, LONGEST_SLUG, SlugContent};
 use super::suggestion::{IncompleteName, Suggestion};
 use super::topic::Topic;
-use crate::name::{Availability, BranchName};
+use crate::name::{Availability, BranchName, Namespace};
 use crate::rule::{Rule, SLUG};
 
-/// How many numbered names in a row may be local-only before a type is taken to have no other.
-const PATIENCE: usize = 64;
-
-/// Spells topics as names under one rule.
+/// Gives topics their names under one rule, no two the same. Every free name is found here.
 pub(crate) struct Namer<'a> {
     rule: &'a Rule,
+    /// The names that are spoken for, though no branch has them yet.
+    pub(crate) handed_out: Namespace,
+    /// Counting on from the last number used keeps many branches with one slug linear.
+    numbers: HashMap<Topic, usize>,
 }
 
 /// What came of one draft with one type.
 enum Attempt {
-    Free(BranchName),
+    /// This name, with this number in it.
+    Free(BranchName, usize),
     /// Its name is taken, and the rule allows no number to tell another from it.
     Taken,
     /// Its names are local-only, or a branch has the name of their folder.
@@ -30,25 +35,37 @@ enum Attempt {
 
 impl<'a> Namer<'a> {
     pub(crate) fn new(rule: &'a Rule) -> Self {
-        Self { rule }
+        Self {
+            rule,
+            handed_out: Namespace::default(),
+            numbers: HashMap::new(),
+        }
     }
 
-    /// The first free one of `slug`, `slug-2`, `slug-3`..., counting from `number`, which is left
-    /// at the one used. Where no name of the topic's type can be used, the rule's others are tried.
-    pub(crate) fn suggest(
-        &self,
+    /// The name that a topic would get if there were no branches.
+    pub(crate) fn plain(rule: &Rule, topic: &Topic) -> Suggestion {
+        let suggestion = Namer::new(rule).hand_out(topic, |_| Ok(Availability::Free));
+        suggestion.expect("no repository is asked")
+    }
+
+    /// The first free one of `slug`, `slug-2`, `slug-3`... Where no name of the topic's type can
+    /// be used, the rule's other types are tried.
+    pub(crate) fn hand_out(
+        &mut self,
         topic: &Topic,
-        number: &mut usize,
         availability: impl Fn(&BranchName) -> Result<Availability>,
     ) -> Result<Suggestion> {
         let types = &self.rule.file().types;
-        let first = *number;
+        let first = self.numbers.get(topic).copied().unwrap_or(1);
         let (mut is_taken, mut is_unusable) = (false, false);
         for kind in topic.kind.iter().chain(types) {
             for draft in topic.drafts.iter().filter(|it| it.missing().is_empty()) {
-                *number = first;
-                match self.first_free(draft, kind, number, &availability)? {
-                    Attempt::Free(name) => return Ok(Suggestion::Name(name)),
+                match self.first_free(draft, kind, first, &availability)? {
+                    Attempt::Free(name, number) => {
+                        self.handed_out.add(&name);
+                        self.numbers.insert(topic.clone(), number);
+                        return Ok(Suggestion::Name(name));
+                    }
                     Attempt::Taken => is_taken = true,
                     Attempt::Unusable => is_unusable = true,
                     Attempt::Unspellable => {}
@@ -70,34 +87,30 @@ impl<'a> Namer<'a> {
         &self,
         draft: &NameDraft,
         kind: &str,
-        number: &mut usize,
+        mut number: usize,
         availability: impl Fn(&BranchName) -> Result<Availability>,
     ) -> Result<Attempt> {
         let Some(words) = self.shareable_words(draft, kind) else {
             return Ok(Attempt::Unusable);
         };
-        let mut misses = 0;
-        while misses < PATIENCE {
-            let mut suffixes = suffixes(*number).into_iter();
-            let Some(name) = suffixes.find_map(|it| self.spell(draft, kind, &words, &it)) else {
-                return Ok(if *number == 1 {
-                    Attempt::Unspellable
-                } else {
-                    Attempt::Taken
-                });
+        loop {
+            let mut suffixes = suffixes(number).into_iter();
+            let name = match suffixes.find_map(|it| self.spell(draft, kind, &words, &it)) {
+                Some(name) if self.rule.is_local_only(&name) => return Ok(Attempt::Unusable),
+                Some(name) => name,
+                None if number == 1 => return Ok(Attempt::Unspellable),
+                None => return Ok(Attempt::Taken),
             };
-            if self.rule.is_local_only(&name) {
-                misses += 1;
-            } else {
-                match availability(&name)? {
-                    Availability::Free => return Ok(Attempt::Free(name)),
-                    Availability::Taken => misses = 0,
-                    Availability::UnderABranch => break,
-                }
+            let found = match self.handed_out.availability(&name) {
+                Availability::Free => availability(&name)?,
+                taken => taken,
+            };
+            match found {
+                Availability::Free => return Ok(Attempt::Free(name, number)),
+                Availability::Taken => number += 1,
+                Availability::UnderABranch => return Ok(Attempt::Unusable),
             }
-            *number += 1;
         }
-        Ok(Attempt::Unusable)
     }
 
     /// The words, less any that would make the name local-only, as `wip` may.
@@ -111,9 +124,14 @@ impl<'a> Namer<'a> {
         if self.rule.file().local_only.is_empty() || !is_local_only(words) {
             return Some(words.to_vec());
         }
-        let mut shorter = shortenings(words).into_iter();
-        // A glob may want its word beside another, as `*-wip` does. Doubling finds that word out.
-        shorter.find(|words| !is_local_only(words) && !is_local_only(&[&words[..], words].concat()))
+        for at in 0..words.len() {
+            let shorter = [&words[..at], &words[at + 1..]].concat();
+            // A glob may want its word beside another, as `*-wip` does. Doubling finds that word out.
+            if !is_local_only(&shorter) && !is_local_only(&[&shorter[..], &shorter].concat()) {
+                return Some(shorter);
+            }
+        }
+        (!is_local_only(&[])).then(Vec::new)
     }
 
     /// One name that meets the rule.
@@ -180,6 +198,16 @@ impl<'a> Namer<'a> {
     }
 }
 
+/// The name that a text would get if there were no branches.
+pub fn plain_suggestion(rule: &Rule, text: &str, user: Option<&str>) -> Suggestion {
+    let evidence = Evidence {
+        text,
+        user,
+        ..Evidence::default()
+    };
+    Namer::plain(rule, &Topic::without_files(rule, &evidence))
+}
+
 /// A slug with `<part>` in place of the sample value at its start or its end.
 fn with_a_mark(slug: &str, sample: &str, part: &str) -> String {
     match slug.strip_prefix(sample) {
@@ -202,16 +230,4 @@ pub(super) fn in_letters(number: usize) -> String {
     digits
         .map(|digit| char::from(digit - b'0' + b'a'))
         .collect()
-}
-
-/// Ways to say nearly the same, best first: without any one of the words, then with none of them.
-fn shortenings(words: &[String]) -> Vec<Vec<String>> {
-    let mut all = Vec::new();
-    if words.len() > 1 {
-        for at in 0..words.len() {
-            all.push([&words[..at], &words[at + 1..]].concat());
-        }
-    }
-    all.push(Vec::new());
-    all
 }

@@ -2,11 +2,9 @@
 //!
 //! A word stands in for each of them while the name is spelt like any other.
 
-use super::evidence::Evidence;
-use super::namer::{Namer, in_letters};
+use super::namer::{in_letters, plain_suggestion};
 use super::suggestion::{IncompleteName, Suggestion};
-use super::topic::Topic;
-use crate::name::{Availability, PartialName};
+use crate::name::PartialName;
 use crate::rule::Rule;
 use crate::word::{Segment, Word};
 
@@ -45,14 +43,7 @@ fn suggest_with(
     nth_stand_in: fn(usize) -> String,
 ) -> Suggestion<Word> {
     let (text, stand_ins) = with_stand_ins(name, nth_stand_in);
-    let evidence = Evidence {
-        text: &text,
-        user,
-        ..Evidence::default()
-    };
-    let topic = Topic::without_files(rule, &evidence);
-    let suggestion = Namer::new(rule).suggest(&topic, &mut 1, |_| Ok(Availability::Free));
-    let incomplete = match suggestion.expect("no repository is asked") {
+    let incomplete = match plain_suggestion(rule, &text, user) {
         Suggestion::Incomplete(incomplete) => incomplete,
         other => return other.map(|name| restore(&name.to_str_lossy(), &stand_ins)),
     };

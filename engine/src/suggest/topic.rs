@@ -24,16 +24,8 @@ pub(crate) struct Topic {
 }
 
 impl Topic {
-    /// The topic of a name or a sentence, with nothing else to go by.
-    pub(crate) fn read(rule: &Rule, text: &str) -> Self {
-        let evidence = Evidence {
-            text,
-            ..Evidence::default()
-        };
-        Self::without_files(rule, &evidence)
-    }
-
-    pub(super) fn without_files(rule: &Rule, evidence: &Evidence<'_>) -> Self {
+    /// The topic of a name or a sentence, where no changed files are known.
+    pub(crate) fn without_files(rule: &Rule, evidence: &Evidence<'_>) -> Self {
         let read = Self::of(rule, evidence, || Ok(Vec::new()));
         let (topic, _) = read.expect("there are no files to fail on");
         topic

@@ -1,8 +1,10 @@
 //! What the verdict needs to know about a repository.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
-use crate::name::{BranchName, Namespace, Remote};
+use crate::name::{Availability, BranchName, Namespace, Remote};
 use crate::rule::{BrokenRule, Rule};
 use crate::suggest::{Evidence, Suggestion, suggestion_for};
 
@@ -48,11 +50,31 @@ pub trait Facts {
             user: user.as_deref(),
             ..Evidence::default()
         };
+        let leaving = HashSet::from_iter(replaced);
         suggestion_for(self.required_rule()?, &evidence, |name| {
-            let mut near = self.branches_near(name)?;
-            near.retain(|other| other == name || Some(other) != replaced);
-            Ok(Namespace::new(&near).availability(name))
+            self.availability(name, &leaving)
         })
+    }
+
+    /// Whether a name is free once the `leaving` branches have new ones.
+    fn availability(
+        &self,
+        name: &BranchName,
+        leaving: &HashSet<&BranchName>,
+    ) -> Result<Availability> {
+        let mut staying = Namespace::default();
+        for other in self.branches_near(name)? {
+            // A remote cannot delete `docs` and create `docs/x` in one push.
+            if other == *name
+                || !leaving.contains(&other)
+                || (!other.is_in_a_folder()
+                    && name.is_in_a_folder()
+                    && self.is_on_remote(&other, None)?)
+            {
+                staying.add(&other);
+            }
+        }
+        Ok(staying.availability(name))
     }
 }
 

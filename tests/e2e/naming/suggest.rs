@@ -52,3 +52,66 @@ Branch names are
 
 "#]]);
 }
+
+#[test]
+fn every_command_gives_a_branch_the_same_name() {
+    let template = Home::after(
+        "git config github.user sam; git switch -qc sam/login; git commit -q --allow-empty -m 'fix: it'",
+    );
+    let bot = "git clone -qb fix/login ../hub.git ../bot; cd ../bot
+        git -c user.email=bot@example.com commit -q --allow-empty -m format; git push -q; cd ../app; git fetch -q";
+    let workspace = "git worktree add -q --no-track -b sam/otter ../otter origin/main
+        git config branch.sam/otter.base refs/remotes/origin/main; echo text > ../otter/GUIDE.md";
+    let teammates = "echo 'formats = [\"{user}/{type}/{slug}\"]' > .branchrule.toml; git switch -q --detach main
+        git -c user.email=kim@example.com commit -q --allow-empty -m 'fix: it'; git push -q origin HEAD:refs/heads/kim/menu";
+    let pushed = "git push -q origin HEAD:fix/login";
+    for (steps, branch, expected) in [
+        (
+            "git push -q origin main:refs/heads/fix/login",
+            "sam/login",
+            "fix/login-2",
+        ),
+        (pushed, "sam/login", "fix/login"),
+        (
+            &format!("{pushed}; git commit -q --amend --allow-empty -m 'feat: it'"),
+            "sam/login",
+            "fix/login",
+        ),
+        (&format!("{pushed}; {bot}"), "sam/login", "fix/login"),
+        (
+            "git push -q origin HEAD; git switch -q main; git branch -qD sam/login",
+            "sam/login",
+            "fix/login",
+        ),
+        ("git branch docs main", "docs", "docs/docs"),
+        (
+            "git branch docs main; git push -q origin docs",
+            "docs",
+            "feat/docs",
+        ),
+        ("git branch -m sam-login", "sam-login", "fix/login"),
+        (workspace, "sam/otter", "docs/otter"),
+        (teammates, "kim/menu", "kim/fix/menu"),
+    ] {
+        let home = template.copy();
+        home.ok(steps);
+        let field = |command: &str, pointer: &str| {
+            let output = home
+                .run(&format!("branchrule {command} --json {branch}"))
+                .out;
+            let json: serde_json::Value = serde_json::from_str(&output).unwrap();
+            json.pointer(pointer).cloned().unwrap_or_default()
+        };
+        assert_eq!(
+            home.ok(&format!("branchrule suggest {branch}")),
+            expected,
+            "{steps}"
+        );
+        assert_eq!(field("check", "/names/0/suggestion"), expected, "{steps}");
+        assert_eq!(
+            field("rename --remote --dry-run", "/renames/0/to"),
+            expected,
+            "{steps}"
+        );
+    }
+}

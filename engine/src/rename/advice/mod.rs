@@ -1,16 +1,19 @@
 //! What to do about a local branch whose push is refused. Every gate gives the same advice.
 
 mod commands;
+mod new_name;
 mod published_name;
 mod taken_name;
 
 use anyhow::Result;
 
 pub use self::commands::{git_rename_command, how_to_open_a_request, push_command};
+use self::new_name::suggest_unless_known;
+pub use self::new_name::{suggest_for, suggest_for_each};
 use self::published_name::published_name;
 pub use self::taken_name::{free_name, is_someone_elses};
 use crate::name::{BranchName, RefName, Remote};
-use crate::rename::observe::history::{self, Uncommitted};
+use crate::rename::observe::history::Uncommitted;
 use crate::rename::observe::successor::{Successor, Successors};
 pub use crate::rename::plan::command::rename_command;
 use crate::repo::Repo;
@@ -68,12 +71,10 @@ impl PushAdvice {
                 None => (None, NextStep::Rename),
             }
         };
-        let suggestion = match known_name {
-            Some(name) => Suggestion::Name(name),
-            None => history::suggest_for(repo, branch, &Uncommitted::default())?,
-        };
+        let known_name = |_: &_| Ok(known_name.clone());
+        let mut names = suggest_unless_known(repo, &[branch], &Uncommitted::default(), known_name)?;
         Ok(Self {
-            suggestion,
+            suggestion: names.remove(0),
             step,
             branch: branch.clone(),
             remote: remote.clone(),

@@ -6,8 +6,8 @@
 use anyhow::Result;
 use gix::ObjectId;
 
-use crate::name::{BranchName, RefName, Remote};
-use crate::rename::observe::successor::{Successor, Successors};
+use crate::name::{BranchName, RefName};
+use crate::rename::observe::successor::{Successor, Successors, was_pushed};
 use crate::repo::Repo;
 use crate::verdict::Facts;
 
@@ -52,17 +52,4 @@ pub(super) fn published_name(
         // A push to a branch that only may be the same could land on someone else's work.
         Some(Successor::Possible { .. }) | None => Ok(None),
     }
-}
-
-/// Whether this clone has pushed one of these commits to a remote's branch.
-fn was_pushed(
-    repo: &Repo,
-    commits: &[ObjectId],
-    remote: &Remote,
-    name: &BranchName,
-) -> Result<bool> {
-    let updates = repo.reflog(&RefName::tracking(remote, name))?;
-    Ok(updates
-        .iter()
-        .any(|update| update.message == "update by push" && commits.contains(&update.id)))
 }

@@ -11,8 +11,7 @@ use crate::rename::observe::successor::slug_of;
 use crate::rename::plan::batch::{Deletion, Route};
 use crate::rename::plan::skip::Skip;
 use crate::rule::Rule;
-use crate::suggest::Basis;
-use crate::suggest::{Namer, Suggestion, Topic};
+use crate::suggest::{Basis, Namer, Suggestion, Topic};
 
 /// A branch's new name and what told its type, or why it has none.
 pub(super) type Naming = Result<(BranchName, Basis), Skip>;
@@ -28,9 +27,6 @@ pub(super) struct NamePool<'a> {
     here: Namespace,
     /// Likewise on each remote.
     there: HashMap<&'a Remote, Namespace>,
-    handed_out: Namespace,
-    /// Counting on from the last number used keeps many branches with one slug linear.
-    numbers: HashMap<Topic, usize>,
 }
 
 impl<'a> NamePool<'a> {
@@ -87,8 +83,6 @@ impl<'a> NamePool<'a> {
             everywhere,
             here,
             there,
-            handed_out: Namespace::default(),
-            numbers: HashMap::new(),
         }
     }
 
@@ -97,7 +91,9 @@ impl<'a> NamePool<'a> {
         if matches!(branch.new_name, NewName::Former(..)) || branch.followers.contains(name) {
             return self.known(name, route);
         }
-        if self.availability_for(branch, name) != Availability::Free || self.exists_exactly(name) {
+        let is_free = self.is_unclaimed(name)
+            && availability(self.snapshot, &self.everywhere, branch, name) == Availability::Free;
+        if !is_free || exists_exactly(self.snapshot, name) {
             return Err(Skip::Taken(name.clone()));
         }
         self.hand_out(name, Basis::Given)
@@ -117,21 +113,16 @@ impl<'a> NamePool<'a> {
         branch: &Candidate,
         (topic, basis): &(Topic, Basis),
     ) -> Result<Naming> {
-        if let Some(name) = self.name_of_its_follower(branch, topic)? {
+        if let Some(name) = self.name_of_its_follower(branch, topic) {
             return Ok(self.hand_out(name, Basis::Given));
         }
-        let mut number = self.numbers.get(topic).copied().unwrap_or(1);
-        let availability = |name: &BranchName| Ok(self.availability_for(branch, name));
-        Ok(
-            match self.namer.suggest(topic, &mut number, availability)? {
-                Suggestion::Name(name) => {
-                    self.numbers.insert(topic.clone(), number);
-                    self.hand_out(&name, *basis)
-                }
-                Suggestion::Incomplete(name) => Err(Skip::NeedsAName(name)),
-                Suggestion::NoneFree => Err(Skip::NoFreeName),
-            },
-        )
+        let availability =
+            |name: &_| Ok(availability(self.snapshot, &self.everywhere, branch, name));
+        Ok(match self.namer.hand_out(topic, availability)? {
+            Suggestion::Name(name) => self.hand_out(&name, *basis),
+            Suggestion::Incomplete(name) => Err(Skip::NeedsAName(name)),
+            Suggestion::NoneFree => Err(Skip::NoFreeName),
+        })
     }
 
     /// Whether a name is free here, if that is asked, and on a remote, if one is given.
@@ -152,41 +143,40 @@ impl<'a> NamePool<'a> {
         &self,
         branch: &'b Candidate,
         topic: &Topic,
-    ) -> Result<Option<&'b BranchName>> {
-        for follower in &branch.followers {
-            // Others may follow it only because they were started from it.
-            let plain = self
-                .namer
-                .suggest(topic, &mut 1, |_| Ok(Availability::Free))?;
-            if let Some(plain) = plain.name()
-                && slug_of(self.rule, &follower.to_str_lossy())
-                    == slug_of(self.rule, &plain.to_str_lossy())
-                && self.handed_out.availability(follower) == Availability::Free
-            {
-                return Ok(Some(follower));
-            }
-        }
-        Ok(None)
+    ) -> Option<&'b BranchName> {
+        let slug = |name: &BranchName| slug_of(self.rule, &name.to_str_lossy()).to_owned();
+        // Others may follow it only because they were started from it.
+        branch.followers.iter().find(|follower| {
+            Namer::plain(self.rule, topic).name().map(slug) == Some(slug(follower))
+                && self.is_unclaimed(follower)
+        })
     }
 
-    fn availability_for(&self, branch: &Candidate, name: &BranchName) -> Availability {
-        // A branch is not in the way of itself under another spelling, even where it stays for now.
-        let is_respelling = name.folded() == branch.name.folded() && !self.exists_exactly(name);
-        match self.handed_out.availability(name) {
-            Availability::Free if is_respelling => Availability::Free,
-            Availability::Free => self.everywhere.availability(name),
-            taken => taken,
-        }
-    }
-
-    fn exists_exactly(&self, name: &BranchName) -> bool {
-        let mut remotes = self.snapshot.remote_names.values();
-        self.snapshot.local_names.contains(name) || remotes.any(|names| names.contains(name))
+    fn is_unclaimed(&self, name: &BranchName) -> bool {
+        self.namer.handed_out.availability(name) == Availability::Free
     }
 
     fn hand_out(&mut self, name: &BranchName, basis: Basis) -> Naming {
-        self.handed_out.add(name);
+        self.namer.handed_out.add(name);
         self.here.add(name);
         Ok((name.clone(), basis))
     }
+}
+
+/// A branch is not in the way of itself under another spelling, even where it stays for now.
+fn availability(
+    snapshot: &Snapshot,
+    staying: &Namespace,
+    branch: &Candidate,
+    name: &BranchName,
+) -> Availability {
+    if name.folded() == branch.name.folded() && !exists_exactly(snapshot, name) {
+        return Availability::Free;
+    }
+    staying.availability(name)
+}
+
+fn exists_exactly(snapshot: &Snapshot, name: &BranchName) -> bool {
+    let mut remotes = snapshot.remote_names.values();
+    snapshot.local_names.contains(name) || remotes.any(|names| names.contains(name))
 }

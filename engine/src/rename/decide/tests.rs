@@ -14,8 +14,7 @@ use crate::rename::plan::request::Published::{self, Both, Leave, Local};
 use crate::rename::plan::request::{BranchChoice, RenameRequest};
 use crate::repo::Operation;
 use crate::rule::Rule;
-use crate::suggest::Basis;
-use crate::suggest::Topic;
+use crate::suggest::{Basis, Evidence, Topic};
 
 /// One fact that sets a branch apart from an idle, unpublished one.
 type Fact = fn(&mut Candidate);
@@ -68,7 +67,14 @@ fn on_origin(protection: Protection) -> Publication {
 
 fn branch(name: &str, facts: &[Fact]) -> Candidate {
     let mut branch = Candidate::new(name.into(), SelectedBy::Default);
-    branch.topic = Some((Topic::read(&Rule::default(), name), Basis::Default));
+    let evidence = Evidence {
+        text: name,
+        ..Evidence::default()
+    };
+    branch.topic = Some((
+        Topic::without_files(&Rule::default(), &evidence),
+        Basis::Default,
+    ));
     for fact in facts {
         fact(&mut branch);
     }

@@ -13,10 +13,10 @@ use super::finished;
 use super::history::{self, BranchGraph, is_a_base};
 use super::long_lived::LongLived;
 use super::tips::{RemoteTips, tips_of, tracking_tips};
-use crate::name::{Availability, BranchName, RefName, Remote};
+use crate::name::{BranchName, RefName, Remote};
 use crate::repo::Repo;
 use crate::rule::Rule;
-use crate::suggest::{Namer, Suggestion, Topic};
+use crate::suggest::{Suggestion, plain_suggestion};
 use crate::verdict::Facts;
 
 /// What has become of a branch on a remote.
@@ -56,7 +56,7 @@ pub(crate) struct Successors<'a> {
 }
 
 impl<'a> Successors<'a> {
-    pub(super) fn new(repo: &'a Repo, remotes: RemoteTips) -> Result<Self> {
+    pub(crate) fn new(repo: &'a Repo, remotes: RemoteTips) -> Result<Self> {
         let rule = repo.required_rule()?;
         let mut by_slug: HashMap<_, Vec<_>> = HashMap::new();
         for (remote, tips) in &remotes {
@@ -113,11 +113,14 @@ impl<'a> Successors<'a> {
     }
 
     /// The successor of a local branch that no remote has, unless the branch is finished.
-    pub(super) fn of_unfinished(
+    pub(crate) fn of_unfinished(
         &self,
         branch: &BranchName,
         tip: ObjectId,
     ) -> Result<Option<Successor>> {
+        if self.by_slug.is_empty() {
+            return Ok(None);
+        }
         let namesakes = self.namesakes_of(branch)?;
         for remote in self.remotes.keys() {
             let on_it = namesakes.iter().filter(|(holder, _)| *holder == remote);
@@ -132,13 +135,11 @@ impl<'a> Successors<'a> {
     /// Each remote's well-named branches that have this one's slug, as it is or as a rename spells it.
     pub(crate) fn namesakes_of(&self, branch: &BranchName) -> Result<Vec<(&Remote, BranchName)>> {
         let text = branch.to_str_lossy();
-        let topic = Topic::read(self.rule, &text);
-        let renamed =
-            match Namer::new(self.rule).suggest(&topic, &mut 1, |_| Ok(Availability::Free))? {
-                Suggestion::Name(name) => name.to_string(),
-                Suggestion::Incomplete(name) => name.to_string(),
-                Suggestion::NoneFree => String::new(),
-            };
+        let renamed = match plain_suggestion(self.rule, &text, self.repo.user().as_deref()) {
+            Suggestion::Name(name) => name.to_string(),
+            Suggestion::Incomplete(name) => name.to_string(),
+            Suggestion::NoneFree => String::new(),
+        };
         let mut found = Vec::new();
         for spelling in [&*text, &renamed] {
             let alike = self.by_slug.get(slug_of(self.rule, spelling));
@@ -202,7 +203,11 @@ impl<'a> Successors<'a> {
             let added = history::line_down_to(self.repo, tips[&name], &known)?;
             match &added {
                 Some(added) if added.is_empty() => unchanged.push(name.clone()),
-                Some(added) if self.is_by_the_same_people(branch, tip, added)? => {
+                // Whoever has added to it since, the branch's own earlier push is the same work.
+                Some(added)
+                    if was_pushed(self.repo, &known, remote, &name)?
+                        || self.is_by_the_same_people(branch, tip, added)? =>
+                {
                     continued.push(name.clone())
                 }
                 _ => {}
@@ -285,4 +290,16 @@ pub(crate) fn slug_of<'n>(rule: &Rule, name: &'n str) -> &'n str {
         slug = rest;
     }
     slug
+}
+
+/// Whether this clone has pushed one of these commits to a remote's branch.
+pub(crate) fn was_pushed(
+    repo: &Repo,
+    commits: &[ObjectId],
+    remote: &Remote,
+    name: &BranchName,
+) -> Result<bool> {
+    let updates = repo.reflog(&RefName::tracking(remote, name))?;
+    let mut pushes = updates.iter().filter(|it| it.message == "update by push");
+    Ok(pushes.any(|push| commits.contains(&push.id)))
 }

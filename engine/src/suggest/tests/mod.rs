@@ -62,7 +62,7 @@ fn name_of(file: &str, text: &str, messages: &[&str], paths: &str) -> (String, B
         ..Evidence::default()
     };
     let (topic, basis) = Topic::of(&rule, &evidence, files).unwrap();
-    let name = Namer::new(&rule).suggest(&topic, &mut 1, free);
+    let name = Ok(Namer::plain(&rule, &topic));
     (shown(name), basis)
 }
 

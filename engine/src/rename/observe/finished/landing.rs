@@ -103,6 +103,7 @@ fn has_landed<'a>(
             fork = Some(step.position);
             // After a merge all changes are listed anew, and may be those that landed last.
             next = last.max(step.position + 1);
+            has_landed &= last <= step.position;
             waiting.clear();
         }
         for (path, change) in &step.changes {

@@ -15,7 +15,6 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use gix::ObjectId;
-use gix::objs::Kind;
 
 pub(super) use self::mainline::on_first_parent_line;
 use super::trees;
@@ -42,8 +41,10 @@ pub(crate) fn find(
     long_lived_tips: &[ObjectId],
 ) -> Result<Findings> {
     let objects = trees::with_caches(repo.objects().clone());
-    let tips = commits_among(&objects, tips)?;
-    let default_tips = commits_among(&objects, default_tips)?;
+    // A remote may have listed a commit that was never fetched.
+    let is_here = |id: &ObjectId| objects.has_object(id);
+    let tips = Vec::from_iter(tips.iter().copied().filter(is_here));
+    let default_tips = Vec::from_iter(default_tips.iter().copied().filter(is_here));
     if tips.is_empty() || default_tips.is_empty() {
         return Ok(Findings::default());
     }
@@ -57,19 +58,4 @@ pub(crate) fn find(
     }
     let unmerged = Rc::new(unmerged);
     Ok(Findings { proofs, unmerged })
-}
-
-/// A remote may have listed a commit that was never fetched.
-fn commits_among<'a>(
-    objects: &gix::Repository,
-    ids: impl IntoIterator<Item = &'a ObjectId>,
-) -> Result<Vec<ObjectId>> {
-    let mut commits = Vec::new();
-    for &id in ids {
-        let header = objects.try_find_header(id)?;
-        if header.is_some_and(|header| header.kind() == Kind::Commit) {
-            commits.push(id);
-        }
-    }
-    Ok(commits)
 }

@@ -4,6 +4,7 @@ use anyhow::Result;
 use gix::ObjectId;
 use gix::bstr::ByteSlice;
 
+use crate::name::BranchName;
 use crate::repo::Repo;
 
 /// The most commits that are read for one branch, which keeps a whole batch linear.
@@ -52,6 +53,13 @@ impl BranchCommit {
 /// The user's address, as a commit's `author` has it.
 pub(crate) fn user_address(repo: &Repo) -> String {
     repo.email().unwrap_or_default().to_string().to_lowercase()
+}
+
+/// A branch's tip here, or else on a remote.
+pub(super) fn tip_anywhere(repo: &Repo, branch: &BranchName) -> Result<Option<ObjectId>> {
+    let mut refs = repo.refs_named(branch).into_iter();
+    refs.find_map(|name| repo.tip(&name).transpose())
+        .transpose()
 }
 
 /// The line of first parents from `tip`, newest first, for as long as the commits are the branch's.

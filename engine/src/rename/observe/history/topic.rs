@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use gix::bstr::{BString, ByteSlice};
 
-use super::commit::{BranchCommit, last_work, user_address};
+use super::commit::{BranchCommit, last_work, tip_anywhere, user_address};
 use crate::name::{BranchName, RefName};
 use crate::platform;
 use crate::rename::observe::trees::{self, Extent};
@@ -81,12 +81,10 @@ fn first_author(repo: &Repo, branch: &BranchName, line: &[BranchCommit]) -> Resu
     if let Some(first) = line.iter().rfind(|commit| !commit.is_merge()) {
         return Ok(Some(first.author.clone()));
     }
-    for remote in repo.remotes() {
-        if let Some(tip) = repo.tip(&RefName::tracking(remote, branch))? {
-            return Ok(last_work(repo, tip)?.map(|commit| commit.author));
-        }
+    match tip_anywhere(repo, branch)? {
+        Some(tip) if repo.is_published(branch)? => Ok(last_work(repo, tip)?.map(|it| it.author)),
+        _ => Ok(None),
     }
-    Ok(None)
 }
 
 fn is_unpublished_workspace(repo: &Repo, branch: &BranchName) -> bool {
