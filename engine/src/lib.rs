@@ -7,6 +7,7 @@
 pub mod args;
 pub mod changes;
 pub mod files;
+pub mod finding;
 pub mod hint;
 pub mod name;
 pub mod platform;

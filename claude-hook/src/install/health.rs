@@ -1,192 +1,158 @@
 //! Whether an agent's entries are there, whether the agent will run them, and whether they answer.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Stdio;
 
 use anyhow::Result;
+use branchrule_engine::finding::Finding;
 use branchrule_engine::repo::{Repo, Scope, run_with_input};
 use branchrule_engine::{files, platform};
 
 use super::notes::{self, InstallNotes};
+use super::sources::{EntrySource, project_files, source_in, sources};
+use crate::agent::Agent;
 use crate::agent::entry::{self, Entry, EntryOptions};
-use crate::agent::format::{LoadedSettings, SkipReason};
-use crate::agent::{Agent, claude};
+use crate::agent::format::SkipReason;
 use crate::json_text;
 
 /// What an app has when it is started from the desktop.
 const SHORT_PATH: &str = "/usr/bin:/bin:/usr/sbin:/sbin";
 
-/// Whether an agent's entries work.
-#[derive(Debug, PartialEq, Eq)]
-pub enum EntryHealth {
-    /// There are none.
-    NotInstalled,
-    /// There are none, as the user asked.
-    Declined,
-    /// The agent will not run them.
-    Skipped(SkipReason),
-    /// Those of this install are not as this release writes them, so were not tried.
-    Different(Scope),
-    /// There are none for these events.
-    Incomplete(Vec<String>),
-    /// The team's file lacks some, or has them edited, although other settings of the user's have all.
-    EditedInProject,
-    /// They do not find the program.
-    ProgramNotFound,
-    /// They find it from the user's shell, but not from a desktop app.
-    NeedsFullPath,
-    /// They answer, but not to an agent that is started here, below the top of the worktree.
-    OnlyFromTheTop,
-    /// They answer.
-    Fires,
+/// What `doctor` has to say of each agent's entries in a worktree, or else in the user's settings.
+pub fn findings(repo: Option<&Repo>) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for agent in Agent::ALL {
+        findings.extend(about(agent, repo).unwrap_or_else(|error| {
+            Some(Finding::fault(
+                agent.title(),
+                format!("{error:#}"),
+                "fix that file",
+            ))
+        }));
+    }
+    findings
 }
 
-/// Our entries in one settings file, or in a plugin.
-struct EntrySource {
-    scope: Scope,
-    entries: Vec<Entry>,
-    skip_reason: Option<SkipReason>,
+/// Whether the user has Cursor, and it has no entries. Claude Code's are not enough for it.
+pub fn cursor_lacks_entries(repo: Option<&Repo>) -> Result<bool> {
+    Ok(Agent::Cursor.is_in_use()? && sources(Agent::Cursor, repo)?.is_empty())
 }
 
-/// Looks at an agent's entries in a worktree, or else in the user's settings, and tries one.
-pub fn health(agent: Agent, repo: Option<&Repo>) -> Result<EntryHealth> {
-    let mut sources = sources(agent, repo)?;
-    let Some(first) = sources.first() else {
-        let declined =
-            |repo| notes::state_dir(repo).map(|dir| InstallNotes::read(&dir).without_agents);
-        if declined(repo)? || declined(None)? {
-            return Ok(EntryHealth::Declined);
-        }
-        return Ok(EntryHealth::NotInstalled);
+fn about(agent: Agent, repo: Option<&Repo>) -> Result<Option<Finding>> {
+    let (file, install) = match repo.and_then(Repo::work_dir) {
+        Some(top) => (agent.project_file(top), Scope::Repository.install_command()),
+        None => (agent.user_file()?, Scope::Global.install_command()),
     };
-    if let Some(reason) = &first.skip_reason
+    let title = agent.title();
+    let sources = sources(agent, repo)?;
+    if !sources.is_empty() {
+        return about_entries(agent, repo, sources, &file, install).map(Some);
+    }
+    let declined = |repo| notes::state_dir(repo).map(|it| InstallNotes::read(&it).without_agents);
+    let is_declined = declined(repo)? || declined(None)?;
+    Ok(match agent {
+        Agent::Claude if is_declined => Some(Finding::note(
+            title,
+            "it was left out by --no-agents",
+            install,
+        )),
+        Agent::Claude => Some(Finding::fault(
+            title,
+            format!("{} lacks entries", file.display()),
+            install,
+        )),
+        Agent::Cursor if !is_declined && agent.is_in_use()? => {
+            let text = "it has no entries of its own, and Claude Code's are not enough for it";
+            Some(Finding::note(
+                title,
+                text,
+                format!("{install} --agent cursor"),
+            ))
+        }
+        _ => None,
+    })
+}
+
+/// `file` is the one that the command `install` writes.
+fn about_entries(
+    agent: Agent,
+    repo: Option<&Repo>,
+    mut sources: Vec<EntrySource>,
+    file: &Path,
+    install: &str,
+) -> Result<Finding> {
+    let title = agent.title();
+    if let Some(SkipReason { cause, fix }) = sources[0].skip_reason.clone()
         && sources.iter().all(|source| source.skip_reason.is_some())
     {
-        return Ok(EntryHealth::Skipped(reason.clone()));
+        // A team commits the entries of agents that not everyone uses, and outside a repository
+        // there is no folder whose trust could be told.
+        if agent == Agent::Claude || (repo.is_some() && agent.is_in_use()?) {
+            return Ok(Finding::fault(title, cause, fix));
+        }
+        return Ok(Finding::note(title, cause, fix));
     }
     sources.retain(|source| source.skip_reason.is_none());
 
     if let Some(source) = sources.iter().find(|it| !it.is_current(agent)) {
-        return Ok(EntryHealth::Different(source.scope));
+        let text = "its entries are from another release or were edited, so they were not tried";
+        return Ok(Finding::note(title, text, source.scope.install_command()));
     }
     let wanted = agent.format().entries(&EntryOptions::default());
     let missing = missing_events(&wanted, sources.iter().flat_map(|it| &it.entries));
     if !missing.is_empty() {
-        return Ok(EntryHealth::Incomplete(missing));
+        let text = format!("{} lacks entries: {}", file.display(), missing.join(", "));
+        return Ok(Finding::fault(title, text, install));
     }
-    if let Some(top) = repo.and_then(Repo::work_dir)
-        && is_edited(&agent.project_file(top), &wanted)?
+    if repo.is_some() && is_edited(file, &wanted)? {
+        let text = format!(
+            "an entry in {} was edited or removed, and only your own settings make up for it",
+            file.display()
+        );
+        return Ok(Finding::fault(title, text, install));
+    }
+    let in_project = repo.filter(|_| sources.iter().all(|it| it.scope == Scope::Repository));
+    if let (Agent::Claude, Some(repo)) = (agent, in_project)
+        && let Some(fault) = about_other_worktrees(repo)?
     {
-        return Ok(EntryHealth::EditedInProject);
+        return Ok(fault);
     }
     // A settings file may have come with the clone, so what is run is the line that was just made.
-    let health = try_line(wanted[0].line().unwrap_or_default())?;
-    let is_in_project_only = sources.iter().all(|it| it.scope == Scope::Repository);
-    if health == EntryHealth::Fires && is_in_project_only && !is_found_from_here(agent, repo)? {
-        return Ok(EntryHealth::OnlyFromTheTop);
+    if let Some(finding) = try_line(title, wanted[0].line().unwrap_or_default())? {
+        return Ok(finding);
     }
-    Ok(health)
+    if in_project.is_some() && !is_found_from_here(agent, repo)? {
+        let text = "it skips the project's entries when it is started in a subfolder";
+        let fix = format!(
+            "start it in the top folder, or run branchrule install --global --agent {}",
+            agent.name()
+        );
+        return Ok(Finding::note(title, text, fix));
+    }
+    Ok(Finding::fine(title, "its entry fires"))
 }
 
-/// The worktrees in which Claude Code finds no entries, although it does in this one.
-pub fn worktrees_without_entries(repo: &Repo) -> Result<Vec<PathBuf>> {
-    let sources = sources(Agent::Claude, Some(repo))?;
-    if sources.is_empty() || sources.iter().any(|source| source.scope == Scope::Global) {
-        return Ok(Vec::new());
-    }
-    let mut without = Vec::new();
+/// Names a worktree in which Claude Code finds no entries, if there is one.
+fn about_other_worktrees(repo: &Repo) -> Result<Option<Finding>> {
     for top in repo.worktrees()?.into_iter().filter_map(|it| it.work_dir) {
         let mut has_entries = false;
         for file in project_files(Agent::Claude, repo, &top)? {
-            let source = source_in(Agent::Claude, &file, Scope::Repository, Some(repo))?;
-            has_entries |= source.is_some();
+            has_entries |=
+                source_in(Agent::Claude, &file, Scope::Repository, Some(repo))?.is_some();
         }
         if top.is_dir() && !has_entries {
-            without.push(top);
+            let text = format!("the entries are absent from the worktree {}", top.display());
+            let scope = repo
+                .main_work_dir()?
+                .map_or(Scope::Global, |_| Scope::Repository);
+            return Ok(Some(Finding::fault(
+                Agent::Claude.title(),
+                text,
+                scope.install_command(),
+            )));
         }
     }
-    Ok(without)
-}
-
-impl EntrySource {
-    /// Whether each line but the formatter's is one that `install` would write now.
-    fn is_current(&self, agent: Agent) -> bool {
-        let mut own = Vec::new();
-        for fail_closed in [false, true] {
-            own.extend(agent.format().entries(&EntryOptions {
-                scope: self.scope,
-                fail_closed,
-                ..EntryOptions::default()
-            }));
-        }
-        // A plugin has the lines of a project.
-        own.extend(agent.format().entries(&EntryOptions::default()));
-        self.entries.iter().all(|entry| {
-            entry.formatter().is_some() || own.iter().any(|own| own.line() == entry.line())
-        })
-    }
-}
-
-fn sources(agent: Agent, repo: Option<&Repo>) -> Result<Vec<EntrySource>> {
-    let user_file = agent.user_file()?;
-    let Some((repo, top)) = repo.zip(repo.and_then(Repo::work_dir)) else {
-        let source = source_in(agent, &user_file, Scope::Global, None)?;
-        return Ok(Vec::from_iter(source));
-    };
-    let mut sources = Vec::new();
-    for file in project_files(agent, repo, top)? {
-        sources.extend(source_in(agent, &file, Scope::Repository, Some(repo))?);
-    }
-    if repo.exemption(Scope::Global)?.is_none() {
-        sources.extend(source_in(agent, &user_file, Scope::Global, Some(repo))?);
-    }
-    if agent == Agent::Claude && claude::has_plugin(top)? {
-        sources.push(EntrySource {
-            scope: Scope::Global,
-            entries: agent.format().entries(&EntryOptions::default()),
-            skip_reason: claude::skip_reason(Some(top))?,
-        });
-    }
-    Ok(sources)
-}
-
-/// The files of a repository that an agent loads in the worktree with this top.
-fn project_files(agent: Agent, repo: &Repo, top: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = agent.files_in_project(top);
-    if agent == Agent::Claude
-        && let Some(main_top) = repo.main_work_dir()?
-    {
-        files.push(main_top.join(claude::LOCAL_FILE));
-        files.dedup();
-    }
-    Ok(files)
-}
-
-fn source_in(
-    agent: Agent,
-    file: &Path,
-    scope: Scope,
-    repo: Option<&Repo>,
-) -> Result<Option<EntrySource>> {
-    if !entry::may_be_in(file)? {
-        return Ok(None);
-    }
-    let settings = json_text::read(file, agent.format().settings_files().syntax)?;
-    let entries = entry::ours_in(&settings);
-    if entries.is_empty() {
-        return Ok(None);
-    }
-    let loaded = LoadedSettings {
-        file,
-        settings: &settings,
-        scope,
-        repo,
-    };
-    Ok(Some(EntrySource {
-        scope,
-        entries,
-        skip_reason: agent.format().skip_reason(&loaded)?,
-    }))
+    Ok(None)
 }
 
 fn missing_events<'a>(wanted: &[Entry], found: impl IntoIterator<Item = &'a Entry>) -> Vec<String> {
@@ -215,16 +181,24 @@ fn is_found_from_here(agent: Agent, repo: Option<&Repo>) -> Result<bool> {
     Ok(agent.format().settings_files().is_found_from_below || top == Some(here))
 }
 
-fn try_line(line: &str) -> Result<EntryHealth> {
+/// What is wrong, if a line does not reach the program.
+fn try_line(title: &str, line: &str) -> Result<Option<Finding>> {
+    let fix = "install branchrule with uv, pipx or cargo, or link it into ~/.local/bin";
     // On Windows a desktop app has the same `PATH` as a terminal.
-    let desktop_path = cfg!(unix).then_some(SHORT_PATH);
-    if reaches_the_program(line, desktop_path)? {
-        Ok(EntryHealth::Fires)
-    } else if reaches_the_program(line, None)? {
-        Ok(EntryHealth::NeedsFullPath)
-    } else {
-        Ok(EntryHealth::ProgramNotFound)
-    }
+    Ok(
+        if reaches_the_program(line, cfg!(unix).then_some(SHORT_PATH))? {
+            None
+        } else if reaches_the_program(line, None)? {
+            let text = "its entry works in a terminal, but does not find branchrule on a desktop app's short PATH";
+            Some(Finding::note(title, text, fix))
+        } else {
+            Some(Finding::fault(
+                title,
+                "its entry does not find branchrule",
+                fix,
+            ))
+        },
+    )
 }
 
 /// The line is given an empty event, about which only the program would complain.

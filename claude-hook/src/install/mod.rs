@@ -8,8 +8,9 @@ mod notes;
 mod removal;
 mod settings;
 mod sharing;
+mod sources;
 
-pub use self::health::{EntryHealth, health, worktrees_without_entries};
+pub use self::health::{cursor_lacks_entries, findings};
 pub use self::installer::{AgentSetup, EntryInstaller};
 pub use crate::agent::entry::EntryOptions;
 pub use crate::agent::format::SkipReason;

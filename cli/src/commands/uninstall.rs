@@ -8,10 +8,9 @@ use branchrule_engine::repo::{ENABLED_KEY, Repo, Scope};
 use branchrule_git_hooks::install::scan::ScanTarget;
 use branchrule_git_hooks::install::{self, GlobalInstall, HookSettings};
 
+use super::install::agents;
 use super::install::everywhere::Repositories;
-use super::install::summary::SummaryRow;
-use super::install::{agents, summary};
-use crate::output;
+use super::install::summary::Summary;
 
 /// Remove the hooks and entries, and restore what was there
 #[derive(clap::Args)]
@@ -29,14 +28,24 @@ pub(super) struct UninstallArgs {
 
 impl UninstallArgs {
     pub(super) fn run(self) -> Result<()> {
-        if self.global {
-            self.uninstall_globally()
+        let summary = if self.global {
+            self.uninstall_globally()?
         } else {
-            self.uninstall_here(&Repo::here()?)
-        }
+            self.uninstall_here(&Repo::here()?)?
+        };
+        let heading = if self.dry_run {
+            "Would uninstall"
+        } else {
+            "Uninstalled"
+        };
+        summary.print(
+            heading,
+            "Nothing to uninstall.",
+            "The scripts that are left there check nothing.",
+        )
     }
 
-    fn uninstall_here(&self, repo: &Repo) -> Result<()> {
+    fn uninstall_here(&self, repo: &Repo) -> Result<Summary> {
         let mut changes = Changes::default();
         let mut kept = agents::plan_removal(&self.agent, Some(repo), &mut changes)?;
         let is_covered = repo.work_dir().is_some() && repo.exemption(Scope::Global)?.is_none();
@@ -55,29 +64,30 @@ impl UninstallArgs {
                 "The global install still covers this repository. To turn it off here: git config {ENABLED_KEY} false"
             ));
         }
-        self.report(summary::describe(&changes), &kept, changes.notes())
+        let mut summary = Summary::of(&changes);
+        summary.kept = kept;
+        Ok(summary)
     }
 
-    fn uninstall_globally(&self) -> Result<()> {
+    fn uninstall_globally(&self) -> Result<Summary> {
         let global = GlobalInstall::read()?;
         let mut changes = Changes::default();
         let kept = agents::plan_removal(&self.agent, None, &mut changes)?;
         global.uninstall(&mut changes)?;
 
+        let mut summary = Summary::of(&changes);
+        summary.kept = kept;
         // The repositories go first, since the user's config is what says where to look for them.
-        let mut repositories = Repositories::default();
         if global.has_scripts {
-            repositories = Repositories::below(&global.folders, ScanTarget::WithScripts);
+            let repositories = Repositories::below(&global.folders, ScanTarget::WithScripts);
+            repositories.change_each("Uninstalling", &mut summary, |repo| {
+                self.uncover(repo, &global)
+            });
         }
-        let changed = repositories.change_each("Uninstalling", |repo| self.uncover(repo, &global));
         if !self.dry_run {
             changes.apply()?;
         }
-
-        let rows = [summary::describe(&changes), changed.rows.clone()].concat();
-        self.report(rows, &kept, &[changes.notes(), &changed.notes].concat())?;
-        summary::print_list("Passed over", &repositories.unreadable)?;
-        changed.fail_if_any_failed("The scripts that are left there check nothing.")
+        Ok(summary)
     }
 
     /// Takes the global install out of one repository, and returns what that took.
@@ -95,18 +105,6 @@ impl UninstallArgs {
             changes.apply()?;
         }
         Ok(changes)
-    }
-
-    fn report(&self, rows: Vec<SummaryRow>, kept: &[String], notes: &[String]) -> Result<()> {
-        if rows.is_empty() {
-            output::stdout("Nothing to uninstall.")?;
-        } else if self.dry_run {
-            summary::print("Would uninstall", rows)?;
-        } else {
-            summary::print("Uninstalled", rows)?;
-        }
-        summary::print_list("Kept", kept)?;
-        summary::print_list("Notes", notes)
     }
 }
 

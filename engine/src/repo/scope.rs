@@ -28,6 +28,16 @@ pub enum Scope {
     Global,
 }
 
+impl Scope {
+    /// The command that makes such an install, or brings it up to date.
+    pub fn install_command(self) -> &'static str {
+        match self {
+            Self::Repository => "branchrule install",
+            Self::Global => "branchrule install --global",
+        }
+    }
+}
+
 /// Why the hooks leave a repository alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "`Display` says what each means")]

@@ -14,7 +14,7 @@ pub(super) fn is_older(git: &Path) -> bool {
 }
 
 /// The first git on `PATH` that ignores the hooks in its config.
-pub fn older_git() -> Option<&'static Path> {
+pub(super) fn older_git() -> Option<&'static Path> {
     static FOUND: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
         let here = Repo::find_here().ok().flatten();
         let top = here.as_ref().and_then(Repo::work_dir).map(files::resolve);
@@ -34,4 +34,12 @@ pub fn older_git() -> Option<&'static Path> {
         None
     });
     FOUND.as_deref()
+}
+
+/// Says so, if there is one.
+pub(super) fn about_older_git() -> Option<String> {
+    let git = older_git()?.display();
+    Some(format!(
+        "{git} is older than git 2.54, and runs no hook from git's config"
+    ))
 }

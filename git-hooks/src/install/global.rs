@@ -7,14 +7,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use branchrule_engine::changes::Changes;
 use branchrule_engine::changes::Visibility::{Quiet, Shown};
-use branchrule_engine::repo::GLOBAL_KEY;
+use branchrule_engine::finding::Finding;
+use branchrule_engine::repo::{GLOBAL_KEY, Scope};
 use branchrule_engine::{files, platform};
 use gix::bstr::ByteSlice;
 
 use super::config::{self, ConfigTarget};
-use super::gits::older_git;
+use super::gits::{about_older_git, older_git};
 use super::scan;
 use super::scripts::global as scripts;
+use super::scripts::health::if_config_would_do;
 use super::sections::Sections;
 use super::settings::HookSettings;
 
@@ -61,9 +63,32 @@ impl GlobalInstall {
         })
     }
 
-    /// Whether an earlier release made it.
-    pub fn is_outdated(&self) -> Result<bool> {
-        Ok(self.is_released || scripts::are_outdated()?)
+    /// What `doctor` has to say of it.
+    pub fn findings(&self) -> Result<Vec<Finding>> {
+        let (subject, fix) = ("global install", Scope::Global.install_command());
+        let mut changes = Changes::default();
+        self.install(
+            &HookSettings::new(Scope::Global, self.push_only)?,
+            false,
+            &mut changes,
+        )?;
+        let folders = Vec::from_iter(self.folders.iter().map(|it| it.display().to_string()));
+
+        let mut findings = vec![if self.is_released || scripts::are_outdated()? {
+            Finding::note(subject, "an earlier release made it", fix)
+        } else if let Some(text) = about_older_git().filter(|_| !self.has_scripts) {
+            Finding::fault(subject, text, fix)
+        } else if changes.is_empty() {
+            Finding::fine(subject, format!("it covers {}", folders.join(", ")))
+        } else {
+            let text = "its config or its template for new clones is out of date";
+            Finding::fault(subject, text, fix)
+        }];
+        if self.has_scripts {
+            findings.extend(if_config_would_do(Scope::Global));
+            findings.extend(scripts::about_later_clones()?);
+        }
+        Ok(findings)
     }
 
     /// Adds a folder to those that the install will cover, with those that links in it lead to.

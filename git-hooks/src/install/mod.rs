@@ -16,16 +16,13 @@ pub mod scan;
 mod scripts;
 mod sections;
 mod settings;
-mod state;
 
-pub use self::gits::older_git;
 pub use self::global::GlobalInstall;
 pub use self::health::HookHealth;
 pub use self::presence::{Form, git_that_runs_no_hook, runs_git_hooks};
-pub use self::program::{ProgramLookup, throwaway_path, unrecorded_path};
+pub use self::program::warning_about_its_place;
 pub use self::repository::{install, installed, uninstall};
-pub use self::scripts::global::obstacle_to_clones;
+pub use self::scripts::global::about_later_clones;
 pub use self::scripts::maintenance::Maintenance;
 pub use self::scripts::repository::prepare_folder;
 pub use self::settings::{HookSettings, REFUSED};
-pub use self::state::{HookFault, HookState};

@@ -5,11 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use branchrule_engine::repo::{Repo, Scope};
 
-use super::program::{self, ProgramLookup};
 use super::scripts::health::running_script;
 use super::settings::HookSettings;
-use super::state::HookState;
-use super::{config, gits, own_line, sections};
+use super::{config, gits, own_line, program, sections};
 use crate::hook::Hook;
 
 /// A way in which git comes to call branchrule. A repository may have several.
@@ -52,7 +50,7 @@ impl Form {
                 }
                 // The user's line may know of a program that ours do not find.
                 match other {
-                    Some(other) => program::look_up(&other.program)? == ProgramLookup::Missing,
+                    Some(other) => program::look_up(&other.program).is_none(),
                     None => true,
                 }
             }
@@ -84,7 +82,7 @@ fn script(repo: &Repo, hook: Hook) -> Result<Option<HookSettings>> {
 
 /// The settings of the section that checks them with a current git, if one does.
 fn section(repo: &Repo, hook: Hook) -> Result<Option<HookSettings>> {
-    if sections::state(repo, hook)? != HookState::InPlace || skips_creation(repo, hook) {
+    if !sections::runs(repo, hook)? || skips_creation(repo, hook) {
         return Ok(None);
     }
     if_it_applies(sections::settings(repo, hook), repo, hook)

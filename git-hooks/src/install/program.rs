@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use branchrule_engine::files;
+use branchrule_engine::finding::Finding;
 use branchrule_engine::platform::{self, INSTALL_FOLDERS};
 
 /// The `PATH` of an app that was started from the desktop.
@@ -47,47 +48,35 @@ fn is_in_a_working_tree(file: &Path) -> bool {
     })
 }
 
-/// The path of this program, if it lies in a working tree and the hooks find no other.
-pub fn unrecorded_path() -> Result<Option<PathBuf>> {
-    let is_missing = look_up(&path_to_record()?)? == ProgramLookup::Missing;
-    Ok(is_missing.then_some(real_path()?))
-}
-
-/// What a hook finds when it looks for the program.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ProgramLookup {
-    /// The one that is running now.
-    This,
-    /// Another copy, or another release.
-    Other(PathBuf),
-    /// Whatever a branch puts at this path, which an earlier release recorded.
-    InWorkingTree(PathBuf),
-    /// Nothing.
-    Missing,
-}
-
-/// Looks where the hooks do, when git was started by a desktop app.
-pub(super) fn look_up(recorded: &Path) -> Result<ProgramLookup> {
-    let mut candidates = Vec::new();
-    if recorded.is_absolute() {
-        // Homebrew's folder is a working tree, and the hooks look there in any case.
-        if is_in_a_working_tree(recorded) && !usual_places().iter().any(|it| it == recorded) {
-            return Ok(ProgramLookup::InWorkingTree(recorded.into()));
-        }
-        candidates.push(recorded.into());
-    }
+/// Which program the hooks start when git was started by a desktop app.
+pub(super) fn look_up(recorded: &Path) -> Option<PathBuf> {
+    let mut candidates = vec![recorded.into()];
     candidates.extend(SHORT_PATH.map(|folder| Path::new(folder).join("branchrule")));
     candidates.extend(usual_places());
-    Ok(
-        match candidates
-            .into_iter()
-            .find(|path| platform::is_executable(path))
-        {
-            Some(path) if files::resolve(&path) == real_path()? => ProgramLookup::This,
-            Some(path) => ProgramLookup::Other(path),
-            None => ProgramLookup::Missing,
-        },
-    )
+    candidates
+        .into_iter()
+        .find(|path| path.is_absolute() && platform::is_executable(path))
+}
+
+/// What is wrong with that program. It is not run, since a script that names it may have come with a clone.
+pub(super) fn finding(recorded: &Path, fix: &str) -> Result<Option<Finding>> {
+    const SUBJECT: &str = "git hooks";
+    // Homebrew's folder is a working tree, and the hooks look there in any case.
+    let is_usual = usual_places().iter().any(|place| place == recorded);
+    if recorded.is_absolute() && !is_usual && is_in_a_working_tree(recorded) {
+        let text = format!(
+            "they start {}, which another branch could replace",
+            recorded.display()
+        );
+        return Ok(Some(Finding::fault(SUBJECT, text, fix)));
+    }
+    let Some(found) = look_up(recorded) else {
+        let text =
+            "they do not find branchrule when a desktop app starts git, and so check nothing";
+        return Ok(Some(Finding::fault(SUBJECT, text, fix)));
+    };
+    let text = format!("they start another copy of branchrule, {}", found.display());
+    Ok((files::resolve(&found) != real_path()?).then(|| Finding::note(SUBJECT, text, fix)))
 }
 
 fn usual_places() -> Vec<PathBuf> {
@@ -99,9 +88,16 @@ fn usual_places() -> Vec<PathBuf> {
     INSTALL_FOLDERS.iter().map(place).collect()
 }
 
-/// The path of this program, if it runs from a place that is cleaned out from time to time.
-pub fn throwaway_path() -> Result<Option<PathBuf>> {
+/// A warning, if this program is in a place from which the hooks cannot go on running it.
+pub fn warning_about_its_place() -> Result<Option<String>> {
     let program = real_path()?;
+    if look_up(&path_to_record()?).is_none() {
+        return Ok(Some(format!(
+            "The hooks look for branchrule on PATH only, since another branch could replace {} \
+             in its working tree. Keep a copy outside it, as `uv tool install` or `cargo install` does.",
+            program.display()
+        )));
+    }
     let home = files::resolve(&platform::home()?);
     let mut places = vec![std::env::temp_dir()];
     for variable in ["UV_CACHE_DIR", "XDG_CACHE_HOME"] {
@@ -112,7 +108,14 @@ pub fn throwaway_path() -> Result<Option<PathBuf>> {
         );
     }
     let places: Vec<PathBuf> = places.iter().map(|place| files::resolve(place)).collect();
-    Ok(is_throwaway(&program, &home, &places).then_some(program))
+    Ok(is_throwaway(&program, &home, &places).then(|| {
+        format!(
+            "This install will not last: the program is in a temporary place, {}, and the hooks \
+         check nothing once that is cleaned out. Keep a copy, as `uv tool install` or \
+         `pipx install` does.",
+            program.display()
+        )
+    }))
 }
 
 fn real_path() -> Result<PathBuf> {

@@ -36,7 +36,7 @@ fn each_fault_of_claude_codes_entries_is_found() {
     let after = |damage: &str| diagnosis(&home.copy(), &format!("{damage};"), "Claude Code");
     assert_snapshot(
         after("rm .claude/settings*.json"),
-        str!["fault Claude Code .claude/settings.json lacks entries"],
+        str!["fault Claude Code ~/app/.claude/settings.json lacks entries"],
     );
     let disable = format!("echo '{{\"disableAllHooks\": true}}' > {CLAUDE_LOCAL}");
     assert_snapshot(
@@ -53,9 +53,7 @@ fn each_fault_of_claude_codes_entries_is_found() {
         after(&format!(
             "rm {CLAUDE_LOCAL}; git worktree add -q --detach ../old HEAD~"
         )),
-        str![
-            "ok Claude Code its entry fires fault Claude Code the entries are absent from the worktrees ~/old"
-        ],
+        str!["fault Claude Code the entries are absent from the worktree ~/old"],
     );
 }
 
@@ -77,7 +75,7 @@ fn no_text_from_a_settings_file_is_run() {
     assert_snapshot(
         diagnosis(&home, "", "Claude Code"),
         str![
-            "fault Claude Code an entry in .claude/settings.json was edited or removed, and only your own settings make up for it"
+            "fault Claude Code an entry in ~/app/.claude/settings.json was edited or removed, and only your own settings make up for it"
         ],
     );
 }
@@ -194,6 +192,6 @@ fn outside_a_repository_the_users_own_entries_are_tried() {
     );
     assert_snapshot(
         diagnosis(&home, "cd ~; rm -r .claude;", "Claude Code"),
-        str!["fault Claude Code .claude/settings.json lacks entries"],
+        str!["fault Claude Code ~/.claude/settings.json lacks entries"],
     );
 }

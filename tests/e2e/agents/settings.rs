@@ -414,12 +414,9 @@ fn the_released_entries_work_and_are_replaced_with_their_options_kept() {
         let event = home.event("PreToolUse", call);
         let answer = home.answer(&claude_line(&home, "PreToolUse"), &event);
         assert_eq!(answer["hookSpecificOutput"]["permissionDecision"], "deny");
-        assert_snapshot(
-            diagnosis(&home, "", "Claude Code"),
-            str![
-                "note Claude Code its entries are from another release or were edited, so they were not tried"
-            ],
-        );
+        // The entries of 0.3.0 are today's.
+        let is_different = diagnosis(&home, "", "Claude Code").contains("from another release");
+        assert_eq!(is_different, release != "0.3.0");
 
         home.ok("branchrule install");
         assert_eq!(home.read(CLAUDE), fresh.read(CLAUDE), "{release}");

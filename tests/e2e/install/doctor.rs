@@ -68,7 +68,7 @@ fn it_runs_no_program_that_a_script_from_the_clone_names() {
         diagnosis(&home, "app"),
         str![[r#"
 status 1
-fault git hooks they start tool, which another branch could replace
+fault git hooks they start ~/app/tool, which another branch could replace
 fix: branchrule install
 
 "#]],
@@ -101,7 +101,7 @@ fix: to test it, try a bad name
 
 #[test]
 fn it_looks_for_the_program_as_a_desktop_app_would() {
-    let home = Home::with_older_git("");
+    let home = Home::default();
     copy_program(&home, "gone/branchrule");
     home.ok("~/gone/branchrule install; rm -r ~/gone");
     home.refused("git branch Nope");
@@ -119,7 +119,7 @@ fix: branchrule install
 
 #[test]
 fn it_lists_bad_names_that_only_a_remote_has() {
-    let home = Home::with_older_git(
+    let home = Home::after(
         "git remote set-head origin main; git push -q origin main:dependabot/npm/X; branchrule install",
     );
     home.run("branchrule doctor | grep -A1 branches | tr -s ' '")
@@ -183,9 +183,9 @@ status 1
 --- stdout
   ok     global install  it covers ~
   ok     Claude Code     its entry fires
-  note   app             the rule rejects 1 branch
+  note   app             branches: the rule rejects 1 branch
                          fix: branchrule -C ~/app rename --dry-run
-  fault  lost one        names are not checked: core.hooksPath sends git to ~/lost one/elsewhere, which lacks branchrule's script
+  fault  lost one        reference-transaction: core.hooksPath sends git to ~/lost one/elsewhere, which lacks branchrule's script
                          fix: branchrule -C '~/lost one' install
   ok     repositories    1 with working hooks and no bad name
 
@@ -199,11 +199,11 @@ status 1
 status 1
 fault global install its config or its template for new clones is out of date
 fix: branchrule install --global
-fault app names are not checked: it is outside the folder of the global install
+fault app rule: it is off here: it is outside the folder of the global install
 fix: branchrule -C ~/app install
-note app the rule rejects 1 branch
+note app branches: the rule rejects 1 branch
 fix: branchrule -C ~/app rename --dry-run
-fault fine names are not checked: it is outside the folder of the global install
+fault fine rule: it is off here: it is outside the folder of the global install
 fix: branchrule -C ~/fine install
 
 "#]],

@@ -184,7 +184,7 @@ fn a_worktrees_own_hooks_path_is_covered_too() {
         diagnosis(&home, "app"),
         str![[r#"
 status 1
-fault git hooks in ~/tree, core.hooksPath sends git to ~/app/tracked, which lacks branchrule's script
+fault reference-transaction in ~/tree, core.hooksPath sends git to ~/app/tracked, which lacks branchrule's script
 fix: branchrule install
 
 "#]],
@@ -246,7 +246,7 @@ fn a_hook_that_matters_by_existing_is_forwarded_once_it_does() {
         diagnosis(&home, "app"),
         str![[r#"
 status 1
-fault your hooks core.hooksPath keeps git from running .git/hooks/push-to-checkout
+fault your hooks core.hooksPath keeps git from running ~/app/.git/hooks/push-to-checkout
 fix: branchrule install
 
 "#]],

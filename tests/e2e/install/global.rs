@@ -69,7 +69,7 @@ Already installed; nothing changed.
 
 #[test]
 fn the_worktrees_of_a_bare_clone_are_covered_and_pushes_to_it_are_not() {
-    let home = Home::with_older_git(
+    let home = Home::after(
         "cd ..; git clone -q --bare hub.git project/.bare; git -C project/.bare worktree add -q ../main main
          git -C project/main remote set-url origin ~/hub.git; branchrule install --global",
     );
@@ -79,7 +79,7 @@ fn the_worktrees_of_a_bare_clone_are_covered_and_pushes_to_it_are_not() {
 
 #[test]
 fn a_later_clone_that_uses_husky_stays_guarded_when_husky_runs() {
-    let home = Home::with_older_git("");
+    let home = Home::default();
     home.write(".husky/pre-commit", LOGGING_HOOK);
     home.ok("git add -A; git commit -qm husky; git push -q; branchrule install --global
              git clone -q ../hub.git ../later; cd ../later; git config core.hooksPath .husky; git commit -q --allow-empty -m x");
@@ -111,7 +111,9 @@ fn the_template_keeps_what_the_users_or_gits_own_holds() {
 status 1
 fault global install its config or its template for new clones is out of date
 fix: branchrule install --global
-note app the rule rejects 1 branch here, and 1 that only a remote has
+note app branches: the rule rejects 1 branch
+fix: branchrule -C ~/app rename --dry-run
+note app branches: the rule rejects 1 branch that only a remote has: origin/Kim/Spike
 fix: branchrule -C ~/app rename --remote --dry-run
 
 "#]],
@@ -146,7 +148,7 @@ fn a_template_that_the_user_sets_later_wins_until_the_next_install() {
 
 #[test]
 fn it_leaves_alone_what_tools_own_unless_that_has_a_rule_file() {
-    let home = Home::with_older_git(
+    let home = Home::after(
         "cd ..; git clone -q hub.git .old/cache; git clone -q hub.git .dotfiles; touch .dotfiles/.branchrule.toml
          branchrule install --global; test ! -e .old/cache/.git/hooks
          for dir in .tool/cache flow annex lonely; do git clone -q hub.git $dir; done
@@ -178,7 +180,7 @@ fn hooks_outside_its_folder_or_left_after_it_do_nothing() {
 
 #[test]
 fn it_hinders_no_plumbing() {
-    let run = Home::with_older_git("").run(
+    let run = Home::default().run(
         "set -e; branchrule install --global > /dev/null; cd ..
          git clone -q -b Kim/Spike hub.git spike; git clone -q --mirror hub.git mirror.git; git -C mirror.git fetch -q
          git init -q --bare new.git; git init -q -b Odd new; git -C new commit -q --allow-empty -m first; git -C new push -q ../new.git Odd
@@ -203,9 +205,7 @@ Installed:
 
 Notes:
   - app: The hooks go through core.hooksPath, and pass each call on to yours, because that setting already hides .git/hooks.
-
-Next:
-  - A new clone will have no hooks, because your git config sets core.hooksPath. After each clone, run: branchrule install --global
+  - global install: a new clone has no hooks, because your git config sets core.hooksPath. To fix that, after each clone, run: branchrule install --global
 
 "#]]);
     home.ok("git commit -q --allow-empty -m x");

@@ -97,11 +97,11 @@ fn doctor_says_when_lockable_files_need_its_other_hooks() {
         diagnosis(&home, "app"),
         str![[r#"
 status 0
-note Git LFS lockable files stay writable until .git/hooks/post-checkout runs git-lfs
+note Git LFS lockable files stay writable until ~/app/.git/hooks/post-checkout runs git-lfs
 fix: branchrule install
-note Git LFS lockable files stay writable until .git/hooks/post-commit runs git-lfs
+note Git LFS lockable files stay writable until ~/app/.git/hooks/post-commit runs git-lfs
 fix: branchrule install
-note Git LFS lockable files stay writable until .git/hooks/post-merge runs git-lfs
+note Git LFS lockable files stay writable until ~/app/.git/hooks/post-merge runs git-lfs
 fix: add this line to it: git lfs post-merge "$@"
 
 "#]],

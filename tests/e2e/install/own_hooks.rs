@@ -213,8 +213,8 @@ fn a_hook_that_asks_git_for_its_folder_gets_the_plain_install_or_a_warning() {
         .shows(branchrule_tests::str![[r#"
 status 0
 --- stdout
-  - .git/hooks/pre-push asks git for the hooks folder, and now gets branchrule's. Make it find the files beside it with "$(dirname "$0")"
- note your hooks .git/hooks/pre-push asks git for the hooks folder, and gets branchrule's
+  - your hooks: ~/app/.git/hooks/pre-push asks git for the hooks folder, and gets branchrule's. To fix that, make it find the files beside it with "$(dirname "$0")"
+ note your hooks ~/app/.git/hooks/pre-push asks git for the hooks folder, and gets branchrule's
  fix: make it find the files beside it with "$(dirname "$0")"
 
 "#]]);

@@ -72,7 +72,7 @@ fn an_install_from_a_working_tree_says_where_the_hooks_look() {
     assert_snapshot(
         home.ok(".venv/bin/branchrule install | grep PATH"),
         str![
-            "- The hooks look for branchrule on PATH only, since another branch could replace .venv/bin/branchrule in its working tree. Keep a copy outside it, as `uv tool install` or `cargo install` does."
+            "- The hooks look for branchrule on PATH only, since another branch could replace ~/app/.venv/bin/branchrule in its working tree. Keep a copy outside it, as `uv tool install` or `cargo install` does."
         ],
     );
 }
@@ -84,7 +84,7 @@ fn such_a_path_from_an_earlier_release_is_a_fault_until_the_next_install() {
     let home = Home::with_older_git(&format!("cp '{}' tool; ./tool install", program.display()));
     assert!(
         diagnosis(&home, "app")
-            .contains("fault git hooks they start tool, which another branch could replace")
+            .contains("fault git hooks they start ~/app/tool, which another branch could replace")
     );
     home.ok("branchrule install; branchrule doctor; ! grep -r app/tool .git/hooks .git/config");
 }

@@ -8,7 +8,7 @@ use super::support::{
 
 #[test]
 fn install_says_what_it_changed_and_what_comes_next() {
-    let home = Home::with_older_git("");
+    let home = Home::default();
     let before = files(&home);
     let preview = home.ok("branchrule install --dry-run");
     assert_eq!(files(&home), before);
@@ -108,7 +108,7 @@ Uninstalled:
 
 #[test]
 fn installing_twice_changes_nothing_and_uninstalling_restores_all() {
-    let template = Home::with_older_git("");
+    let template = Home::default();
     template.write(".git/hooks/pre-push", "#!/bin/sh\n");
     template.write(".git/hooks/helper", "text");
     let own_path = "git config core.hooksPath .githooks";
@@ -135,7 +135,7 @@ fn installing_twice_changes_nothing_and_uninstalling_restores_all() {
 #[test]
 fn hooks_fire_in_any_worktree() {
     for way in WAYS {
-        let home = Home::with_older_git(&format!("{way}; git worktree add -q --detach ../tree"));
+        let home = Home::after(&format!("{way}; git worktree add -q --detach ../tree"));
         home.write(".git/hooks/pre-commit", LOGGING_HOOK);
         home.refused("git -C ../tree branch Nope");
         home.ok("git -C ../tree commit -q --allow-empty -m x");
@@ -145,7 +145,7 @@ fn hooks_fire_in_any_worktree() {
 
 #[test]
 fn the_plain_install_moves_with_the_repository() {
-    let home = Home::with_older_git("branchrule install; mv ~/app ~/'déjà vu'; mkdir ~/app");
+    let home = Home::after("branchrule install; mv ~/app ~/'déjà vu'; mkdir ~/app");
     assert_guarded(&home, "déjà vu");
 }
 
@@ -162,7 +162,7 @@ fn a_new_git_guards_pushes_even_after_a_tool_displaces_us() {
 #[test]
 #[ignore = "takes seconds"]
 fn commands_work_inside_the_git_folder_and_where_bare_repositories_must_be_named() {
-    let home = Home::with_older_git("git config --global safe.bareRepository explicit");
+    let home = Home::after("git config --global safe.bareRepository explicit");
     let before = files(&home);
     for flags in ["", "--hooks-path"] {
         home.ok(&format!("for dir in app/.git/refs hub.git; do cd ~/$dir; branchrule install {flags}; branchrule doctor; done"));

@@ -1,37 +1,25 @@
 //! Outside a repository: the global install, and each repository that it covers.
 
-use std::fmt::Display;
-use std::path::Path;
-
 use anyhow::Result;
-use branchrule_engine::changes::Changes;
+use branchrule_engine::finding::{Finding, Severity};
 use branchrule_engine::repo::{Repo, Scope};
-use branchrule_engine::text::{branches, command_line};
+use branchrule_engine::text::command_line;
 use branchrule_git_hooks::install::scan::ScanTarget;
-use branchrule_git_hooks::install::{
-    self, GlobalInstall, HookFault, HookHealth, HookSettings, HookState, ProgramLookup,
-};
+use branchrule_git_hooks::install::{self, GlobalInstall, HookHealth};
 
-use super::branches::misnamed_on_remotes_only;
-use super::finding::Finding;
-use super::git_hooks::{install_arguments, scripts_are_not_needed};
+use super::repository;
 use crate::commands::install::everywhere::Repositories;
 use crate::output;
-
-const SUBJECT: &str = "global install";
-const PREVIEW_REMOTE: &str = "rename --remote --dry-run";
 
 pub(super) fn findings() -> Result<Vec<Finding>> {
     let global = GlobalInstall::read()?;
     if global.folders.is_empty() {
-        return Ok(vec![Finding::fault(
-            SUBJECT,
-            "there is none, and no git repository here",
-            "run doctor in a repository, or: branchrule install --global",
-        )]);
+        let text = "there is none, and no git repository here";
+        let fix = "run doctor in a repository, or: branchrule install --global";
+        return Ok(vec![Finding::fault("global install", text, fix)]);
     }
-    let mut findings = of_the_install(&global)?;
-    findings.extend(super::agents::user_findings()?);
+    let mut findings = global.findings()?;
+    findings.extend(branchrule_claude_hook::install::findings(None));
 
     let repositories = Repositories::below(&global.folders, ScanTarget::Covered);
     for line in &repositories.unreadable {
@@ -43,152 +31,54 @@ pub(super) fn findings() -> Result<Vec<Finding>> {
     }
     let mut fine = 0;
     for (top, outcome) in repositories.each("Checking", of_repository) {
-        match outcome {
-            Ok(Some(found)) if found.is_empty() => fine += 1,
-            Ok(found) => findings.extend(found.unwrap_or_default()),
-            Err(error) => {
-                let fix = command_in(&top, "doctor");
-                findings.push(Finding::fault(
-                    &output::path(&top),
-                    format!("{error:#}"),
-                    fix,
-                ));
-            }
+        let failure = |error| {
+            vec![Finding::fault(
+                "doctor",
+                format!("{error:#}"),
+                "branchrule doctor",
+            )]
+        };
+        let Some(found) = outcome.unwrap_or_else(|error| Some(failure(error))) else {
+            continue;
+        };
+        fine += usize::from(found.is_empty());
+        let there = format!("branchrule -C {}", command_line([top.display()]));
+        for finding in found {
+            findings.push(Finding {
+                subject: output::path(&top),
+                text: format!("{}: {}", finding.subject, finding.text),
+                fix: finding.fix.map(|fix| match fix.strip_prefix("branchrule") {
+                    Some(_) => fix.replace("branchrule", &there),
+                    None => fix,
+                }),
+                ..finding
+            });
         }
     }
     if fine > 0 {
-        findings.push(Finding::fine(
-            "repositories",
-            format!("{fine} with working hooks and no bad name"),
-        ));
-    }
-    Ok(findings)
-}
-
-fn of_the_install(global: &GlobalInstall) -> Result<Vec<Finding>> {
-    let fix = "branchrule install --global";
-    let mut changes = Changes::default();
-    let settings = HookSettings::new(Scope::Global, global.push_only)?;
-    global.install(&settings, false, &mut changes)?;
-    let folders: Vec<String> = global
-        .folders
-        .iter()
-        .map(|folder| folder.display().to_string())
-        .collect();
-
-    let mut findings = vec![if global.is_outdated()? {
-        Finding::note(SUBJECT, "an earlier release made it", fix)
-    } else if let Some(git) = install::older_git().filter(|_| !global.has_scripts) {
-        Finding::fault(SUBJECT, HookFault::OlderGit(git.into()).to_string(), fix)
-    } else if changes.is_empty() {
-        Finding::fine(SUBJECT, format!("it covers {}", folders.join(", ")))
-    } else {
-        Finding::fault(
-            SUBJECT,
-            "its config or its template for new clones is out of date",
-            fix,
-        )
-    }];
-    if global.has_scripts && install::older_git().is_none() {
-        findings.push(scripts_are_not_needed(Scope::Global));
-    }
-    if global.has_scripts
-        && let Some(obstacle) = install::obstacle_to_clones()?
-    {
-        let text = format!("a new clone has no hooks, because {obstacle}");
-        findings.push(Finding::note(
-            SUBJECT,
-            text,
-            format!("after each clone, run: {fix}"),
-        ));
+        let text = format!("{fine} with working hooks and no bad name");
+        findings.push(Finding::fine("repositories", text));
     }
     Ok(findings)
 }
 
 /// What is wrong in one repository; `None` if the hooks are meant to leave it alone.
 fn of_repository(repo: &Repo) -> Result<Option<Vec<Finding>>> {
-    let scope = install::installed(repo)?.map(|installed| installed.scope);
-    let exemption = match scope {
-        Some(Scope::Repository) => repo.exemption(Scope::Repository)?,
-        Some(Scope::Global) | None => repo.exemption_if_covered()?,
+    let has_its_own = install::installed(repo)?.is_some_and(|it| it.scope == Scope::Repository);
+    let exemption = if has_its_own {
+        repo.exemption(Scope::Repository)?
+    } else {
+        repo.exemption_if_covered()?
     };
     if exemption.is_some() {
         return Ok(None);
     }
-    let top = repo.work_dir().unwrap_or(repo.git_dir());
-    let findings = [of_hooks(repo, top)?, of_names(repo, top)?];
-    Ok(Some(findings.into_iter().flatten().collect()))
-}
-
-fn of_hooks(repo: &Repo, top: &Path) -> Result<Option<Finding>> {
-    let subject = output::path(top);
-    let health = HookHealth::of(repo)?;
-    let fix = command_in(top, install_arguments(repo, &health)?);
-    let unguarded =
-        |why: &dyn Display| Finding::fault(&subject, format!("names are not checked: {why}"), &fix);
-    if let Some(fault) = health.fault() {
-        let mut finding = unguarded(fault);
-        finding.fix = fault.fix_by_hand().or(finding.fix);
-        return Ok(Some(finding));
-    }
-    if let Some(exemption) = repo.exemption(health.scope())? {
-        return Ok(Some(unguarded(&exemption)));
-    }
-    if health.program()? == Some(ProgramLookup::Missing) {
-        return Ok(Some(unguarded(&"its hooks do not find branchrule")));
-    }
-    // If it is the global install that is old, that has been said once.
-    let is_outdated = health
-        .hooks
-        .iter()
-        .any(|(_, state)| *state == HookState::Outdated);
-    if is_outdated && health.scope() == Scope::Repository {
-        return Ok(Some(Finding::note(
-            &subject,
-            "an earlier release installed its hooks",
-            fix,
-        )));
-    }
-    Ok(None)
-}
-
-fn of_names(repo: &Repo, top: &Path) -> Result<Option<Finding>> {
-    let subject = output::path(top);
-    if let Err(broken) = &repo.found_rule().rule {
-        return Ok(Some(Finding::fault(
-            &subject,
-            broken.to_string(),
-            "correct that file",
-        )));
-    }
-    let local = repo.misnamed_branches()?.len();
-    let remote = misnamed_on_remotes_only(repo)?.len();
-    let (which, arguments) = match (local, remote) {
-        (0, 0) => return Ok(None),
-        (_, 0) => (branches(local), "rename --dry-run"),
-        (0, _) => (
-            format!("{} that only a remote has", branches(remote)),
-            PREVIEW_REMOTE,
-        ),
-        _ => (
-            format!(
-                "{} here, and {remote} that only a remote has",
-                branches(local)
-            ),
-            PREVIEW_REMOTE,
-        ),
-    };
-    let text = format!("the rule rejects {which}");
-    Ok(Some(Finding::note(
-        &subject,
-        text,
-        command_in(top, arguments),
-    )))
-}
-
-fn command_in(top: &Path, arguments: &str) -> String {
-    format!(
-        "branchrule -C {} {arguments}",
-        command_line([top.display()])
-    )
+    // One finding about the hooks is enough, and a note on the global install has been made once.
+    let mut hooks = repository::of_the_hooks(repo, &HookHealth::of(repo)?)?;
+    hooks.retain(|finding| has_its_own || finding.is_fault());
+    let worst = hooks.into_iter().rev().max_by_key(|it| it.severity);
+    let mut findings = Vec::from_iter(worst);
+    findings.extend(repository::of_the_branches(repo)?);
+    findings.retain(|finding| finding.severity != Severity::Fine);
+    Ok(Some(findings))
 }

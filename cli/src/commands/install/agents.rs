@@ -4,9 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use branchrule_claude_hook::Agent;
-use branchrule_claude_hook::install::{
-    self, EntryHealth, EntryInstaller, EntryOptions, SkipReason,
-};
+use branchrule_claude_hook::install::{self, EntryInstaller, EntryOptions, SkipReason};
 use branchrule_engine::changes::Changes;
 use branchrule_engine::repo::{Repo, Scope};
 use branchrule_engine::text::command_line;
@@ -82,8 +80,9 @@ pub(crate) fn plan_install(
             steps.push(format!("{title}: {cause}. To fix that, {fix}."));
         }
     }
-    if !agents.contains(&Agent::Cursor) && cursor_lacks_entries(repo) {
-        let command = install_command(options.scope);
+    // This only adds a hint, and `doctor` reports what cannot be read.
+    if !agents.contains(&Agent::Cursor) && install::cursor_lacks_entries(repo).unwrap_or(false) {
+        let command = options.scope.install_command();
         steps.push(format!(
             "Cursor needs entries of its own. To add them: {command} --agent cursor"
         ));
@@ -128,28 +127,8 @@ pub(crate) fn plan_removal(
     Ok(kept)
 }
 
-/// The command that writes the entries of a scope.
-pub(crate) fn install_command(scope: Scope) -> &'static str {
-    match scope {
-        Scope::Repository => "branchrule install",
-        Scope::Global => "branchrule install --global",
-    }
-}
-
 fn agents_named(names: &[String]) -> Vec<Agent> {
     names.iter().filter_map(|name| Agent::named(name)).collect()
-}
-
-/// This only adds a hint, and `doctor` reports what cannot be read.
-fn cursor_lacks_entries(repo: Option<&Repo>) -> bool {
-    let health = install::health(Agent::Cursor, repo);
-    matches!(
-        (Agent::Cursor.is_in_use(), health),
-        (
-            Ok(true),
-            Ok(EntryHealth::NotInstalled | EntryHealth::Declined)
-        )
-    )
 }
 
 /// git fails on a file beyond a link, which cannot be committed from here either.

@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use branchrule_engine::changes::Changes;
-use branchrule_engine::hint::WithHint;
 use branchrule_engine::rename::Progress;
 use branchrule_engine::repo::Repo;
 use branchrule_git_hooks::install::scan::{self, ScanTarget};
 
-use super::summary::{self, SummaryRow};
+use super::summary::Summary;
 use crate::output;
 use crate::progress::ProgressLine;
 
@@ -19,26 +18,6 @@ pub(crate) struct Repositories {
     tops: Vec<PathBuf>,
     /// A line for each repository or folder that could not be read.
     pub(crate) unreadable: Vec<String>,
-}
-
-/// What came of changing each repository.
-#[derive(Default)]
-pub(crate) struct ChangedRepositories {
-    /// A row for each that changed.
-    pub(crate) rows: Vec<SummaryRow>,
-    pub(crate) notes: Vec<String>,
-    /// A line for each that could not be changed.
-    failures: Vec<String>,
-}
-
-impl ChangedRepositories {
-    pub(crate) fn fail_if_any_failed(&self, consequence: &str) -> Result<()> {
-        if self.failures.is_empty() {
-            return Ok(());
-        }
-        summary::print_list("Failed", &self.failures)?;
-        Err(anyhow!("not every repository could be changed").with_hint(consequence))
-    }
 }
 
 impl Repositories {
@@ -60,27 +39,17 @@ impl Repositories {
         repositories
     }
 
-    /// Does work in each that returns the changes it has made there.
+    /// Does work in each that returns the changes it has made there, and adds those to a summary.
     pub(crate) fn change_each(
-        &self,
+        self,
         doing: &str,
+        summary: &mut Summary,
         work: impl Fn(&Repo) -> Result<Changes>,
-    ) -> ChangedRepositories {
-        let mut changed = ChangedRepositories::default();
+    ) {
         for (top, changes) in self.each(doing, work) {
-            let top = output::path(&top);
-            match changes {
-                Ok(changes) => {
-                    let notes = changes.notes().iter().map(|note| format!("{top}: {note}"));
-                    changed.notes.extend(notes);
-                    if !changes.is_empty() {
-                        changed.rows.push(("hooks", top));
-                    }
-                }
-                Err(error) => changed.failures.push(format!("{top}: {error:#}")),
-            }
+            summary.add_repository(output::path(&top), changes);
         }
-        changed
+        summary.passed_over = self.unreadable;
     }
 
     /// Does the work in each, and returns what came of it there. A failure in one stops no other.

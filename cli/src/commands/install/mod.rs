@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use branchrule_engine::changes::Changes;
+use branchrule_engine::finding::Finding;
 use branchrule_engine::hint::WithHint;
 use branchrule_engine::repo::{ENABLED_KEY, Exemption, Repo, Scope};
 use branchrule_engine::rule::OnCreate;
@@ -18,8 +19,7 @@ use branchrule_git_hooks::install::scan::ScanTarget;
 use branchrule_git_hooks::install::{self, GlobalInstall, HookHealth, HookSettings};
 
 use self::everywhere::Repositories;
-use self::summary::SummaryRow;
-use crate::output;
+use self::summary::Summary;
 
 /// Set up the git hooks and the Claude Code hook, or fix them
 #[derive(clap::Args)]
@@ -45,48 +45,59 @@ pub(super) struct InstallArgs {
 
 impl InstallArgs {
     pub(super) fn run(self) -> Result<()> {
-        if self.global {
-            self.install_globally()
+        let mut summary = if self.global {
+            self.install_globally()?
         } else {
-            self.install_here(&Repo::here()?)
-        }
+            self.install_here(&Repo::here()?)?
+        };
+        summary
+            .steps
+            .splice(..0, install::warning_about_its_place()?);
+        let heading = if self.dry_run {
+            "Would install"
+        } else {
+            "Installed"
+        };
+        summary.print(
+            heading,
+            "Already installed; nothing changed.",
+            "Branch names are not checked there.",
+        )
     }
 
-    fn install_here(&self, repo: &Repo) -> Result<()> {
+    fn install_here(&self, repo: &Repo) -> Result<Summary> {
         let settings = HookSettings::new(Scope::Repository, self.push_only)?;
         let mut changes = Changes::default();
         install::install(repo, &settings, self.hooks_path, &mut changes)?;
-        let mut steps = agents::plan_install(&self.agents, Some(repo), &mut changes)?;
+        let steps = agents::plan_install(&self.agents, Some(repo), &mut changes)?;
         self.apply_and_check(repo, &mut changes)?;
-        steps.extend(next_steps(repo)?);
-        self.report(summary::describe(&changes), changes.notes(), steps)
+        let mut summary = Summary::of(&changes);
+        summary.steps = [steps, next_steps(repo)?].concat();
+        Ok(summary)
     }
 
-    fn install_globally(&self) -> Result<()> {
+    fn install_globally(&self) -> Result<Summary> {
         let mut global = GlobalInstall::read()?;
         global.cover(self.under.as_deref())?;
         let settings = HookSettings::new(Scope::Global, self.push_only || global.push_only)?;
         let mut changes = Changes::default();
         let with_scripts = global.install(&settings, self.hooks_path, &mut changes)?;
-        let mut steps = agents::plan_install(&self.agents, None, &mut changes)?;
-        let mut repositories = Repositories::default();
-        if with_scripts {
-            repositories = Repositories::below(&global.folders, ScanTarget::Covered);
-        }
+        let steps = agents::plan_install(&self.agents, None, &mut changes)?;
         if !self.dry_run {
             changes.apply()?;
         }
-
-        let changed = repositories.change_each("Installing", |repo| self.cover(repo, &settings));
-        if with_scripts && let Some(obstacle) = install::obstacle_to_clones()? {
-            steps.push(format!(
-                "A new clone will have no hooks, because {obstacle}. After each clone, run: branchrule install --global"
-            ));
+        let mut summary = Summary::of(&changes);
+        summary.steps = steps;
+        if with_scripts {
+            let repositories = Repositories::below(&global.folders, ScanTarget::Covered);
+            repositories.change_each("Installing", &mut summary, |repo| {
+                self.cover(repo, &settings)
+            });
+            summary
+                .notes
+                .extend(install::about_later_clones()?.map(as_note));
         }
-        let rows = [summary::describe(&changes), changed.rows.clone()].concat();
-        self.report(rows, &[changes.notes(), &changed.notes].concat(), steps)?;
-        summary::print_list("Passed over", &repositories.unreadable)?;
-        changed.fail_if_any_failed("Branch names are not checked there.")
+        Ok(summary)
     }
 
     /// Gives one repository the scripts of the global install, and returns what that took.
@@ -114,59 +125,31 @@ impl InstallArgs {
             return Ok(());
         }
         changes.apply()?;
-        let health = HookHealth::of(&repo.reopen()?)?;
-        let Some(fault) = health.fault() else {
-            return Ok(());
-        };
-        let Some(fix) = fault.fix_by_hand() else {
-            let error = anyhow!("the hooks are written, but git will not run them: {fault}");
+        let repo = repo.reopen()?;
+        let health = HookHealth::of(&repo)?;
+        let fault = health.of_each_hook()?.into_iter().find(Finding::is_fault);
+        // The user can mend any other fault, but this one would only send them back here.
+        if let Some(fault) = &fault
+            && fault.fix.as_deref() == Some(health.fix)
+        {
+            let error = anyhow!(
+                "the hooks are written, but git will not run them: {}",
+                fault.text
+            );
             return Err(error.with_hint(
                 "To see what sets the folder: git config --show-origin --get-all core.hooksPath",
             ));
-        };
-        changes.add_note(format!(
-            "Names are not checked yet: {fault}. To fix that, {fix}"
-        ));
+        }
+        for finding in fault.into_iter().chain(health.of_the_users_hooks()?) {
+            changes.add_note(as_note(finding));
+        }
         Ok(())
     }
+}
 
-    fn report(
-        &self,
-        rows: Vec<SummaryRow>,
-        notes: &[String],
-        mut steps: Vec<String>,
-    ) -> Result<()> {
-        if rows.is_empty() {
-            output::stdout("Already installed; nothing changed.")?;
-        } else {
-            summary::print(
-                if self.dry_run {
-                    "Would install"
-                } else {
-                    "Installed"
-                },
-                rows,
-            )?;
-        }
-        if let Some(program) = install::unrecorded_path()? {
-            let step = format!(
-                "The hooks look for branchrule on PATH only, since another branch could replace {} \
-                 in its working tree. Keep a copy outside it, as `uv tool install` or `cargo install` does.",
-                output::path(&program)
-            );
-            steps.insert(0, step);
-        } else if let Some(program) = install::throwaway_path()? {
-            let step = format!(
-                "This install will not last: the program is in a temporary place, {}, and the hooks \
-                 check nothing once that is cleaned out. Keep a copy, as `uv tool install` or \
-                 `pipx install` does.",
-                output::path(&program)
-            );
-            steps.insert(0, step);
-        }
-        summary::print_list("Notes", notes)?;
-        summary::print_list("Next", &steps)
-    }
+fn as_note(finding: Finding) -> String {
+    let fix = finding.fix.unwrap_or_default();
+    format!("{}: {}. To fix that, {fix}", finding.subject, finding.text)
 }
 
 fn next_steps(repo: &Repo) -> Result<Vec<String>> {
@@ -174,12 +157,6 @@ fn next_steps(repo: &Repo) -> Result<Vec<String>> {
     if repo.exemption(Scope::Repository)?.is_some() {
         steps.push(format!(
             "The rule is off here. To turn it on: git config --unset {ENABLED_KEY}"
-        ));
-    }
-    for hook in HookHealth::of(repo)?.scripts.misled_hooks {
-        steps.push(format!(
-            "{} asks git for the hooks folder, and now gets branchrule's. Make it find the files beside it with \"$(dirname \"$0\")\"",
-            output::path(&hook)
         ));
     }
     let rule = match repo.rule() {

@@ -2,18 +2,87 @@
 
 use std::ffi::OsString;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use branchrule_engine::changes::{Change, Changes};
+use branchrule_engine::hint::WithHint;
 use branchrule_engine::text::command_line;
 
 use crate::output::{self, GOOD, PLAIN, STRONG, path, path_to_paste, table};
 
 /// One line of a summary: what is done, and to what.
-pub(crate) type SummaryRow = (&'static str, String);
+type SummaryRow = (&'static str, String);
 
-/// One row for each change, in words that suit a dry run and a real one.
-pub(crate) fn describe(changes: &Changes) -> Vec<SummaryRow> {
-    let row = |change: &Change| match change {
+/// What an install or an uninstall has to say, in words that suit a dry run and a real one.
+#[derive(Default)]
+pub(crate) struct Summary {
+    rows: Vec<SummaryRow>,
+    pub(crate) kept: Vec<String>,
+    pub(crate) notes: Vec<String>,
+    pub(crate) steps: Vec<String>,
+    pub(crate) passed_over: Vec<String>,
+    failures: Vec<String>,
+}
+
+impl Summary {
+    pub(crate) fn of(changes: &Changes) -> Self {
+        Self {
+            rows: changes.shown().into_iter().map(row).collect(),
+            notes: changes.notes().to_vec(),
+            ..Self::default()
+        }
+    }
+
+    /// Adds what came of the work in one of many repositories.
+    pub(crate) fn add_repository(&mut self, top: String, outcome: Result<Changes>) {
+        match outcome {
+            Ok(changes) => {
+                self.notes
+                    .extend(changes.notes().iter().map(|note| format!("{top}: {note}")));
+                self.rows
+                    .extend((!changes.is_empty()).then_some(("hooks", top)));
+            }
+            Err(error) => self.failures.push(format!("{top}: {error:#}")),
+        }
+    }
+
+    /// Prints it. If the work failed in a repository, that is then an error, with this consequence.
+    pub(crate) fn print(
+        self,
+        heading: &str,
+        if_nothing_changed: &str,
+        consequence: &str,
+    ) -> Result<()> {
+        let cells = |(verb, what): SummaryRow| [(GOOD, verb.to_owned()), (PLAIN, what)];
+        let rows = Vec::from_iter(self.rows.into_iter().map(cells));
+        if rows.is_empty() {
+            output::stdout(if_nothing_changed)?;
+        } else {
+            output::stdout(format_args!(
+                "{STRONG}{heading}:{STRONG:#}\n{}",
+                table(&rows)
+            ))?;
+        }
+        for (heading, items) in [
+            ("Kept", &self.kept),
+            ("Notes", &self.notes),
+            ("Next", &self.steps),
+            ("Passed over", &self.passed_over),
+            ("Failed", &self.failures),
+        ] {
+            if !items.is_empty() {
+                let items = items.join("\n  - ");
+                output::stdout(format_args!("\n{STRONG}{heading}:{STRONG:#}\n  - {items}"))?;
+            }
+        }
+        if self.failures.is_empty() {
+            return Ok(());
+        }
+        Err(anyhow!("not every repository could be changed").with_hint(consequence))
+    }
+}
+
+fn row(change: &Change) -> SummaryRow {
+    match change {
         Change::Config { args } => config_row(args),
         Change::Write { path: file, .. } | Change::MakeFolder { path: file } => {
             ("write", path(file))
@@ -21,8 +90,7 @@ pub(crate) fn describe(changes: &Changes) -> Vec<SummaryRow> {
         Change::Move { from, to } => ("move", format!("{} → {}", path(from), path(to))),
         Change::Link { path: link, .. } => ("link", path(link)),
         Change::Remove { path: file } => ("remove", path(file)),
-    };
-    changes.shown().into_iter().map(row).collect()
+    }
 }
 
 fn config_row(args: &[OsString]) -> SummaryRow {
@@ -42,25 +110,4 @@ fn config_row(args: &[OsString]) -> SummaryRow {
         }
         _ => ("run", format!("git config {}", command_line(words))),
     }
-}
-
-/// Prints the rows under a heading.
-pub(crate) fn print(heading: &str, rows: Vec<SummaryRow>) -> Result<()> {
-    let cells = |(verb, what): SummaryRow| [(GOOD, verb.to_owned()), (PLAIN, what)];
-    let rows: Vec<_> = rows.into_iter().map(cells).collect();
-    output::stdout(format_args!(
-        "{STRONG}{heading}:{STRONG:#}\n{}",
-        table(&rows)
-    ))
-}
-
-/// Prints a list under a heading, unless it is empty.
-pub(crate) fn print_list(heading: &str, items: &[String]) -> Result<()> {
-    if items.is_empty() {
-        return Ok(());
-    }
-    output::stdout(format_args!(
-        "\n{STRONG}{heading}:{STRONG:#}\n  - {}",
-        items.join("\n  - ")
-    ))
 }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use branchrule_engine::changes::Changes;
+use branchrule_engine::finding::Finding;
 use branchrule_engine::repo::Git;
 
-use super::health::script_state;
+use super::health::{ScriptState, script_state};
 use super::hooks_path::{by_hand, forwarders};
 use super::layout::{FolderRole, GlobalFiles, HooksFolder, INCLUDE, forwarders_root};
 use super::occupant::installed_settings;
@@ -16,7 +17,6 @@ use super::{released, template};
 use crate::hook::Hook;
 use crate::install::config::{ConfigTarget, HOOKS_PATH, INCLUDE_PATH};
 use crate::install::settings::HookSettings;
-use crate::install::state::HookState;
 
 /// The file that the global install of release 0.1.0 included.
 pub(crate) fn released_include() -> Result<PathBuf> {
@@ -41,7 +41,7 @@ pub(crate) fn installed() -> Result<Option<HookSettings>> {
 
 /// Whether an earlier release made the template.
 pub(crate) fn are_outdated() -> Result<bool> {
-    Ok(script_state(&template_hooks()?, Hook::PrePush)? == HookState::Outdated)
+    Ok(script_state(&template_hooks()?, Hook::PrePush)? == ScriptState::Outdated)
 }
 
 pub(crate) fn install(settings: &HookSettings, changes: &mut Changes) -> Result<()> {
@@ -57,8 +57,19 @@ pub(crate) fn uninstall(changes: &mut Changes) -> Result<()> {
     template::unconfigure(&GlobalFiles::locate()?, changes)
 }
 
-/// What keeps a later clone from being guarded by the template, if anything does.
-pub fn obstacle_to_clones() -> Result<Option<String>> {
+/// Says so, if something keeps the template from guarding a later clone.
+pub fn about_later_clones() -> Result<Option<Finding>> {
+    Ok(obstacle_to_clones()?.map(|obstacle| {
+        let text = format!("a new clone has no hooks, because {obstacle}");
+        Finding::note(
+            "global install",
+            text,
+            "after each clone, run: branchrule install --global",
+        )
+    }))
+}
+
+fn obstacle_to_clones() -> Result<Option<String>> {
     if std::env::var_os(template::TEMPLATE_VARIABLE).is_some() {
         return Ok(Some(format!("{} is set", template::TEMPLATE_VARIABLE)));
     }

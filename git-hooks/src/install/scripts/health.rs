@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use branchrule_engine::repo::Repo;
+use branchrule_engine::finding::Finding;
+use branchrule_engine::repo::{Repo, Scope};
 use branchrule_engine::{files, platform};
 
 use super::git_hook::GitHook;
@@ -11,105 +12,168 @@ use super::hooks_path::{by_hand, forwarders, include};
 use super::layout::{ASK, FolderRole, HooksFolder, INCLUDE};
 use super::neighbours::{companions, node};
 use super::occupant::{Occupant, Slot, asks_git_for_its_folder, installed_settings};
-use super::path_settings::{self, ConfigScope};
+use super::path_settings::{self, ConfigScope, HooksPath};
 use super::{repository, script};
 use crate::hook::Hook;
 use crate::install::config::ConfigTarget;
 use crate::install::settings::HookSettings;
-use crate::install::state::{HookFault, HookState};
+use crate::install::{gits, own_line};
+
+const SUBJECT: &str = "git hooks";
 
 /// The scripts of one worktree, as its files and config have them.
-pub struct ScriptHealth {
-    /// The repository's own hooks that our folder hides and does not forward.
-    pub hidden_hooks: Vec<PathBuf>,
-    /// Those that it forwards, but that ask git where the hooks are, and so miss the files beside them.
-    pub misled_hooks: Vec<PathBuf>,
-    /// Whether `core.hooksPath` itself names our folder, so that losing it would turn all hooks off.
-    pub is_set_by_hand: bool,
-    /// Whether our folder belongs to the repository of which this is a copy.
-    pub is_borrowed: bool,
+pub(crate) struct ScriptHealth {
     /// Whether the repository has any, wherever git looks.
-    pub are_there: bool,
+    pub(crate) are_there: bool,
     /// The user's `pre-push`, if the repository's hooks are vite-plus's to run.
     pub(crate) vite_plus: Option<PathBuf>,
     /// Those of the scripts in the folder where git looks.
     pub(crate) settings: Option<HookSettings>,
     folder: HooksFolder,
+    hooks_paths: Vec<HooksPath>,
     /// Why that folder has none, if it has none.
-    absence: HookFault,
+    absence: String,
+}
+
+/// Whether git runs our script for a hook.
+#[derive(PartialEq, Eq)]
+pub(super) enum ScriptState {
+    Current,
+    /// An earlier release wrote it.
+    Outdated,
+    Replaced(PathBuf),
+    Edited(PathBuf),
 }
 
 impl ScriptHealth {
     pub(crate) fn of(repo: &Repo) -> Result<Self> {
-        let values = path_settings::hooks_paths(repo.git_dir(), repo.work_dir())?;
+        let hooks_paths = path_settings::hooks_paths(repo.git_dir(), repo.work_dir())?;
         let own = HooksFolder::inside(repo.common_dir());
-        let folder = values.last().map_or(&own, |value| &value.folder).clone();
+        let folder = hooks_paths.last().map_or(&own, |it| &it.folder).clone();
         let are_there = repository::are_there(repo)?;
         let is_left_behind = HooksFolder::forwarders_of(repo).join(INCLUDE).exists()
-            && !include::entries(&ConfigTarget::of(repo))?.is_empty()
-            && !values.iter().any(|value| value.is_included);
-        let mut health = Self {
-            hidden_hooks: Vec::new(),
-            misled_hooks: Vec::new(),
-            is_set_by_hand: false,
-            is_borrowed: false,
+            && !hooks_paths.iter().any(|value| value.is_included)
+            && !include::entries(&ConfigTarget::of(repo))?.is_empty();
+        let absence = if is_left_behind {
+            "git no longer runs it, because the repository was moved or copied".into()
+        } else if are_there && !folder.is(&own) {
+            let folder = folder.path.display();
+            format!("core.hooksPath sends git to {folder}, which lacks branchrule's script")
+        } else {
+            "it is not installed".into()
+        };
+        Ok(Self {
             are_there,
             vite_plus: node::vite_plus_pre_push(repo)?.filter(|_| folder.role == FolderRole::Own),
             settings: installed_settings(&folder)?,
-            absence: if is_left_behind {
-                HookFault::Moved
-            } else if are_there && !folder.is(&own) {
-                HookFault::HooksPath(folder.path.clone())
-            } else {
-                HookFault::NotInstalled
-            },
             folder,
-        };
-        if let Some(value) = values.last()
-            && value.folder.role == FolderRole::Forwarders
-        {
-            health.look_behind_forwarders(&forwarders::hidden_by(repo, &values)?)?;
-            if value.level != ConfigScope::Global
-                && value.folder != HooksFolder::forwarders_of(repo)
-            {
-                health.is_set_by_hand = !value.is_included;
-                health.is_borrowed = by_hand::folder_for(Some(repo))? != value.folder;
-            }
-        }
-        Ok(health)
-    }
-
-    pub(crate) fn state(&self, hook: Hook) -> Result<HookState> {
-        Ok(match script_state(&self.folder, hook)? {
-            HookState::Broken(_) if self.settings.is_none() => {
-                HookState::Broken(self.absence.clone())
-            }
-            state => state,
+            hooks_paths,
+            absence,
         })
     }
 
-    /// If the repository has files that git-lfs can lock, each hook that ought to run it and does not.
-    pub fn lacking_for_lfs_locks(&self, repo: &Repo) -> Result<Vec<PathBuf>> {
-        if self.settings.is_none() {
-            return Ok(Vec::new());
+    pub(crate) fn lacks_line_for_vite_plus(&self) -> Result<bool> {
+        match &self.vite_plus {
+            Some(file) => Ok(!own_line::is_in(file, Hook::PrePush)?),
+            None => Ok(false),
         }
-        companions::lacking_for_locks(repo, &self.folder)
     }
 
-    fn look_behind_forwarders(&mut self, hidden: &HooksFolder) -> Result<()> {
+    pub(crate) fn about(&self, hook: Hook, fix: &str) -> Result<Finding> {
+        let name = hook.name();
+        if let Some(file) = &self.vite_plus
+            && self.lacks_line_for_vite_plus()?
+        {
+            let text =
+                "vite-plus has core.hooksPath, and a git older than 2.54 runs no hook beside it";
+            // The team shares that file, and some of them lack the program.
+            let line = r#"! command -v branchrule >/dev/null || branchrule git-hook pre-push "$@""#;
+            let fix = format!("add this line at the top of {}: {line}", file.display());
+            return Ok(Finding::fault(name, text, fix));
+        }
+        let cause = match script_state(&self.folder, hook)? {
+            ScriptState::Current => return Ok(Finding::fine(name, "git runs it")),
+            ScriptState::Outdated => {
+                return Ok(Finding::note(name, "an earlier release installed it", fix));
+            }
+            _ if self.settings.is_none() => self.absence.clone(),
+            ScriptState::Replaced(file) => format!(
+                "{} was replaced, removed or made non-executable",
+                file.display()
+            ),
+            ScriptState::Edited(file) => {
+                format!("branchrule's part of {} was edited", file.display())
+            }
+        };
+        Ok(Finding::fault(name, cause, fix))
+    }
+
+    /// The user's hooks that forwarders hide, or mislead about where they are.
+    pub(crate) fn about_the_users_hooks(&self, repo: &Repo, fix: &str) -> Result<Vec<Finding>> {
+        let mut findings = Vec::new();
+        if self.folder.role == FolderRole::Own {
+            return Ok(findings);
+        }
+        let hidden = forwarders::hidden_by(repo, &self.hooks_paths)?;
         for hook in GitHook::all() {
             let path = hidden.hook(hook);
-            if !platform::is_executable(&path) || !forwarders::has_users_hook(hidden, hook)? {
+            if !platform::is_executable(&path) || !forwarders::has_users_hook(&hidden, hook)? {
                 continue;
             }
             if !is_reached(&self.folder, hook, &Slot::find(&self.folder, hook)?) {
-                self.hidden_hooks.push(path);
+                let text = format!("core.hooksPath keeps git from running {}", path.display());
+                findings.push(Finding::fault("your hooks", text, fix));
             } else if asks_git_for_its_folder(&path)? {
-                self.misled_hooks.push(path);
+                let text = format!(
+                    "{} asks git for the hooks folder, and gets branchrule's",
+                    path.display()
+                );
+                let fix = r#"make it find the files beside it with "$(dirname "$0")""#;
+                findings.push(Finding::note("your hooks", text, fix));
             }
         }
-        Ok(())
+        Ok(findings)
     }
+
+    /// What it costs to have scripts, or these forwarders.
+    pub(crate) fn about_the_form(
+        &self,
+        repo: &Repo,
+        scope: Scope,
+        fix: &str,
+    ) -> Result<Vec<Finding>> {
+        let mut findings = Vec::new();
+        if self.settings.is_some() {
+            findings.extend(companions::about_locks(repo, &self.folder, fix)?);
+        }
+        if let Some(value) = self.hooks_paths.last()
+            && value.folder.role == FolderRole::Forwarders
+            && value.level != ConfigScope::Global
+            && value.folder != HooksFolder::forwarders_of(repo)
+        {
+            if by_hand::folder_for(Some(repo))? != value.folder {
+                let text = "core.hooksPath names a folder that was made for another repository";
+                findings.push(Finding::note(SUBJECT, text, fix));
+            } else if !value.is_included {
+                let text = "core.hooksPath names a folder outside the repository; without it, your own hooks would stop too";
+                findings.push(Finding::note(SUBJECT, text, fix));
+            }
+        }
+        if self.are_there && repo.work_dir().is_some() {
+            findings.extend(if_config_would_do(scope));
+        }
+        Ok(findings)
+    }
+}
+
+/// Says how to be rid of the scripts, if no git on `PATH` needs them.
+pub(crate) fn if_config_would_do(scope: Scope) -> Option<Finding> {
+    let install = scope.install_command();
+    let fix = format!("{} && {install}", install.replace("install", "uninstall"));
+    let text = "they are scripts, and with your git its config alone would do";
+    gits::older_git()
+        .is_none()
+        .then(|| Finding::note(SUBJECT, text, fix))
 }
 
 /// The settings of the script that git runs for a hook, if that starts this program. It starts no git.
@@ -118,26 +182,29 @@ pub(crate) fn running_script(repo: &Repo, hook: Hook) -> Result<Option<HookSetti
     let Occupant::Ours(script) = Slot::find(&folder, hook.into())?.occupant else {
         return Ok(None);
     };
-    let is_broken = matches!(script_state(&folder, hook)?, HookState::Broken(_));
-    Ok(script.settings().filter(|_| !is_broken))
+    let state = script_state(&folder, hook)?;
+    let runs = matches!(state, ScriptState::Current | ScriptState::Outdated);
+    Ok(script.settings().filter(|_| runs))
 }
 
-pub(super) fn script_state(folder: &HooksFolder, hook: Hook) -> Result<HookState> {
+pub(super) fn script_state(folder: &HooksFolder, hook: Hook) -> Result<ScriptState> {
     let hook = GitHook::from(hook);
     let slot = Slot::find(folder, hook)?;
     if !is_reached(folder, hook, &slot) {
-        return Ok(HookState::Broken(HookFault::Replaced(folder.hook(hook))));
+        return Ok(ScriptState::Replaced(folder.hook(hook)));
     }
     let Occupant::Ours(script) = &slot.occupant else {
-        return Ok(HookState::Outdated);
+        return Ok(ScriptState::Outdated);
     };
     if !script.is_intact(hook, folder.role)? {
-        return Ok(HookState::Broken(HookFault::Edited(slot.path)));
+        return Ok(ScriptState::Edited(slot.path));
     }
     Ok(match files::read(&folder.join(ASK))? {
-        Some(ask) if script.is_current() && ask == script::ask().as_bytes() => HookState::InPlace,
-        Some(ask) if !script.is_current() || script::is_released_ask(&ask)? => HookState::Outdated,
-        _ => HookState::Broken(HookFault::Replaced(folder.join(ASK))),
+        Some(ask) if script.is_current() && ask == script::ask().as_bytes() => ScriptState::Current,
+        Some(ask) if !script.is_current() || script::is_released_ask(&ask)? => {
+            ScriptState::Outdated
+        }
+        _ => ScriptState::Replaced(folder.join(ASK)),
     })
 }
 

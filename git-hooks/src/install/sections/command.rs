@@ -11,9 +11,9 @@ use gix::bstr::ByteSlice;
 use crate::hook::Hook;
 use crate::install::settings::{HookSettings, REFUSED};
 
-/// The command of release 0.3.0, which ran a file beside its scripts before a push.
-pub(super) const RELEASED: &str =
-    r#"s="$(git rev-parse --git-common-dir)/hooks/branchrule/backstop"; [ ! -x "$s" ] || "$s""#;
+/// How the command of earlier releases starts. It ran a file beside their scripts before a push.
+pub(super) const RELEASED_START: &[u8] =
+    br#"s="$(git rev-parse --git-common-dir)/hooks/branchrule/"#;
 
 /// It makes a comment of the arguments that git appends. And dulwich, which rewrites the whole config,
 /// keeps the quotes only around a value with a `#`: without them git would cut it at the first `;`.

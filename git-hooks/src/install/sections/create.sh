@@ -5,7 +5,7 @@ while read -r line || exit 0; do
   case $line in
   # Only `git branch -m` and `git gc` delete the branch that is checked out.
   *" @NULL@"*" refs/heads/"*)
-    read -r head 2>/dev/null <"${GIT_DIR:-.git}/HEAD";
+    { read -r head <"${GIT_DIR:-.git}/HEAD"; } 2>/dev/null;
     [ "ref: ${line##* }" != "$head" ] || break ;;
   *" ref:"*) ;;
   @NULL@*" refs/heads/"*) break ;;

@@ -14,7 +14,6 @@ use branchrule_engine::repo::Repo;
 
 use super::config::{self, ConfigTarget};
 use super::settings::HookSettings;
-use super::state::{HookFault, HookState};
 use crate::hook::Hook;
 
 const HOOKS: [Hook; 2] = [Hook::ReferenceTransaction, Hook::PrePush];
@@ -43,7 +42,7 @@ impl Sections {
         Ok(Self { file, entries })
     }
 
-    /// How they were installed, unless it was by release 0.3.0.
+    /// How they were installed, unless it was by an earlier release.
     pub(super) fn settings(&self) -> Option<HookSettings> {
         HookSettings::parse(self.values(Hook::PrePush, "command").pop()?)
     }
@@ -134,24 +133,43 @@ pub(super) fn whole_install(repo: &Repo) -> Option<HookSettings> {
     settings(repo, Hook::PrePush).filter(|settings| settings.push_only || has_both)
 }
 
-/// Whether a current git runs our section for a hook in a repository.
-pub(super) fn state(repo: &Repo, hook: Hook) -> Result<HookState> {
-    let config = repo.objects().config_snapshot();
-    let events = config.strings(&key(hook, "event")).unwrap_or_default();
+/// Whether a current git runs our section for a hook, as this release writes it.
+pub(super) fn runs(repo: &Repo, hook: Hook) -> Result<bool> {
+    Ok(is_set(repo, hook)
+        && switch_that_is_off(repo, hook).is_none()
+        && damage(repo, hook)?.is_none())
+}
+
+/// Whether the config has our section for a hook.
+pub(super) fn is_set(repo: &Repo, hook: Hook) -> bool {
+    let events = repo
+        .objects()
+        .config_snapshot()
+        .strings(&key(hook, "event"));
     // An empty event takes back those before it.
-    let mut events = events.iter().rev().take_while(|event| !event.is_empty());
-    if !events.any(|event| *event == hook.name()) {
-        return Ok(HookState::Broken(HookFault::NotInstalled));
-    }
-    for switch in [key(hook, "enabled"), format!("hook.{hook}.enabled")] {
-        if repo.config_flag(&switch) == Some(false) {
-            return Ok(HookState::Broken(HookFault::TurnedOff(switch)));
-        }
-    }
-    let found = repo.config(&key(hook, "command")).unwrap_or_default();
-    Ok(match HookSettings::parse(&found) {
-        Some(settings) if found == command::for_hook(hook, &settings)? => HookState::InPlace,
-        None if found == command::RELEASED => HookState::Outdated,
-        _ => HookState::Broken(HookFault::SectionEdited(name(hook))),
-    })
+    let mut events = events
+        .iter()
+        .flatten()
+        .rev()
+        .take_while(|it| !it.is_empty());
+    events.any(|event| *event == hook.name())
+}
+
+/// The key that turns it off, if one does.
+pub(super) fn switch_that_is_off(repo: &Repo, hook: Hook) -> Option<String> {
+    let switches = [key(hook, "enabled"), format!("hook.{hook}.enabled")];
+    switches
+        .into_iter()
+        .find(|switch| repo.config_flag(switch) == Some(false))
+}
+
+/// Says so, if its command is none that a release wrote.
+pub(super) fn damage(repo: &Repo, hook: Hook) -> Result<Option<String>> {
+    let key = key(hook, "command");
+    let found = repo.config(&key).unwrap_or_default();
+    let is_whole = match HookSettings::parse(&found) {
+        Some(settings) => found == command::for_hook(hook, &settings)?,
+        None => found.starts_with(command::RELEASED_START) && found.contains(&b';'),
+    };
+    Ok((is_set(repo, hook) && !is_whole).then(|| format!("git's {key} was edited or cut short")))
 }

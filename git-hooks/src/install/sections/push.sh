@@ -9,7 +9,7 @@ while read -r line || exit 0; do
   # The branch may be someone else's, unless this clone pushed it first.
   *" refs/heads/"*)
     name=${line##* refs/heads/} first=;
-    read -r first 2>/dev/null <"$dir/logs/refs/remotes/$1/${name% *}";
+    { read -r first <"$dir/logs/refs/remotes/$1/${name% *}"; } 2>/dev/null;
     case $first in *"update by push") ;; *) break ;; esac ;;
   esac;
 done;

@@ -1,10 +1,9 @@
 //! The hooks of git-lfs and git-annex, neither of which installs one where it finds one of ours.
 
-use std::path::PathBuf;
-
 use anyhow::{Context, Result};
 use branchrule_engine::changes::Changes;
 use branchrule_engine::changes::Visibility::Shown;
+use branchrule_engine::finding::Finding;
 use branchrule_engine::repo::{Git, Repo};
 use branchrule_engine::{files, platform};
 use gix::bstr::ByteSlice;
@@ -43,7 +42,11 @@ pub(crate) fn plan(repo: &Repo, folder: &HooksFolder, changes: &mut Changes) -> 
 }
 
 /// If the repository has lockable files, the hooks in a folder that ought to run git-lfs and do not.
-pub(crate) fn lacking_for_locks(repo: &Repo, folder: &HooksFolder) -> Result<Vec<PathBuf>> {
+pub(crate) fn about_locks(
+    repo: &Repo,
+    folder: &HooksFolder,
+    install: &str,
+) -> Result<Vec<Finding>> {
     let mut lacking = Vec::new();
     // Forwarders run git-lfs themselves.
     if folder.role == FolderRole::Forwarders || !uses_lfs(repo)? {
@@ -54,7 +57,13 @@ pub(crate) fn lacking_for_locks(repo: &Repo, folder: &HooksFolder) -> Result<Vec
         let runs_lfs = has_code(&path, format!("lfs {}", hook.name()).as_bytes())?
             || Occupant::of(&path)? == Occupant::Lefthook;
         if !runs_lfs {
-            lacking.push(path);
+            let line = format!("add this line to it: git lfs {} \"$@\"", hook.name());
+            let fix = if path.exists() { &line } else { install };
+            let text = format!(
+                "lockable files stay writable until {} runs git-lfs",
+                path.display()
+            );
+            lacking.push(Finding::note("Git LFS", text, fix));
         }
     }
     let search = repo.git(["-c", "core.fsmonitor=false"]).args([

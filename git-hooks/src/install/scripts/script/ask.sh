@@ -34,7 +34,7 @@ pre-push)
     *" refs/heads/"*)
       # The branch may be someone else's, unless this clone pushed it first.
       br_name=${br_line##* refs/heads/} br_first=
-      read -r br_first 2>/dev/null <"${br_git%/worktrees/*}/logs/refs/remotes/$2/${br_name% *}"
+      { read -r br_first <"${br_git%/worktrees/*}/logs/refs/remotes/$2/${br_name% *}"; } 2>/dev/null
       case $br_first in *"update by push") ;; *) br_matters=${br_matters:-maybe} ;; esac ;;
     esac
   done ;;
