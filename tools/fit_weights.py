@@ -8,7 +8,7 @@
     uv run tools/fit_weights.py GIT_DIR... > engine/src/suggest/weights.txt
 
 The examples are the repositories' merged TYPE/SLUG branches and their conventional commits. The
-clues drawn from each must be those of engine/src/suggest/clues.rs. See docs/suggestions.md.
+clues drawn from each must be those of engine/src/suggest/clues.rs. See docs/dev/suggestions.md.
 """
 
 import argparse

@@ -3,7 +3,7 @@
 
     tools/measure_suggestions.py types|tickets BRANCHRULE GIT_DIR...
 
-It prints the figures of docs/suggestions.md, which describes the method.
+It prints the figures for suggestions; docs/dev/suggestions.md describes the method.
 """
 
 import argparse

@@ -321,34 +321,29 @@ fn merge(base: Files, changed: Files, mut other: Files) -> Option<Files> {
 
 #[test]
 fn no_unfinished_branch_is_pruned_and_hardly_a_finished_one_is_missed() {
-    let mut stream = (String::new(), 0);
-    let (mut unfinished, mut finished) = (BTreeSet::new(), BTreeSet::new());
-    for number in 0..cases(150) {
-        let story = Story::tell(number, &mut stream);
-        let commits = (1..story.branch.len()).filter(|&commit| story.is_unfinished(commit));
-        unfinished.extend(commits.map(|commit| story.name(commit)));
-        finished.extend(story.plainly_finished().map(|commit| story.name(commit)));
+    let [mut unfinished, mut finished, mut pruned] = [(); 3].map(|()| BTreeSet::new());
+    // Each story has a folder at the top, so a repository with all of them would be slow to read.
+    for numbers in Vec::from_iter(0..cases(150)).chunks(150) {
+        let mut stream = (String::new(), 0);
+        for &number in numbers {
+            let story = Story::tell(number, &mut stream);
+            let commits = (1..story.branch.len()).filter(|&commit| story.is_unfinished(commit));
+            unfinished.extend(commits.map(|commit| story.name(commit)));
+            finished.extend(story.plainly_finished().map(|commit| story.name(commit)));
+        }
+        let home = Home::after("cd ..; rm -rf app; git init -q app");
+        assert_eq!(home.feed("git fast-import --quiet", &stream.0).code, 0);
+        let mut plan = plan(&home, "--prune");
+        plan.retain(|_, outcome| outcome == "pruned");
+        pruned.extend(plan.into_keys());
     }
     assert!(unfinished.len() > 100 && finished.len() > 30);
     assert!(unfinished.is_disjoint(&finished));
 
-    let home = Home::after("cd ..; rm -rf app; git init -q app");
-    assert_eq!(home.feed("git fast-import --quiet", &stream.0).code, 0);
-    let mut pruned = plan(&home, "--prune");
-    pruned.retain(|_, outcome| outcome == "pruned");
-    let pruned: BTreeSet<String> = pruned.into_keys().collect();
     let (wrong, missed) = (&pruned & &unfinished, &finished - &pruned);
-    // Work that landed in parts is missed where a later part takes back some of an earlier one.
-    println!(
-        "{} unfinished, {} finished, {} missed",
-        unfinished.len(),
-        finished.len(),
-        missed.len()
-    );
-    assert!(
-        wrong.is_empty() && missed.len() * 10 <= finished.len(),
-        "of {} unfinished, pruned {wrong:?}\nof {} finished, missed {missed:?}",
-        unfinished.len(),
-        finished.len()
-    );
+    println!("Of {} unfinished, pruned {wrong:?}", unfinished.len());
+    println!("Of {} finished, missed {}", finished.len(), missed.len());
+    assert!(wrong.is_empty());
+    // A branch is missed where its last commits cancel out, as they do here more often than in life.
+    assert!(missed.len() * 10 <= finished.len(), "{missed:?}");
 }
