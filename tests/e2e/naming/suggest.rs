@@ -1,6 +1,6 @@
 //! `suggest` and `new`.
 
-use branchrule_tests::{Home, str};
+use branchrule_tests::{Home, orca_workspace, str};
 
 #[test]
 fn new_starts_a_free_branch() {
@@ -60,8 +60,8 @@ fn every_command_gives_a_branch_the_same_name() {
     );
     let bot = "git clone -qb fix/login ../hub.git ../bot; cd ../bot
         git -c user.email=bot@example.com commit -q --allow-empty -m format; git push -q; cd ../app; git fetch -q";
-    let workspace = "git worktree add -q --no-track -b sam/otter ../otter origin/main
-        git config branch.sam/otter.base refs/remotes/origin/main; echo text > ../otter/GUIDE.md";
+    let create = orca_workspace("sam/otter", "otter");
+    let workspace: &str = &format!("{create}; echo text > ../otter/GUIDE.md");
     let teammates = "echo 'formats = [\"{user}/{type}/{slug}\"]' > .branchrule.toml; git switch -q --detach main
         git -c user.email=kim@example.com commit -q --allow-empty -m 'fix: it'; git push -q origin HEAD:refs/heads/kim/menu";
     let pushed = "git push -q origin HEAD:fix/login";
