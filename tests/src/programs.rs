@@ -38,9 +38,9 @@ pub static PROGRAMS: LazyLock<PathBuf> = LazyLock::new(|| {
 
 /// Fills the folder `$1` from `$0`. Another run may be using the copy, so it is replaced in one step.
 const COPY: &str = r#"
-    mkdir -p "$1/older"; cd "$1"
-    cmp -s "$0/branchrule" branchrule || { cp "$0/branchrule" new.$$; mv new.$$ branchrule; }
-    printf '#!/bin/sh\necho git version 2.53.0\n' > new.$$; chmod +x new.$$; mv new.$$ older/git
+    mkdir -p "$1/older"; cd "$1"; new=$(mktemp -u new.XXXXXX)
+    cmp -s "$0/branchrule" branchrule || { cp "$0/branchrule" "$new"; mv "$new" branchrule; }
+    printf '#!/bin/sh\necho git version 2.53.0\n' > "$new"; chmod +x "$new"; mv "$new" older/git
 "#;
 
 /// The folder with the programs of an earlier release, such as `0.1.0`, which `.ci/run` builds.
