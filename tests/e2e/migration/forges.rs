@@ -93,10 +93,11 @@ fn nothing_moves_on_a_fork_while_gh_is_logged_out() {
         .shows(str![[r#"
 status 1
 --- stdout
-Skipped:
-  me/free  it may have an open pull request: `gh` cannot list those of github.localhost/sam/app (To get started with GitHub CLI, please run: gh auth login Alternatively, populate the GH_TOKEN environment variable with a GitHub API authentication token.) and may need `gh auth login --hostname github.localhost`; --without-forge takes the risk
+1 branch stays because it may have an open pull request: `gh` cannot list those of github.localhost/sam/app (To get started with GitHub CLI, please run: gh auth login Alternatively, populate the GH_TOKEN environment variable with a GitHub API authentication token.) and may need `gh auth login --hostname github.localhost`:
+  me/free
+--without-forge takes the risk
 
-Nothing to rename; 1 left.
+Nothing to rename; 1 stays.
 
 "#]]);
 }

@@ -1,6 +1,6 @@
 //! A rename in each of git's ref stores, while worktrees commit as fast as they can.
 
-use branchrule_tests::Home;
+use branchrule_tests::{Home, names};
 
 use super::faults::{FULL_DISK, KILL, LEFTOVERS, MAIN_CALLS, at_every_step_after};
 
@@ -15,6 +15,8 @@ const START_COMMITTING: &str = r#"for n in 1 2; do
 
 const STOP_COMMITTING: &str =
     "touch ~/stop; until [ -e ~/stopped1 ] && [ -e ~/stopped2 ]; do sleep 0.01; done";
+
+const RENAMED: &str = "main feat/shared sam/old-way feat/idle feat/idler fix/w1 fix/w2";
 
 fn with_worktrees(home: Home) -> Home {
     home.ok("git branch sam/idle; git branch sam/idler
@@ -42,7 +44,7 @@ fn assert_every_commit_is_kept(home: &Home) {
     );
     for n in [1, 2] {
         let kept = home.ok(&format!(
-            "git log --reverse --format=%s main..fix/w{n} | sed 1d"
+            "git -C ~/w{n} log --reverse --format=%s main.. | sed 1d"
         ));
         assert_eq!(kept, home.read(&format!("../made{n}")).trim_end());
     }
@@ -60,23 +62,21 @@ fn no_commit_is_lost_in_any_store() {
             "{START_COMMITTING}; for round in 1 2 3; do {RENAME}; branchrule rename --undo --yes || true; done; {RENAME}"
         ));
         assert_every_commit_is_kept(&home);
+        assert_eq!(home.branches("app"), names(RENAMED));
     }
 }
 
 fn survives_faults(template: &Home) {
-    for fault in [KILL, FULL_DISK] {
+    for (fault, calls) in [(KILL, MAIN_CALLS), (FULL_DISK, &["fsync", "/^rename"])] {
         let command = "branchrule rename --yes";
-        at_every_step_after(
-            template,
-            START_COMMITTING,
-            command,
-            MAIN_CALLS,
-            fault,
-            |home| {
-                home.ok(RENAME);
-                assert_every_commit_is_kept(home);
-            },
-        );
+        at_every_step_after(template, START_COMMITTING, command, calls, fault, |home| {
+            home.ok(RENAME);
+            assert_every_commit_is_kept(home);
+            // An error frees the locks, so a commit can land while a branch has both its names.
+            if fault == KILL {
+                assert_eq!(home.branches("app"), names(RENAMED));
+            }
+        });
     }
 }
 

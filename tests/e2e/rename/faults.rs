@@ -51,16 +51,15 @@ pub(super) fn at_every_step_after(
             home.run(&format!(
                 "{first}\nstrace -o ~/trace -e trace={call} -e inject={call}:{fault}:when={step} {command} 9>&1"
             ));
+            check(&home);
             let trace = home.read("../trace");
             if !["INJECTED", "SIGKILL", "SIGINT"]
                 .iter()
                 .any(|sign| trace.contains(sign))
             {
-                // Whatever the script has started ends with the folder.
                 break;
             }
             faults += 1;
-            check(&home);
         }
     }
     assert!(faults > 3, "strace injected only {faults} faults");
@@ -219,7 +218,7 @@ fn agent_goes_on(home: &Home, step: usize) {
         ),
         _ => home.event("Stop", json!({"cwd": cwd})),
     };
-    home.answer("claude-hook", &event);
+    home.answer("branchrule claude-hook", &event);
     assert_eq!(home.ok(LEFTOVERS), "");
     home.ok("git -C ../tree commit -q --allow-empty -m 'fix: next'");
 }

@@ -137,17 +137,12 @@ pub(super) fn remove_commits(folder: &Path) -> Result<()> {
 /// The refs in which release 0.2.0 would have kept these branches.
 pub(super) fn released_refs(deletions: &[Deletion]) -> Result<Vec<RefName>> {
     let mut refs = Vec::new();
-    for Deletion {
-        branch,
-        local,
-        remote,
-        ..
-    } in deletions
-    {
-        if let Some(tip) = local {
+    for deletion in deletions {
+        let branch = &deletion.branch;
+        if let Some(tip) = deletion.local {
             refs.push(released_ref(&RefName::local(branch), tip.0)?);
         }
-        if let Some((remote, tip)) = remote {
+        if let Some((remote, tip)) = &deletion.remote {
             refs.push(released_ref(&RefName::tracking(remote, branch), tip.0)?);
         }
     }
@@ -173,13 +168,11 @@ fn read_reflog(repo: &Repo, name: &RefName) -> Result<Option<Vec<u8>>> {
 }
 
 fn recorded_reflog(deletion: &Deletion) -> Option<&[u8]> {
-    deletion
-        .records
-        .iter()
-        .find_map(|record| match &record.part {
-            RecordPart::Reflog { text } => Some(text.0.as_slice()),
-            _ => None,
-        })
+    let mut parts = deletion.records.iter().map(|record| &record.part);
+    parts.find_map(|part| match part {
+        RecordPart::Reflog { text } => Some(text.0.as_slice()),
+        _ => None,
+    })
 }
 
 /// The commits that reflog entries name.

@@ -62,12 +62,8 @@ impl<'a> Renamer<'a> {
     /// Finishes a run that was cut short, if there was one.
     pub fn finish_interrupted(&self, progress: &dyn Progress) -> Result<Option<Resumed>> {
         let context = "cannot finish an interrupted rename";
-        let pending = Journal::pending(self.repo)?;
-        if let Some(journal) = &pending {
-            store::clear_leftovers(self.repo, journal).context(context)?;
-        }
         killed::settle(self.repo).context(context)?;
-        match pending {
+        match Journal::pending(self.repo)? {
             Some(journal) => self.resume(journal, progress).context(context).map(Some),
             None => Ok(None),
         }
@@ -103,13 +99,12 @@ impl<'a> Renamer<'a> {
         }
         journal.write(self.repo)?;
         let mut sent = SentSteps::default();
-        match self.run(&journal, &mut sent, progress) {
-            Ok(()) => Ok(()),
-            Err(error) => Err(self.recover(&journal, &sent, error)),
-        }
+        let outcome = self.run(&journal, &mut sent, progress);
+        outcome.map_err(|error| self.recover(&journal, &sent, error))
     }
 
     fn resume(&self, mut journal: Journal, progress: &dyn Progress) -> Result<Resumed> {
+        store::clear_leftovers(self.repo, &journal)?;
         let mut overtaken = store::overtaken(self.repo, &journal.batch)?;
         // A finished branch that is in use again stays here. If the remote has lost it, undo must know.
         for deletion in &mut journal.batch.deletions {
@@ -119,16 +114,14 @@ impl<'a> Renamer<'a> {
             backup::record_reflog(self.repo, deletion)?;
         }
         // Even where the user had stopped the work in a worktree, it may be going on again.
-        let mut in_use = unsafe_to_move(self.repo)?;
-        let moving = journal
-            .batch
-            .moves
-            .iter()
-            .filter(|it| it.route.moves_here());
-        in_use = &in_use & &moving.map(|step| step.from.clone()).collect();
+        let mut moving = journal.batch.moves.clone();
+        moving.retain(|step| step.route.moves_here());
+        let moving = moving.into_iter().map(|step| step.from).collect();
+        let in_use = &unsafe_to_move(self.repo)? & &moving;
         if !journal.is_pushed {
             overtaken.extend(remote::overtaken::find(self.repo, &journal, &in_use)?);
         }
+        // Such a branch keeps its name here, and follows the remote's new one.
         for step in &mut journal.batch.moves {
             match &step.route {
                 _ if !in_use.contains(&step.from) => {}

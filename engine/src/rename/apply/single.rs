@@ -28,7 +28,12 @@ pub(crate) fn rename_checked_out(
     let Some(to) = choose_name()? else {
         return Ok(None);
     };
-    let journal = Journal::new(RunKind::Automatic, one_move(from, &to));
+    let mut journal = Journal::new(RunKind::Automatic, Batch::default());
+    journal.batch.moves.push(Move {
+        from: from.clone(),
+        to: to.clone(),
+        route: Route::Local,
+    });
     journal.write(repo)?;
     if let Err(error) = store::apply(repo, &journal) {
         if !store::has_begun(repo, &journal.batch)? {
@@ -38,16 +43,4 @@ pub(crate) fn rename_checked_out(
     }
     journal.complete(repo)?;
     Ok(Some(to))
-}
-
-fn one_move(from: &BranchName, to: &BranchName) -> Batch {
-    let step = Move {
-        from: from.clone(),
-        to: to.clone(),
-        route: Route::Local,
-    };
-    Batch {
-        moves: vec![step],
-        ..Batch::default()
-    }
 }

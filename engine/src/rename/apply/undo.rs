@@ -25,17 +25,11 @@ pub(crate) struct Reversal {
 /// their part of the latest batch that has any of them.
 pub(crate) fn reversal(repo: &Repo, patterns: &[Pattern]) -> Result<Reversal> {
     let (number, mut back) = latest_with(repo, patterns)?;
-    let mut lost = Vec::new();
     if !back.restorations.is_empty() {
         check_restorable(repo, number, &mut back.restorations)?;
     }
-    for deletion in std::mem::take(&mut back.restorations) {
-        if deletion.local.is_some() || deletion.remote.is_some() {
-            back.restorations.push(deletion);
-        } else {
-            lost.push(deletion.branch);
-        }
-    }
+    let lost = (back.restorations).extract_if(.., |it| it.tips().next().is_none());
+    let lost = lost.map(|deletion| deletion.branch).collect();
     Ok(Reversal { number, back, lost })
 }
 

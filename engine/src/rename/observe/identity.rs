@@ -33,12 +33,7 @@ pub(super) fn present_tips(
     for branch in candidates {
         let mut tips = Vec::from_iter(branch.tip_here);
         if let Publication::On(remote, _) = &branch.publication {
-            tips.extend(
-                remotes
-                    .tips_at_each_url(remote, &branch.name)
-                    .into_iter()
-                    .map(Tip),
-            );
+            tips.extend(remotes.tips_at_each_url(remote, &branch.name));
         }
         tips.dedup();
         all.insert(branch.name.clone(), tips);
@@ -78,7 +73,7 @@ pub(super) fn hide_stranger(
             known.extend(first_pushed(repo, remote, name)?);
         }
         let tips = remotes.tips_at_each_url(remote, name);
-        if tips.iter().all(|&tip| known.contains(&Tip(tip))) {
+        if tips.iter().all(|tip| known.contains(tip)) {
             return Ok(());
         }
         // The local branch may have been rewritten beyond recognition, and pushed.

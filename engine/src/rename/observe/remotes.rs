@@ -10,6 +10,7 @@ use super::snapshot::{Protection, Publication};
 use super::tips::{RemoteTips, Tips, tracking_tips};
 use super::tracking;
 use crate::name::{BranchName, Remote};
+use crate::rename::plan::batch::Tip;
 use crate::rename::plan::progress::Progress;
 use crate::repo::Repo;
 
@@ -138,7 +139,7 @@ impl<'a> Remotes<'a> {
     /// A branch's tip on a remote, unless its push URLs disagree.
     pub(super) fn tip(&self, remote: &Remote, branch: &BranchName) -> Option<ObjectId> {
         match self.tips_at_each_url(remote, branch)[..] {
-            [tip] => Some(tip),
+            [tip] => Some(tip.0),
             _ => None,
         }
     }
@@ -152,10 +153,10 @@ impl<'a> Remotes<'a> {
     }
 
     /// The commits that a branch is at on a remote, each once.
-    pub(super) fn tips_at_each_url(&self, remote: &Remote, branch: &BranchName) -> Vec<ObjectId> {
+    pub(super) fn tips_at_each_url(&self, remote: &Remote, branch: &BranchName) -> Vec<Tip> {
         let all = self.at_each_url(remote).into_iter();
         let tips: BTreeSet<_> = all.filter_map(|tips| tips.get(branch).copied()).collect();
-        tips.into_iter().collect()
+        tips.into_iter().map(Tip).collect()
     }
 
     /// The push URLs of a remote whose forge did not say which requests are open.

@@ -1,7 +1,6 @@
 //! Tools that know branches by name, in records that only they can change.
 
 use std::collections::HashMap;
-use std::fmt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -47,46 +46,30 @@ impl StackTool {
 
     /// Why a branch stays, and how to give it its new name.
     pub(crate) fn advice(self, old: &BranchName, new: &BranchName) -> String {
-        let command = self.command(old, new);
-        match self {
-            Self::Unreadable { problem } => {
-                format!("{problem}; to rename it anyway, run: {command}")
-            }
-            Self::GitFlow => format!("{self} tracks it; to rename it anyway, run: {command}"),
-            _ => format!("{self} tracks it; run: {command}"),
-        }
-    }
-
-    fn command(self, old: &BranchName, new: &BranchName) -> String {
-        let by_name = rename_command(old, &[]);
+        let anyway = format!("to rename it anyway, run: {}", rename_command(old, &[]));
         let (old, new) = (old.to_string(), new.to_string());
-        match self {
+        let (tool, command) = match self {
+            Self::Unreadable { problem } => return format!("{problem}; {anyway}"),
+            Self::GitFlow => return format!("git-flow tracks it; {anyway}"),
             // These two rename only where the branch is checked out.
             Self::Graphite => {
-                let checkout = command_line(["gt", "checkout", &old]);
-                format!("{checkout} && {}", command_line(["gt", "rename", &new]))
+                let steps = [["gt", "checkout", &old], ["gt", "rename", &new]];
+                ("Graphite", steps.map(command_line).join(" && "))
             }
-            Self::GhStack => format!(
-                "{} && gh stack modify",
-                command_line(["git", "switch", &old])
-            ),
-            Self::GitSpice { program } => command_line([program, "branch", "rename", &old, &new]),
-            Self::StGit => command_line(["stg", "branch", "--rename", &old, &new]),
-            Self::GitFlow | Self::Unreadable { .. } => by_name,
-        }
-    }
-}
-
-impl fmt::Display for StackTool {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Graphite => "Graphite",
-            Self::GitSpice { .. } => "git-spice",
-            Self::StGit => "StGit",
-            Self::GhStack => "gh stack",
-            Self::GitFlow => "git-flow",
-            Self::Unreadable { .. } => "a stack tool",
-        })
+            Self::GhStack => {
+                let switch = command_line(["git", "switch", &old]);
+                ("gh stack", format!("{switch} && gh stack modify"))
+            }
+            Self::GitSpice { program } => {
+                let words = [program, "branch", "rename", &old, &new];
+                ("git-spice", command_line(words))
+            }
+            Self::StGit => {
+                let words = ["stg", "branch", "--rename", &old, &new];
+                ("StGit", command_line(words))
+            }
+        };
+        format!("{tool} tracks it; run: {command}")
     }
 }
 

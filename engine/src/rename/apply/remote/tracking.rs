@@ -41,18 +41,15 @@ pub(super) fn record(
 
 /// Leaves each branch that follows a teammate's rename with a tracking ref of its new name only.
 pub(crate) fn catch_up(repo: &Repo, batch: &Batch) -> Result<()> {
-    let mut follows = Vec::new();
+    let (mut stale, mut follows) = (Vec::new(), Vec::new());
     for step in &batch.moves {
         if let Route::Follow(remote) = &step.route {
-            follows.push((remote, &step.from, &step.to));
+            stale.push(RefName::tracking(remote, &step.from));
+            follows.push((remote, &step.to));
         }
     }
-    let stale = follows.iter();
-    RefTransaction::delete_existing(
-        repo,
-        stale.map(|(remote, old, _)| RefName::tracking(remote, old)),
-    )?;
-    for (remote, _, new) in follows {
+    RefTransaction::delete_existing(repo, stale)?;
+    for (remote, new) in follows {
         // Only `--remote` learns of a name that has not been fetched.
         let tracking_ref = RefName::tracking(remote, new);
         if !repo.has(&tracking_ref)? {

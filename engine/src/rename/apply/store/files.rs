@@ -21,8 +21,12 @@ use crate::rename::apply::journal::{Journal, RunKind};
 use crate::rename::apply::step::BranchStep;
 use crate::repo::Repo;
 
-pub(super) fn apply(repo: &Repo, journal: &Journal, steps: &[BranchStep<'_>]) -> Result<()> {
-    let mut locks = GitLocks::new(repo, &journal.token)?;
+pub(super) fn apply(
+    repo: &Repo,
+    journal: &Journal,
+    steps: &[BranchStep<'_>],
+    mut locks: GitLocks<'_>,
+) -> Result<()> {
     let links = lock_old_names(repo, journal, steps, &mut locks)?;
     let mut packed = pack_old_names(repo, journal, steps, &links, &mut locks)?;
     for name in steps.iter().filter_map(|step| step.new_name()) {

@@ -33,11 +33,7 @@ pub(super) fn guard(
         return change();
     };
     let changed = hook.prepare().and_then(|()| change());
-    hook.end(if changed.is_ok() {
-        "committed"
-    } else {
-        "aborted"
-    });
+    hook.end(changed.as_ref().map_or("aborted", |()| "committed"));
     changed
 }
 

@@ -29,37 +29,44 @@ pub(super) struct GitLocks<'a> {
     token: String,
     token_file: PathBuf,
     held: Vec<PathBuf>,
-    _signals: DeferredSignals,
+    /// How many locks have been asked for.
+    takes: usize,
+    signals: Option<DeferredSignals>,
 }
 
 impl<'a> GitLocks<'a> {
-    pub(super) fn new(repo: &'a Repo, token: &str) -> Result<Self> {
-        Ok(Self {
+    pub(super) fn new(repo: &'a Repo, token: &str) -> Self {
+        Self {
             repo,
             token: token.into(),
             token_file: repo.state_dir().join(TOKEN_FILE),
             held: Vec::new(),
-            _signals: DeferredSignals::new()?,
-        })
+            takes: 0,
+            signals: None,
+        }
     }
 
     /// Keeps git from changing `file`.
     pub(super) fn take(&mut self, file: &Path) -> Result<()> {
         let lock = lock_path(file);
         let context = || format!("cannot create {}", lock.display());
-        if self.held.len().is_multiple_of(LINKS_PER_FILE) {
+        if self.signals.is_none() {
+            self.signals = Some(DeferredSignals::new()?);
+        }
+        if self.takes.is_multiple_of(LINKS_PER_FILE) {
             files::remove(&self.token_file)?;
             fs::write(&self.token_file, &self.token)
                 .with_context(|| format!("cannot write {}", self.token_file.display()))?;
             state::share(self.repo, &self.token_file)?;
         }
+        self.takes += 1;
         for _ in 0..TRIES {
             let Err(error) = self.create(&lock) else {
                 self.held.push(lock);
                 return Ok(());
             };
             match error.kind() {
-                // Where letter case does not count, the old and the new name can share a lock.
+                // It was adopted, or the old and the new name share it where letter case does not count.
                 ErrorKind::AlreadyExists if self.is_ours(&lock)? => return Ok(()),
                 ErrorKind::AlreadyExists => std::thread::sleep(PAUSE),
                 ErrorKind::NotFound => state::make_folder(self.repo, &lock.with_file_name(""))?,

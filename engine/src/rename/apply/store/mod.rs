@@ -11,32 +11,55 @@ mod refs;
 mod signals;
 mod through_git;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
 
 use self::files::branch_file;
 use self::locks::GitLocks;
 use self::packed::PackedRefs;
+pub(super) use self::refs::overtaken;
 use self::refs::{LocalRefs, LocalStage};
 use super::journal::Journal;
 use super::step::BranchStep;
 use super::{backup, records};
-use crate::files::{STAGED_PREFIX, entries, remove, resolve};
-use crate::name::BranchName;
+use crate::files::{entries, is_staged, remove, resolve};
 use crate::rename::observe::ref_store::has_plain_files;
 use crate::rename::plan::batch::Batch;
 use crate::repo::Repo;
 
 /// Makes the local changes that have not been made yet.
 pub(super) fn apply(repo: &Repo, journal: &Journal) -> Result<()> {
+    apply_under(repo, journal, GitLocks::new(repo, &journal.token))
+}
+
+/// Clears away what a killed run has left, and makes the rest of its local changes if it had begun
+/// them. Returns the changes that are then made.
+///
+/// Its locks are kept until then: a commit must not land on a branch that has both of its names.
+pub(super) fn finish_if_begun(repo: &Repo, journal: &Journal) -> Result<Batch> {
+    let locks = adopt_leftovers(repo, journal)?;
+    let mut journal = journal.clone();
+    let overtaken = overtaken(repo, &journal.batch)?;
+    journal.batch.retain(|branch| !overtaken.contains(branch));
+    let may_have_begun = journal.is_pushed || BranchStep::by_remote(&journal.batch).is_empty();
+    if !may_have_begun || !has_begun(repo, &journal.batch)? {
+        locks.release()?;
+        return Ok(Batch::default());
+    }
+    apply_under(repo, &journal, locks)?;
+    Ok(journal.batch)
+}
+
+fn apply_under(repo: &Repo, journal: &Journal, locks: GitLocks<'_>) -> Result<()> {
     let steps = BranchStep::local(&journal.batch);
     if steps.is_empty() {
-        return record_files::rewrite(repo, &journal.batch, &journal.token);
+        return record_files::rewrite(repo, &journal.batch, locks);
     }
     if has_plain_files(repo)? {
-        hook::guard(repo, &steps, || files::apply(repo, journal, &steps))?;
+        hook::guard(repo, &steps, || files::apply(repo, journal, &steps, locks))?;
     } else {
+        locks.release()?;
         check_locks(repo, journal, &steps)?;
         through_git::apply(repo, journal, &steps)?;
     }
@@ -77,13 +100,13 @@ pub(super) fn has_begun(repo: &Repo, batch: &Batch) -> Result<bool> {
     Ok(BranchStep::local(batch).into_iter().any(has_begun))
 }
 
-/// The branches of an interrupted batch that people have since deleted, made or taken up again.
-pub(super) fn overtaken(repo: &Repo, batch: &Batch) -> Result<HashSet<BranchName>> {
-    LocalRefs::read(repo)?.overtaken(&BranchStep::local(batch))
+/// Removes the locks and the staged files of a killed run.
+pub(super) fn clear_leftovers(repo: &Repo, journal: &Journal) -> Result<()> {
+    adopt_leftovers(repo, journal)?.release()
 }
 
-/// Removes the locks and the staged files of a killed run, and no others.
-pub(super) fn clear_leftovers(repo: &Repo, journal: &Journal) -> Result<()> {
+/// Removes the staged files of a killed run, and takes over its locks and no others.
+fn adopt_leftovers<'a>(repo: &'a Repo, journal: &Journal) -> Result<GitLocks<'a>> {
     let refs = LocalRefs::read(repo)?;
     let mut touched = links::all(repo, &refs)?;
     touched.push(PackedRefs::path(repo));
@@ -101,29 +124,25 @@ pub(super) fn clear_leftovers(repo: &Repo, journal: &Journal) -> Result<()> {
         touched.extend(refs.tips.keys().map(|name| branch_file(repo, name)));
     }
 
-    let mut locks = GitLocks::new(repo, &journal.token)?;
+    let mut locks = GitLocks::new(repo, &journal.token);
     for file in &touched {
         locks.adopt(file)?;
     }
     let folders: BTreeSet<_> = touched.iter().filter_map(|file| file.parent()).collect();
     for folder in folders {
         for entry in entries(folder)? {
-            let entry = entry?;
-            let name = entry.file_name();
-            if name
-                .as_encoded_bytes()
-                .starts_with(STAGED_PREFIX.as_bytes())
-            {
-                remove(&entry.path())?;
+            let path = entry?.path();
+            if is_staged(&path) {
+                remove(&path)?;
             }
         }
     }
-    locks.release()
+    Ok(locks)
 }
 
 /// Fails if a file that has to change is locked, or cannot be read or replaced.
 fn check_locks(repo: &Repo, journal: &Journal, steps: &[BranchStep<'_>]) -> Result<()> {
-    let mut locks = GitLocks::new(repo, &journal.token)?;
+    let mut locks = GitLocks::new(repo, &journal.token);
     if !steps.is_empty() {
         if has_plain_files(repo)? {
             files::lock_old_names(repo, journal, steps, &mut locks)?;

@@ -61,8 +61,7 @@ pub(super) fn lock(path: &Path, locks: &mut GitLocks<'_>) -> Result<Vec<u8>> {
 }
 
 /// Rewrites the files, and nothing else.
-pub(super) fn rewrite(repo: &Repo, batch: &Batch, token: &str) -> Result<()> {
-    let mut locks = GitLocks::new(repo, token)?;
+pub(super) fn rewrite(repo: &Repo, batch: &Batch, mut locks: GitLocks<'_>) -> Result<()> {
     for file in stage(repo, batch, &mut locks)? {
         file.commit()?;
     }

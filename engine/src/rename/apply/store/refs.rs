@@ -11,6 +11,7 @@ use crate::rename::apply::journal::RunKind;
 use crate::rename::apply::step::BranchStep;
 use crate::rename::observe::busy;
 use crate::rename::observe::tips::Tips;
+use crate::rename::plan::batch::Batch;
 use crate::repo::{RefValue, Repo};
 
 /// How far one step has come here.
@@ -135,20 +136,6 @@ impl<'a> LocalRefs<'a> {
         unfinished
     }
 
-    /// The branches whose steps can no longer be taken, because people have changed them since.
-    pub(super) fn overtaken(&self, steps: &[BranchStep<'_>]) -> Result<HashSet<BranchName>> {
-        let checked_out = self.repo.checked_out_as_named(&self.branches)?;
-        let mut overtaken = HashSet::new();
-        for &step in steps {
-            if matches!(self.stage(step), LocalStage::Gone | LocalStage::Taken)
-                || self.is_in_use_again(step, &checked_out)
-            {
-                overtaken.insert(step.branch().clone());
-            }
-        }
-        Ok(overtaken)
-    }
-
     /// By each other spelling under which the file system has it, a branch's own name.
     pub(super) fn misfiled(&self) -> Result<HashMap<RefName, BranchName>> {
         let mut misfiled = HashMap::new();
@@ -175,4 +162,19 @@ impl<'a> LocalRefs<'a> {
         let tip = self.tips.get(branch);
         tip.is_some_and(|&tip| tip != finished_at || checked_out.contains(branch))
     }
+}
+
+/// The branches of an interrupted batch that people have since deleted, made or taken up again.
+pub(crate) fn overtaken(repo: &Repo, batch: &Batch) -> Result<HashSet<BranchName>> {
+    let refs = LocalRefs::read(repo)?;
+    let checked_out = repo.checked_out_as_named(&refs.branches)?;
+    let mut overtaken = HashSet::new();
+    for step in BranchStep::local(batch) {
+        if matches!(refs.stage(step), LocalStage::Gone | LocalStage::Taken)
+            || refs.is_in_use_again(step, &checked_out)
+        {
+            overtaken.insert(step.branch().clone());
+        }
+    }
+    Ok(overtaken)
 }

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 
+use super::locks::GitLocks;
 use super::record_files;
 use super::refs::LocalRefs;
 use crate::name::{BranchName, RefName};
@@ -27,7 +28,7 @@ pub(super) fn apply(repo: &Repo, journal: &Journal, steps: &[BranchStep<'_>]) ->
             .with_context(|| format!("{error:#}, and cannot move the others back"))?;
         return Err(error);
     }
-    record_files::rewrite(repo, &journal.batch, &journal.token)
+    record_files::rewrite(repo, &journal.batch, GitLocks::new(repo, &journal.token))
 }
 
 /// Takes those of the steps that have not been taken.
