@@ -164,6 +164,12 @@ fn a_shallow_clone_renames_a_topic_whose_start_it_lacks() {
     );
     assert_eq!(left_in(&home, "part", &cases), names("squashed open"));
     assert!(!home.ok("git -C ../part branch").contains("you/"));
+
+    home.ok(
+        "cd ../part; branchrule install --no-agents; git worktree add -q --no-track -b you/fix-it ../tree origin/me/open
+        git config branch.you/fix-it.base refs/remotes/origin/me/open; ! git -C ../tree push -q origin HEAD",
+    );
+    assert_eq!(home.ok("git -C ../tree branch --show-current"), "fix/it");
 }
 
 #[test]

@@ -109,17 +109,13 @@ impl<'a> AuthorReader<'a> {
 
     fn branch_that_made(&mut self, commit: ObjectId) -> Result<Option<&'a BranchName>> {
         if self.made_on.is_none() {
-            let mut made_on = HashMap::new();
+            let made_on = self.made_on.insert(HashMap::new());
             for name in self.local.keys() {
                 let commits = history::commits_made_on(self.repo, name)?;
                 made_on.extend(commits.into_iter().map(|id| (id, name)));
             }
-            self.made_on = Some(made_on);
         }
-        Ok(self
-            .made_on
-            .as_ref()
-            .and_then(|all| all.get(&commit).copied()))
+        Ok(self.made_on.iter().find_map(|it| it.get(&commit).copied()))
     }
 
     fn whole_graph(&self) -> Result<&BranchGraph> {

@@ -28,20 +28,15 @@ pub(super) struct CommitReader<'a> {
     /// Those, and its tip here.
     all_defaults: Vec<ObjectId>,
     default_names: Vec<BranchName>,
-    /// Every tip of every candidate.
-    wanted: Vec<ObjectId>,
+    /// The candidates' names.
+    wanted: Vec<BranchName>,
     /// What the search for finished branches has read, which saves the graph a run of git.
     unmerged: Rc<Unmerged>,
     graph: LazyGraph,
 }
 
-/// A candidate whose commits matter.
-struct CandidateTip<'a> {
-    branch: &'a mut Candidate,
-    tip: ObjectId,
-    /// Its own commits, if its reflog knows them.
-    by_reflog: Option<Vec<BranchCommit>>,
-}
+/// A candidate, its tip, and its own commits if its reflog knows them.
+type CandidateTip<'a> = (&'a mut Candidate, ObjectId, Option<Vec<BranchCommit>>);
 
 impl<'a> CommitReader<'a> {
     pub(super) fn new(
@@ -66,10 +61,6 @@ impl<'a> CommitReader<'a> {
             tips.sort();
             tips.dedup();
         }
-        let mut wanted = Vec::new();
-        for tips in remotes.all().values().chain([local]) {
-            wanted.extend(candidates.iter().filter_map(|it| tips.get(&it.name)));
-        }
         Ok(Self {
             repo,
             local,
@@ -77,7 +68,7 @@ impl<'a> CommitReader<'a> {
             pushed_defaults,
             all_defaults,
             default_names: names,
-            wanted,
+            wanted: candidates.iter().map(|it| it.name.clone()).collect(),
             unmerged: Rc::default(),
             graph: LazyGraph::default(),
         })
@@ -142,27 +133,18 @@ impl<'a> CommitReader<'a> {
         prunes_remotes: bool,
     ) -> Result<()> {
         let mut described = Vec::new();
-        for branch in candidates {
+        for branch in candidates.iter_mut() {
             if (branch.is_named() || !branch.looks_long_lived)
                 && let Some(tip) = self.main_tip(branch)
             {
                 let by_reflog = history::line_by_reflog(self.repo, &branch.name, tip)?;
-                described.push(CandidateTip {
-                    branch,
-                    tip,
-                    by_reflog,
-                });
+                described.push((branch, tip, by_reflog));
             }
         }
         self.find_those_without_commits(&mut described, prunes_remotes)?;
 
         let mut authors = AuthorReader::new(self.repo, self.local, self.remotes.all());
-        for CandidateTip {
-            branch,
-            tip,
-            by_reflog,
-        } in described
-        {
+        for (branch, tip, by_reflog) in described {
             if branch.new_name != NewName::Suggested {
                 continue;
             }
@@ -193,11 +175,9 @@ impl<'a> CommitReader<'a> {
     }
 
     pub(super) fn graph(&self) -> Result<&BranchGraph> {
-        let (remotes, wanted) = (self.remotes.all(), self.wanted.iter().copied());
-        self.graph.get_or_read(|| {
-            let at_hand = Some(self.unmerged.clone());
-            BranchGraph::read(self.repo, self.local, remotes, wanted, at_hand)
-        })
+        let (remotes, at_hand) = (self.remotes.all(), self.unmerged.clone());
+        let read = || BranchGraph::read(self.repo, self.local, remotes, &self.wanted, at_hand);
+        self.graph.get_or_read(read)
     }
 
     /// Only its reflog can tell a new branch from one that was fast-forwarded. Without that, both
@@ -208,10 +188,7 @@ impl<'a> CommitReader<'a> {
         prunes_remotes: bool,
     ) -> Result<()> {
         let mut merged = Vec::new();
-        for CandidateTip {
-            branch, by_reflog, ..
-        } in described
-        {
+        for (branch, _, by_reflog) in described {
             let is_shown = !branch.is_local && branch.selected_by != SelectedBy::Default;
             if prunes_remotes || is_shown || branch.is_workspace {
                 merged.extend(&mut branch.finished_there);
@@ -224,12 +201,8 @@ impl<'a> CommitReader<'a> {
         }
         merged.retain(|(_, proof)| *proof == Proof::Ancestry);
         let tips = merged.iter().map(|(tip, _)| tip.0).collect();
-        let found = on_first_parent_line(
-            self.repo.objects(),
-            &self.all_defaults,
-            tips,
-            prunes_remotes,
-        )?;
+        let objects = self.repo.objects();
+        let found = on_first_parent_line(objects, &self.all_defaults, tips, prunes_remotes)?;
         for (tip, proof) in merged {
             if found.contains(&tip.0) {
                 *proof = Proof::NoCommits;

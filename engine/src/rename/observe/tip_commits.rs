@@ -3,7 +3,7 @@
 use anyhow::Result;
 use gix::date::Time;
 
-use super::history::BranchGraph;
+use super::history::{BranchGraph, user_address};
 use super::snapshot::{Authors, Candidate};
 use crate::rename::plan::last_commit::LastCommit;
 use crate::rename::plan::proof::Proof;
@@ -31,7 +31,7 @@ pub(super) fn authors_of_abandoned(
     graph: &BranchGraph,
     branch: &Candidate,
 ) -> Result<Authors> {
-    let user = repo.email().unwrap_or_default().to_string().to_lowercase();
+    let user = user_address(repo);
     for (tip, finished) in [
         (branch.tip_here, branch.finished_here),
         (branch.tip_there, branch.finished_there),

@@ -99,9 +99,9 @@ impl Unmerged {
         found
     }
 
-    /// An unmerged commit and those that reach it, nearest first.
+    /// A commit and those that reach it, nearest first; none if it is merged.
     pub(crate) fn descendants(&self, id: ObjectId) -> Vec<ObjectId> {
-        let mut found = vec![id];
+        let mut found = Vec::from_iter(self.contains(id).then_some(id));
         let mut seen = HashSet::new();
         let mut next = 0;
         while let Some(commit) = found.get(next).and_then(|id| self.commits.get(id)) {

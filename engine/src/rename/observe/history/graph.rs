@@ -20,8 +20,8 @@ const MOST_COMMITS_BY_ONE: usize = 2000;
 
 /// The commits that some branches have, and no base has.
 pub(crate) struct BranchGraph {
-    /// `None` if there are none, or if there is no base, so that no commit is known to be a branch's own.
-    unmerged: Option<Rc<Unmerged>>,
+    /// Empty if there is no base, since no commit is then known to be a branch's own.
+    unmerged: Rc<Unmerged>,
     /// Where a branch that is stacked on another stops being its own.
     tips: HashSet<ObjectId>,
     /// The remotes' branches at each commit, but for the bases.
@@ -48,20 +48,28 @@ impl LazyGraph {
 impl BranchGraph {
     /// Reads the commits of all branches.
     pub(crate) fn read_whole(repo: &Repo, local: &Tips, remotes: &RemoteTips) -> Result<Self> {
-        let all = remotes.values().chain([local]).flat_map(Tips::values);
-        Self::read(repo, local, remotes, all.copied(), None)
+        let all = remotes.values().chain([local]).flat_map(Tips::keys);
+        Self::read(repo, local, remotes, all, Rc::default())
     }
 
-    /// Reads the commits below the `wanted` ones, unless those `at_hand` will do.
-    pub(crate) fn read(
+    /// Reads the commits of some `branches`, here and on the remotes, unless those `at_hand` will do.
+    pub(crate) fn read<'a>(
         repo: &Repo,
         local: &Tips,
         remotes: &RemoteTips,
-        wanted: impl IntoIterator<Item = ObjectId>,
-        at_hand: Option<Rc<Unmerged>>,
+        branches: impl IntoIterator<Item = &'a BranchName>,
+        at_hand: Rc<Unmerged>,
     ) -> Result<Self> {
         let (mut bases, mut tips) = (Vec::new(), HashSet::new());
-        let mut wanted = Vec::from_iter(wanted);
+        let mut wanted = Vec::new();
+        for name in branches {
+            wanted.extend(
+                remotes
+                    .values()
+                    .chain([local])
+                    .filter_map(|it| it.get(name)),
+            );
+        }
         // A safety copy is no other branch, and nor is a remote's copy of a local one.
         let is_a_copy = |name| repo.rule().is_ok_and(|rule| rule.is_local_only(name));
         for (name, &tip) in local {
@@ -89,11 +97,13 @@ impl BranchGraph {
                 }
             }
         }
-        let mut unmerged = at_hand.filter(|it| it.covers(&wanted, &bases));
-        if unmerged.is_none() && !bases.is_empty() && wanted.iter().any(|tip| !bases.contains(tip))
-        {
-            unmerged = Some(Rc::new(Unmerged::read(repo, wanted, &bases)?));
-        }
+        let unmerged = if bases.is_empty() || wanted.iter().all(|tip| bases.contains(tip)) {
+            Rc::default()
+        } else if at_hand.covers(&wanted, &bases) {
+            at_hand
+        } else {
+            Rc::new(Unmerged::read(repo, wanted, &bases)?)
+        };
         Ok(Self {
             unmerged,
             tips,
@@ -108,10 +118,7 @@ impl BranchGraph {
         branch: &BranchName,
         tip: ObjectId,
     ) -> Result<Vec<BranchCommit>> {
-        let Some(unmerged) = &self.unmerged else {
-            return Ok(Vec::new());
-        };
-        let below = unmerged.ancestors(workspace_base_tip(repo, branch)?);
+        let below = self.unmerged.ancestors(workspace_base_tip(repo, branch)?);
         walk(repo, tip, |id| self.is_own(id, tip) && !below.contains(&id))
     }
 
@@ -141,33 +148,23 @@ impl BranchGraph {
     /// Whether one of a branch's commits also belongs to a branch that is not stacked on it, as when
     /// the branch below has moved on. The graph must have been read for all branches.
     pub(crate) fn is_shared(&self, commit: ObjectId, tip: ObjectId) -> bool {
-        let Some(unmerged) = self.unmerged.as_ref().filter(|all| all.contains(commit)) else {
-            return false;
-        };
-        let above: HashSet<_> = unmerged.descendants(tip).into_iter().collect();
-        let mut with_it = unmerged.descendants(commit).into_iter();
+        let above = HashSet::<_>::from_iter(self.unmerged.descendants(tip));
+        let mut with_it = self.unmerged.descendants(commit).into_iter();
         with_it.any(|id| self.tips.contains(&id) && !above.contains(&id))
     }
 
     /// A remote's branches that have one of the graph's commits, nearest first.
     pub(crate) fn branches_with(&self, remote: &Remote, commit: ObjectId) -> Vec<&BranchName> {
-        let Some(unmerged) = self.unmerged.as_ref().filter(|all| all.contains(commit)) else {
-            return Vec::new();
-        };
-        let descendants = unmerged.descendants(commit);
-        let branches = descendants
-            .iter()
-            .filter_map(|id| self.pushed.get(id))
-            .flatten();
-        branches
-            .filter(|(on, _)| on == remote)
-            .map(|(_, name)| name)
-            .collect()
+        let mut found = Vec::new();
+        for id in self.unmerged.descendants(commit) {
+            let at_it = self.pushed.get(&id).into_iter().flatten();
+            found.extend(at_it.filter(|(on, _)| on == remote).map(|(_, name)| name));
+        }
+        found
     }
 
     fn is_own(&self, id: ObjectId, tip: ObjectId) -> bool {
-        let is_unmerged = self.unmerged.as_ref().is_some_and(|all| all.contains(id));
-        is_unmerged && (id == tip || !self.tips.contains(&id))
+        self.unmerged.contains(id) && (id == tip || !self.tips.contains(&id))
     }
 }
 

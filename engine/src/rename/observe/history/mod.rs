@@ -8,6 +8,8 @@ mod graph;
 mod reflog;
 mod topic;
 
+use std::rc::Rc;
+
 use anyhow::Result;
 
 use self::commit::tip_anywhere;
@@ -42,11 +44,7 @@ pub(crate) fn own_commits(
     }
     let graph = graph.get_or_read(|| {
         let (local, remotes) = (tips_of(repo.local_branches()?), tracking_tips(repo)?);
-        let mut wanted = Vec::new();
-        for tips in remotes.values().chain([&local]) {
-            wanted.extend(all.iter().filter_map(|name| tips.get(name)));
-        }
-        BranchGraph::read(repo, &local, &remotes, wanted, None)
+        BranchGraph::read(repo, &local, &remotes, all.iter().copied(), Rc::default())
     })?;
     graph.line(repo, branch, tip)
 }
