@@ -71,7 +71,7 @@ impl Simulation<'_> {
 
     /// Judges the branch that `gh issue develop` has GitHub make.
     fn develop(&mut self, parsed: &Parsed<'_>, cwd: &Location) -> Result<()> {
-        if let Some(name) = parsed.value("--name").filter(|name| *name != "") {
+        if let Some(name) = parsed.value("--name").filter(|name| !name.is_empty()) {
             return self.create_on_forge(cwd, &name.clone().into());
         }
         // GitHub's own name is the issue's number and its title, so any title shows whether it fits.
