@@ -28,11 +28,6 @@ To rename:
   sam/mine  →  feat/mine  here and on origin
   sam/far   →  feat/far   only on origin
 
-2 branches stay, each because it has commits by others, or none of its own:
-  Kim/Spike    only on origin
-  lee/far      only on origin
-To take it anyway, give its name or a glob like 'FOLDER/*'
-
 1 branch stays because it is published and has no / in its name, so others may rely on it:
   hotfix
 To take it anyway, give its exact name
@@ -42,11 +37,19 @@ To take it anyway, give its exact name
   lee/review
 To take it anyway, give its name or a glob like 'FOLDER/*'
 
-4 branches stay, each because it looks long-lived:
+3 branches stay, each because it looks long-lived:
   env/eu
   sam/1.x
   sam/badges
-  qa            only on origin
+Add it to `allow` in .branchrule.toml, or give its exact name to rename it
+
+2 branches on a remote stay, each because it has commits by others, or none of its own:
+  Kim/Spike
+  lee/far
+To take it anyway, give its name or a glob like 'FOLDER/*'
+
+1 branch on a remote stays because it looks long-lived:
+  qa
 Add it to `allow` in .branchrule.toml, or give its exact name to rename it
 
 Would rename 2 branches; 9 stay.

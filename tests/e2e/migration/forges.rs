@@ -93,9 +93,9 @@ fn nothing_moves_on_a_fork_while_gh_is_logged_out() {
         .shows(str![[r#"
 status 1
 --- stdout
-1 branch stays because it may have an open pull request: `gh` cannot list those of github.localhost/sam/app (To get started with GitHub CLI, please run: gh auth login Alternatively, populate the GH_TOKEN environment variable with a GitHub API authentication token.) and may need `gh auth login --hostname github.localhost`:
+1 branch stays because it may have an open pull request, and `gh` cannot list those of github.localhost/sam/app (To get started with GitHub CLI, please run: gh auth login Alternatively, populate the GH_TOKEN environment variable with a GitHub API authentication token.) and may need `gh auth login --hostname github.localhost`:
   me/free
---without-forge takes the risk
+To risk closing one, add --without-forge
 
 Nothing to rename; 1 stays.
 
@@ -121,7 +121,7 @@ fn a_forge_with_no_client_is_known_by_its_host_or_its_refs() {
         let json = home.ok("branchrule rename --remote --dry-run --json sam/old-way");
         let plan: serde_json::Value = serde_json::from_str(&json).unwrap();
         let reason = format!(
-            "it may have an open pull request: branchrule cannot ask {host}; --without-forge takes the risk"
+            "it may have an open pull request, and branchrule cannot ask {host}; to risk closing one, add --without-forge"
         );
         let expected = is_a_forge.then_some(reason.as_str());
         assert_eq!(plan["skipped"][0]["reason"].as_str(), expected, "{json}");
@@ -155,9 +155,9 @@ fn without_the_forge_a_branch_stays_if_a_request_has_its_commits() {
         .shows(str![[r#"
 status 1
 --- stdout
-1 branch stays because it may have an open pull request: branchrule cannot ask its forge:
+1 branch stays because it may have an open pull request, and branchrule cannot ask its forge:
   sam/free
---without-forge takes the risk
+To risk closing one, add --without-forge
 
 Nothing to rename; 1 stays.
 

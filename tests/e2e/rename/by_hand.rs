@@ -185,7 +185,7 @@ Renamed:
 Deleted, since the default branch has the work:
   sam/unused  here, no commits of its own
 
-1 branch stays because the rule wants its ticket, which nothing supplies:
+1 branch stays because the rule wants a part that nothing supplies:
   sam/login
 Give it a name like fix/<ticket>-login with --to
 

@@ -19,10 +19,6 @@ To rename:
   sam/idea    →  feat/idea   guessed type, finished (no commits of its own)
   sam/tokens  →  fix/tokens  checked out
 
-1 branch stays because it has commits by others, or none of its own:
-  Kim/Spike    only on origin
-To take it anyway, give its name or a glob like 'FOLDER/*'
-
 4 branches stay, each because it is published:
   sam/forwarded  →  feat/forwarded  finished (merged)
   sam/merged     →  feat/merged     finished (merged)
@@ -33,6 +29,10 @@ Add --remote to change it on the remote too
 1 branch stays because it looks long-lived:
   develop
 Add it to `allow` in .branchrule.toml, or give its exact name to rename it
+
+1 branch on a remote stays because it has commits by others, or none of its own:
+  Kim/Spike
+To take it anyway, give its name or a glob like 'FOLDER/*'
 
 Would rename 2 branches; 6 stay.
 --- stderr

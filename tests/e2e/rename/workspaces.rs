@@ -41,7 +41,7 @@ Finished, but still checked out in Orca; delete these workspaces there:
   sam/merged
   sam/squashed
 
-1 branch stays because its work has landed, and Orca finds the merged pull request by this name:
+1 branch stays because its work has landed, and Orca finds the pull request by this name:
   sam/resumed
 To take it anyway, give its exact name
 

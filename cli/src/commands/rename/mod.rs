@@ -25,7 +25,6 @@ use crate::output::{self, stderr, stdout};
 use crate::progress::ProgressLine;
 use crate::status::Status;
 
-const EVERYDAY: &str = "Everyday options";
 const NAMES: &str = "Choosing names yourself";
 const RARE: &str = "Special cases";
 
@@ -36,19 +35,19 @@ pub(super) struct RenameArgs {
     #[arg(value_name = "BRANCH|GLOB", conflicts_with = "plan")]
     branches: Vec<OsString>,
     /// Show the plan, and change nothing
-    #[arg(long, short = 'n', help_heading = EVERYDAY)]
+    #[arg(long, short = 'n')]
     dry_run: bool,
     /// Do not ask
-    #[arg(long, short, help_heading = EVERYDAY)]
+    #[arg(long, short)]
     yes: bool,
     /// Rename published branches on their remote too
-    #[arg(long, conflicts_with = "local", help_heading = EVERYDAY)]
+    #[arg(long, conflicts_with = "local")]
     remote: bool,
     /// Delete the branches whose work the default branch has, instead of renaming them
-    #[arg(long, conflicts_with = "undo", help_heading = EVERYDAY)]
+    #[arg(long, conflicts_with = "undo")]
     prune: bool,
     /// Take the last batch back; again for the one before it
-    #[arg(long, help_heading = EVERYDAY)]
+    #[arg(long)]
     undo: bool,
     /// Give this name to one branch, or to the current one
     #[arg(long, value_name = "NEW", conflicts_with_all = ["plan", "undo", "prune"], help_heading = NAMES)]
@@ -181,11 +180,8 @@ impl RenameArgs {
         if self.json {
             return output::json(plan);
         }
-        stdout(
-            preview::groups(plan, repo.rule().ok(), tense)
-                + &summary::summary(plan, tense)
-                + next_steps,
-        )
+        let groups = preview::groups(plan, repo.rule().ok(), tense);
+        stdout(groups + &summary::summary(plan, tense) + next_steps)
     }
 }
 

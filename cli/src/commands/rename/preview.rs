@@ -6,8 +6,9 @@ use anstyle::Style;
 use branchrule_engine::name::BranchName;
 use branchrule_engine::rename::{Deletion, Plan, Proof, Rename, Route, Skip, Skipped};
 use branchrule_engine::rule::Rule;
+use branchrule_engine::text::branches;
 
-use super::summary::Tense;
+use super::summary::{Tense, capitalised};
 use crate::output::{BAD, FAINT, GOOD, NOTE, PLAIN, STRONG, table};
 
 /// Branches that only a remote has, and that stay for one reason, are all shown up to this number.
@@ -75,81 +76,82 @@ fn changing(plan: &Plan, tense: Tense) -> String {
 
 fn staying(plan: &Plan, rule: Option<&Rule>) -> String {
     let finished_workspaces: HashSet<_> = plan.finished_workspaces.iter().collect();
-    let mut by_cause: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     let mut in_review = Vec::new();
     for skipped in &plan.skipped {
-        match skipped.reason {
-            Skip::LandedWorkspace if finished_workspaces.contains(&skipped.branch) => continue,
-            Skip::PullRequest | Skip::RequestRef => in_review.push(&skipped.branch),
-            _ => {}
+        if skipped.reason == Skip::LandedWorkspace && finished_workspaces.contains(&skipped.branch)
+        {
+            continue;
         }
-        let (cause, remedy) = skipped.reason.cause_and_remedy();
+        let is_in_review = matches!(skipped.reason, Skip::PullRequest | Skip::RequestRef);
+        if is_in_review && rule.is_some_and(|rule| rule.fault(&skipped.branch).is_some()) {
+            in_review.push(&skipped.branch);
+        }
+        let is_far = skipped.only_on.is_some() && !matches!(skipped.reason, Skip::RemoteOnly(_));
+        let (cause, remedy) = cause_and_remedy(&skipped.reason);
         // The pull requests come last, beside the line that allows their names.
-        let is_in_review = in_review.last() == Some(&&skipped.branch);
-        by_cause
-            .entry((is_in_review, cause))
-            .or_default()
-            .push((skipped, remedy));
+        let alike = groups.entry((is_in_review, is_far, cause)).or_default();
+        alike.push((skipped, remedy));
     }
     let workspace = |branch: &BranchName| [(PLAIN, branch.to_string())];
     let workspaces: Vec<_> = plan.finished_workspaces.iter().map(workspace).collect();
     let title = "Finished, but still checked out in Orca; delete these workspaces there";
     let mut text = group(title, &workspaces);
-    for ((_, cause), alike) in by_cause {
-        text += &staying_for(&cause, alike);
+    for ((_, is_far, cause), alike) in groups {
+        text += &staying_for(&cause, is_far, &alike);
     }
-    if let Some(rule) = rule {
-        in_review.retain(|name| rule.fault(name).is_some() && !rule.allows(name));
-        if !in_review.is_empty() {
-            text += &format!("{}\n\n", rule.how_to_allow(&in_review));
-        }
+    if let Some(rule) = rule.filter(|_| !in_review.is_empty()) {
+        text += &format!("{}\n\n", rule.how_to_allow(&in_review));
     }
     text
 }
 
-/// The branches that stay for one cause, each with its remedy. One that all share is given once.
-fn staying_for(cause: &str, mut alike: Vec<(&Skipped, String)>) -> String {
-    let title = match alike.len() {
-        1 => format!("1 branch stays because {cause}"),
-        count => format!("{count} branches stay, each because {cause}"),
-    };
-    let first_remedy = alike[0].1.clone();
-    let is_shared = alike.iter().all(|(_, remedy)| *remedy == first_remedy);
-    let is_remote = |skipped: &Skipped| skipped.only_on.is_some() && skipped.to.is_none();
-    let mut hidden = alike.iter().filter(|(it, _)| is_remote(it)).count();
-    hidden = if hidden > LONGEST_UNFOLDED {
-        hidden - SHOWN_WHEN_FOLDED
-    } else {
-        0
-    };
-    alike.sort_by_key(|(skipped, _)| is_remote(skipped));
-    alike.truncate(alike.len() - hidden);
+fn cause_and_remedy(reason: &Skip) -> (String, String) {
+    let text = reason.to_string();
+    let (cause, remedy) = text.split_once("; ").unwrap_or((&text, ""));
+    (cause.into(), capitalised(remedy))
+}
 
+/// The branches that stay for one cause, each with its remedy. One that all share is given once.
+fn staying_for(cause: &str, is_only_on_a_remote: bool, alike: &[(&Skipped, String)]) -> String {
+    let (mut shown, mut footer) = (alike, String::new());
+    if is_only_on_a_remote && alike.len() > LONGEST_UNFOLDED {
+        shown = &alike[..SHOWN_WHEN_FOLDED];
+        let hidden = alike.len() - shown.len();
+        footer = format!("  {FAINT}and {hidden} more, which --json lists{FAINT:#}\n");
+    }
+    let (_, first_remedy) = &alike[0];
+    let is_shared = alike.iter().all(|(_, remedy)| remedy == first_remedy);
+    if is_shared && !first_remedy.is_empty() {
+        footer += &format!("{first_remedy}\n");
+    }
     let mut rows = Vec::new();
-    for (skipped, remedy) in alike {
-        let mut marks = Vec::new();
-        marks.extend(skipped.finished.map(finished));
-        if !matches!(skipped.reason, Skip::RemoteOnly(_)) {
-            marks.extend(skipped.only_on.as_ref().map(|it| format!("only on {it}")));
-        }
-        if !is_shared {
-            marks.push(remedy);
-        }
+    for (skipped, remedy) in shown {
         let new_name = skipped.to.as_ref().map(|name| format!("→  {name}"));
+        let note = if is_shared {
+            skipped.finished.map(finished)
+        } else {
+            Some(remedy.clone())
+        };
         rows.push([
             (PLAIN, skipped.branch.to_string()),
             (NOTE, new_name.unwrap_or_default()),
-            (FAINT, marks.join(", ")),
+            (FAINT, note.unwrap_or_default()),
         ]);
     }
-    let mut text = format!("{STRONG}{title}:{STRONG:#}\n{}\n", table(&rows));
-    if hidden > 0 {
-        text += &format!("  {FAINT}and {hidden} more, which --json lists{FAINT:#}\n");
-    }
-    if is_shared && !first_remedy.is_empty() {
-        text += &format!("{first_remedy}\n");
-    }
-    text + "\n"
+    let count = branches(alike.len());
+    let place = if is_only_on_a_remote {
+        " on a remote"
+    } else {
+        ""
+    };
+    let stay = if alike.len() == 1 {
+        "stays"
+    } else {
+        "stay, each"
+    };
+    let title = format!("{STRONG}{count}{place} {stay} because {cause}:{STRONG:#}");
+    format!("{title}\n{}\n{footer}\n", table(&rows))
 }
 
 fn marks(rename: &Rename) -> Vec<String> {

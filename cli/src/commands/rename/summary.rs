@@ -33,31 +33,25 @@ pub(super) fn summary(plan: &Plan, tense: Tense) -> String {
     if plan.changes_nothing() {
         return format!("Nothing to rename{left}.");
     }
+    let (start, verbs) = match tense {
+        Tense::Would => ("would ", ["rename", "delete", "bring back"]),
+        Tense::Will => ("this will ", ["rename", "delete", "bring back"]),
+        Tense::Done => ("", ["renamed", "deleted", "brought back"]),
+    };
+    let counts = [plan.renames.len(), plan.pruned.len(), plan.restored.len()];
     let mut clauses = Vec::new();
-    for (count, verb, past) in [
-        (plan.renames.len(), "rename", "renamed"),
-        (plan.pruned.len(), "delete", "deleted"),
-        (plan.restored.len(), "bring back", "brought back"),
-    ] {
+    for (verb, count) in verbs.into_iter().zip(counts) {
         if count > 0 {
-            let verb = if matches!(tense, Tense::Done) {
-                past
-            } else {
-                verb
-            };
             clauses.push(format!("{verb} {}", branches(count)));
         }
     }
-    let mut deeds = clauses.join(" and ");
-    let start = match tense {
-        Tense::Would => "Would ",
-        Tense::Will => "This will ",
-        Tense::Done => {
-            deeds[..1].make_ascii_uppercase();
-            ""
-        }
-    };
-    format!("{}{start}{deeds}{left}.", warnings(plan))
+    warnings(plan) + &capitalised(&format!("{start}{}{left}.", clauses.join(" and ")))
+}
+
+pub(super) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    let initial = letters.next().into_iter().flat_map(char::to_uppercase);
+    initial.chain(letters).collect()
 }
 
 fn warnings(plan: &Plan) -> String {
@@ -84,16 +78,13 @@ pub(super) fn after_preview(plan: &Plan, request: &RenameRequest, needs_yes: boo
     if !request.prune && proofs.flatten().next().is_some() {
         lines += "\nWith --prune, the finished branches are deleted instead of renamed.";
     }
-    let mut flags = Vec::from_iter(needs_yes.then_some("--yes"));
+    let waits = plan.skipped.iter().any(|it| it.to.is_some());
     if !plan.changes_nothing() {
-        lines += &format!("\nTo go ahead, run: {}", this_command_with(&flags));
-    } else if request.published == Published::Leave && plan.skipped.iter().any(|it| it.to.is_some())
-    {
-        flags = vec!["--remote", "--dry-run"];
-        lines += &format!(
-            "\nTo include the published branches, run: {}",
-            this_command_with(&flags)
-        );
+        let command = this_command_with(if needs_yes { &["--yes"] } else { &[] });
+        lines += &format!("\nTo go ahead, run: {command}");
+    } else if waits && request.published == Published::Leave {
+        let command = this_command_with(&["--remote", "--dry-run"]);
+        lines += &format!("\nTo include the published branches, run: {command}");
     }
     lines
 }

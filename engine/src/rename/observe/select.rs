@@ -4,17 +4,30 @@ use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
 
+use super::branches::Branches;
 use super::snapshot::{Candidate, NewName, SelectedBy};
+use super::tips::Tips;
 use crate::name::BranchName;
 use crate::rename::plan::batch::Batch;
 use crate::rename::plan::command::rename_command;
 use crate::rename::plan::request::{BranchChoice, Fate, Pattern, PlanFile};
-use crate::repo::Repo;
 use crate::rule::Fault;
-use crate::verdict::{Facts, fault_of};
+use crate::verdict::{Facts, fault_of, is_misnamed};
 
-/// The branches that the user has given by name, in that order.
-pub(super) fn named(repo: &Repo, patterns: &[Pattern], local: &[BranchName]) -> Vec<Candidate> {
+/// The branches that are given by name, and the local ones that a glob takes.
+pub(super) fn at_first(
+    branches: &Branches<'_>,
+    selection: &BranchChoice,
+    back: &Batch,
+    mistakes: &mut Vec<String>,
+) -> Result<Vec<Candidate>> {
+    let patterns = match selection {
+        BranchChoice::Listed(file) => return listed(branches, file, mistakes),
+        BranchChoice::Following(_) => return Ok(Vec::new()),
+        BranchChoice::Undo(patterns) => return Ok(going_back(back, patterns)),
+        BranchChoice::Matching(patterns) => patterns,
+    };
+    let (repo, local) = (branches.repo, &branches.local_names);
     let mut seen = HashSet::new();
     let mut candidates = Vec::new();
     for name in patterns.iter().filter_map(Pattern::name) {
@@ -23,11 +36,52 @@ pub(super) fn named(repo: &Repo, patterns: &[Pattern], local: &[BranchName]) -> 
             candidates.push(Candidate::new(name.clone(), SelectedBy::Name));
         }
     }
-    candidates
+    let is_wanted = |name: &_| is_misnamed(name, repo);
+    add_matching(&mut candidates, patterns, branches.local.keys(), is_wanted)?;
+    Ok(candidates)
+}
+
+/// Adds the branches that depend on what the remotes have, and returns the globs that match none at all.
+pub(super) fn by_the_remotes(
+    branches: &Branches<'_>,
+    selection: &BranchChoice,
+    candidates: &mut Vec<Candidate>,
+) -> Result<Vec<Pattern>> {
+    if let BranchChoice::Following(deleted) = selection {
+        for name in branches.local.keys().filter(|it| branches.has_vanished(it)) {
+            let mut branch = Candidate::new(name.clone(), SelectedBy::Default);
+            if deleted.contains(name) {
+                branch.selected_by = SelectedBy::Name;
+            }
+            candidates.push(branch);
+        }
+    }
+    let BranchChoice::Matching(patterns) = selection else {
+        return Ok(Vec::new());
+    };
+    let repo = branches.repo;
+    let on_remotes = branches.remotes.all().values().flat_map(Tips::keys);
+    let all: BTreeSet<_> = on_remotes.chain(&branches.local_names).collect();
+    let is_wanted = |name: &BranchName| {
+        if branches.local_names.binary_search(name).is_err() {
+            return is_misnamed(name, repo);
+        }
+        // A teammate may have renamed a good name too, as when only its type was wrong.
+        Ok(branches.local.contains_key(name)
+            && branches.has_vanished(name)
+            && fault_of(name, repo)?.is_none()
+            && !repo.is_default(name)?)
+    };
+    add_matching(candidates, patterns, all.iter().copied(), is_wanted)?;
+
+    let mut unmatched = patterns.clone();
+    unmatched.retain(|it| it.name().is_none() && *it != Pattern::all());
+    unmatched.retain(|glob| !all.iter().any(|name| glob.matches(name)));
+    Ok(unmatched)
 }
 
 /// Adds those of some branches that a glob matches and that are wanted, unless they are there.
-pub(super) fn add_matching<'a>(
+fn add_matching<'a>(
     candidates: &mut Vec<Candidate>,
     patterns: &[Pattern],
     branches: impl Iterator<Item = &'a BranchName>,
@@ -49,15 +103,6 @@ pub(super) fn add_matching<'a>(
     Ok(())
 }
 
-/// The globs that match none of these branches.
-pub(super) fn unmatched(patterns: &[Pattern], branches: &BTreeSet<&BranchName>) -> Vec<Pattern> {
-    let globs = patterns
-        .iter()
-        .filter(|it| it.name().is_none() && **it != Pattern::all());
-    let unmatched = globs.filter(|glob| !branches.iter().any(|name| glob.matches(name)));
-    unmatched.cloned().collect()
-}
-
 /// What to say of a name that no branch has. The second of two may be meant as in `git branch -m`.
 pub(super) fn no_such_branch(name: &BranchName, selection: &BranchChoice) -> String {
     let mut mistake = format!("there is no branch '{name}'");
@@ -72,12 +117,12 @@ pub(super) fn no_such_branch(name: &BranchName, selection: &BranchChoice) -> Str
 }
 
 /// The branches of a plan's lines. A line that cannot be meant goes to `mistakes` instead.
-pub(super) fn listed(
-    repo: &Repo,
+fn listed(
+    branches: &Branches<'_>,
     file: &PlanFile,
-    local: &[BranchName],
     mistakes: &mut Vec<String>,
 ) -> Result<Vec<Candidate>> {
+    let (repo, local) = (branches.repo, &branches.local_names);
     mistakes.extend_from_slice(&file.mistakes);
     let mut seen = HashSet::new();
     let mut candidates = Vec::new();
@@ -110,25 +155,8 @@ pub(super) fn listed(
     Ok(candidates)
 }
 
-/// The branches that a remote has lost, of which the user may have named some as deleted.
-pub(super) fn following<'a>(
-    vanished: impl Iterator<Item = &'a BranchName>,
-    deleted: &[BranchName],
-) -> Vec<Candidate> {
-    let deleted: HashSet<_> = deleted.iter().collect();
-    let mut candidates = Vec::new();
-    for name in vanished {
-        let mut branch = Candidate::new(name.clone(), SelectedBy::Default);
-        if deleted.contains(name) {
-            branch.selected_by = SelectedBy::Name;
-        }
-        candidates.push(branch);
-    }
-    candidates
-}
-
 /// The branches that an undo moves back.
-pub(super) fn going_back(back: &Batch, patterns: &[Pattern]) -> Vec<Candidate> {
+fn going_back(back: &Batch, patterns: &[Pattern]) -> Vec<Candidate> {
     let names: HashSet<_> = patterns.iter().filter_map(Pattern::name).collect();
     let mut candidates = Vec::new();
     for step in &back.moves {

@@ -1,5 +1,6 @@
 //! What the user asks of a rename.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use crate::name::BranchName;
@@ -30,7 +31,7 @@ pub enum BranchChoice {
     Listed(PlanFile),
     /// The local branches that a teammate has renamed on the remote, and those of these names that
     /// are finished and have been deleted there.
-    Following(Vec<BranchName>),
+    Following(HashSet<BranchName>),
     /// These, back to what they were before the latest batch that changed them. With none: all of
     /// the last batch.
     Undo(Vec<Pattern>),
