@@ -49,13 +49,16 @@ impl UninstallArgs {
         let mut changes = Changes::default();
         let mut kept = agents::plan_removal(&self.agent, Some(repo), &mut changes)?;
         let is_covered = repo.work_dir().is_some() && repo.exemption(Scope::Global)?.is_none();
-        let scope = install::installed(repo)?.map(|installed| installed.scope);
-        if !is_covered || scope != Some(Scope::Global) {
+        let mut scope = None;
+        if is_covered {
+            scope = install::installed(repo)?.map(|installed| installed.scope);
+        }
+        if scope != Some(Scope::Global) {
             plan_removal_of_hooks(repo, &mut changes)?;
         }
         if !self.dry_run {
             changes.apply()?;
-            if is_covered && scope == Some(Scope::Repository) {
+            if scope == Some(Scope::Repository) {
                 put_global_scripts_back(repo)?;
             }
         }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use branchrule_engine::changes::{Change, Changes, Visibility};
-use branchrule_engine::platform;
 use branchrule_engine::repo::{Git, Repo};
+use branchrule_engine::{files, platform};
 use gix::bstr::{BString, ByteSlice};
 use gix::config::Source;
 
@@ -36,8 +36,16 @@ impl ConfigTarget {
         )
     }
 
-    /// The keys that match a regex, each with its value.
+    /// The keys that match a regex, each with its value. They must be ones that name branchrule,
+    /// unless the file is the user's own: no git is started for another that lacks the word.
     pub(super) fn entries(&self, regex: &str) -> Result<Vec<(OsString, OsString)>> {
+        if let Self::At(path) = self
+            && !files::read(path)?
+                .unwrap_or_default()
+                .contains_str("branchrule")
+        {
+            return Ok(Vec::new());
+        }
         let git = Git::new(["config"]).args(self.args());
         let mut entries = Vec::new();
         for entry in fields(git.args(["-z", "--get-regexp", regex]))? {

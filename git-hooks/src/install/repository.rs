@@ -7,7 +7,7 @@ use branchrule_engine::repo::{Repo, Scope};
 use super::config::ConfigTarget;
 use super::gits::older_git;
 use super::scripts::repository as scripts;
-use super::sections::Sections;
+use super::sections::{self, Sections};
 use super::settings::HookSettings;
 
 /// Plans the install in one repository. One that is there keeps its form, and stays `--push-only`.
@@ -39,10 +39,11 @@ pub fn install(
 
 /// Plans the uninstall in one repository. The rename journal stays, so that `--undo` still works.
 pub fn uninstall(repo: &Repo, changes: &mut Changes) -> Result<()> {
-    let mut visibility = Visibility::Shown;
-    if scripts::are_there(repo)? {
-        visibility = Visibility::Quiet;
-    }
+    // The one that comes with scripts is not worth a line.
+    let visibility = match sections::whole_install(repo) {
+        Some(_) => Visibility::Shown,
+        None => Visibility::Quiet,
+    };
     Sections::read(ConfigTarget::of(repo))?.remove(visibility, changes);
     scripts::uninstall(repo, changes)
 }
