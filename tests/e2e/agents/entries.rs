@@ -71,7 +71,8 @@ fn assert_denied(run: &Run) {
 /// Without the program each entry stops nothing. With it each denies, shows a failure, and gets the
 /// formatter as text.
 fn assert_entries_work_in(shell: &str, gates: [Gate; 5]) {
-    let home = Home::default();
+    // The entries get the system's own `PATH`, whose git may be too old for hooks in its config.
+    let home = Home::with_older_git("");
     home.write("../fmt", "#!/bin/sh\nprintf '[%s]' \"$@\"; exit 3");
     home.write("../formatter", r#"~/fmt 'it'\''s $a' "’b""#);
     home.ok(&format!(

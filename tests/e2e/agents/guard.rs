@@ -75,7 +75,7 @@ fn a_folder_is_denied_for_what_it_holds_unless_it_is_there_to_be_thrown_away() {
 
 #[test]
 fn a_command_that_weakens_the_rule_is_put_to_the_user_and_reading_is_free() {
-    let home = Home::after("touch .branchrule.toml; branchrule install");
+    let home = Home::with_older_git("touch .branchrule.toml; branchrule install");
     assert_commands(
         &home,
         &[
@@ -103,8 +103,9 @@ fn a_command_that_weakens_the_rule_is_put_to_the_user_and_reading_is_free() {
 
 #[test]
 fn an_include_or_a_template_is_guarded_only_if_it_loads_the_git_hooks() {
-    let home =
-        Home::after("branchrule install --hooks-path; git config --global include.path more");
+    let home = Home::with_older_git(
+        "branchrule install --hooks-path; git config --global include.path more",
+    );
     let section = format!("includeIf.gitdir:{}/app/.git", home.dir.display());
     assert_commands(
         &home,

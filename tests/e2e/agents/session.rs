@@ -9,7 +9,7 @@ const RULE: &str = "Branch names are feat/, fix/, chore/ or docs/ plus a kebab-c
 
 #[test]
 fn a_session_starts_with_the_rule_and_whatever_is_wrong() {
-    let home = Home::installed();
+    let home = Home::with_older_git("branchrule install");
     assert_eq!(context(&home, "SubagentStart", json!({})), RULE);
     assert_eq!(context(&home, "SessionStart", json!({"cwd": "/"})), "");
     home.ok("git config core.hooksPath .husky/_; git switch -qc Stuck");

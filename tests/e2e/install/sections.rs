@@ -161,6 +161,9 @@ fn an_agent_must_ask_before_it_turns_a_section_off() {
                 "{command}"
             );
         }
+        let include =
+            json!({"command": "git config --global --unset \"includeIf.gitdir:$HOME/.path\""});
+        assert_eq!(home.decide("Bash", include).0 == "ask", flags == "--global");
         let elsewhere = json!({"command": "git -C ../other config hook.branchrule.enabled false"});
         assert_eq!(
             home.decide("Bash", elsewhere).0 == "ask",
