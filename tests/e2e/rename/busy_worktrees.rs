@@ -11,7 +11,7 @@ const START_COMMITTING: &str = r#"for n in 1 2; do
             git commit -q --allow-empty -m "fix: $i" && echo "fix: $i" >> ~/made$n
         done; touch ~/stopped$n) < /dev/null > /dev/null 2>&1 &
     done
-    until [ -e ~/made1 ] && [ -e ~/made2 ]; do sleep 0.01; done"#;
+    for n in 1 2; do until [ -e ~/made$n ] || [ -e ~/stopped$n ]; do sleep 0.01; done; done"#;
 
 const STOP_COMMITTING: &str =
     "touch ~/stop; until [ -e ~/stopped1 ] && [ -e ~/stopped2 ]; do sleep 0.01; done";

@@ -85,6 +85,7 @@ fn a_killed_run_loses_nothing_and_is_finished_by_the_next() {
             assert_no_head_is_stranded(home);
             home.ok("branchrule rename --yes");
             assert_attached_moved(home);
+            assert_eq!(home.ok("git reflog feat/busy-bee | grep -c renamed"), "1");
             assert_eq!(home.ok(LEFTOVERS), ".git/refs/heads/main.lock");
         },
     );

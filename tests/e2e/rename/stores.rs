@@ -122,6 +122,25 @@ fn git_branch_move_takes_another_worktrees_branch_only_by_its_name() {
 
 #[test]
 #[cfg(unix)]
+fn git_branch_move_leaves_a_branch_that_was_checked_out_since_the_plan() {
+    let home = Home::after(&format!(
+        "{THROUGH_GIT}; git branch A $(git commit-tree -m work -p main main^{{tree}})"
+    ));
+    // The plan reads the commits after it has looked at the worktrees.
+    let git = home.ok("command -v git");
+    let checkout =
+        format!("case $* in *rev-list*) '{git}' worktree add -q ~/tree A 2> /dev/null; esac");
+    home.write(
+        "../bin/git",
+        &format!("#!/bin/sh\n{checkout}\nexec '{git}' \"$@\""),
+    );
+    let run = home.run("branchrule rename --yes");
+    assert!(run.err.contains("has now checked out 'A'"), "{run}");
+    assert!(home.branches("app").contains("A"));
+}
+
+#[test]
+#[cfg(unix)]
 fn a_failure_in_git_moves_the_earlier_branches_back() {
     let home = Home::after(&format!(
         "{THROUGH_GIT}; git branch A; git branch B; touch .git/refs/heads/B.lock"

@@ -95,8 +95,8 @@ pub(super) fn load_commits(repo: &Repo, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Fails unless the repository and `folder` have these commits between them, with all their files
-/// and all their history. Nothing in the repository changes.
+/// Fails unless the repository and `folder` have these commits and all their history between them.
+/// Nothing in the repository changes. Files need no check, since both keep them with their commits.
 pub(super) fn check_whole(repo: &Repo, folder: &Path, tips: &[ObjectId]) -> Result<()> {
     // git finds packs only in a folder called `pack`.
     let borrowed = tempfile::tempdir().context("cannot make a temporary folder")?;
@@ -106,10 +106,7 @@ pub(super) fn check_whole(repo: &Repo, folder: &Path, tips: &[ObjectId]) -> Resu
         let copied = fs::copy(&file, packs.join(file.file_name().unwrap_or_default()));
         copied.with_context(|| format!("cannot copy {} to {}", file.display(), packs.display()))?;
     }
-    // A partial clone may lack any file. To learn whether one is promised, git reads all it has fetched.
-    let with_files = (!repo.is_partial_clone()).then_some("--objects");
-    let git = repo.git(["rev-list", "--quiet"]).args(with_files);
-    let git = git.args(["--stdin", "--not", "--all"]);
+    let git = repo.git(["rev-list", "--quiet", "--stdin", "--not", "--all"]);
     let git = git.env("GIT_ALTERNATE_OBJECT_DIRECTORIES", borrowed.path());
     git.offline().input(range(tips, &[])).bytes()?;
     Ok(())

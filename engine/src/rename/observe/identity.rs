@@ -56,8 +56,8 @@ pub(super) fn hide_stranger(
     let recorded = premises.tips.get(former);
     let mut known = recorded.cloned().unwrap_or_default();
     if let Some(tip) = branch.tip_here.filter(|_| route.moves_here()) {
-        // A reftable's reflogs take a run of git each.
-        let is_same = repo.uses_reftable() && known.contains(&tip);
+        // Most branches are just as the batch has packed them, and their reflogs need not be read.
+        let is_same = known.contains(&tip) && !repo.loose_path(&RefName::local(name)).exists();
         // A journal from before release 0.4.0 has no tips.
         known.extend(recorded.is_none().then_some(tip));
         if !is_same && !is_same_here(repo, former, name, local, &known)? {

@@ -79,22 +79,28 @@ pub(super) fn apply(
         };
         let (parked, log) = (parked_path(step.branch())?, log_path(repo, new));
         let context = || format!("cannot write {}", log.display());
+        let message = match step.old_name() {
+            Some(old) => renamed_message(old, new),
+            None => b"restored".into(),
+        };
         if parked.exists() {
             if fs::rename(&parked, &log).is_err() {
                 make_way(repo, new).with_context(context)?;
                 fs::rename(&parked, &log).with_context(context)?;
             }
+        } else if log.is_file() {
+            // An earlier try has moved the log, and may have been killed before the entry.
+            let entries = repo.reflog(&RefName::local(new))?;
+            if entries.iter().any(|it| it.message.ends_with(&message)) {
+                continue;
+            }
         } else if logged.contains(new) {
             make_way(repo, new).with_context(context)?;
-        } else if !log.is_file() {
+        } else {
             continue;
         }
-        let mut entry = format!("{tip} {tip} {signature}\tbranchrule: ").into_bytes();
-        entry.extend(match step.old_name() {
-            Some(old) => renamed_message(old, new),
-            None => b"restored".into(),
-        });
-        entry.push(b'\n');
+        let start = format!("{tip} {tip} {signature}\tbranchrule: ");
+        let entry = [start.as_bytes(), &message, b"\n"].concat();
         let file = File::options().append(true).create(true).open(&log);
         file.and_then(|mut file| file.write_all(&entry))
             .with_context(context)?;
