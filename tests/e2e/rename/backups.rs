@@ -13,7 +13,8 @@ fn no_ref_keeps_it_and_undo_brings_back_even_what_only_its_reflog_had() {
     let home = with_a_squashed_branch();
     let facts = "git rev-parse sam/done; git log -g --format=%s sam/done | uniq; git fsck --no-dangling 2>&1";
     let before = home.ok(&format!(
-        "git switch -q sam/done; git commit -q --amend -m amended; git switch -q main; {facts}"
+        "git switch -q sam/done; GIT_COMMITTER_DATE=$(git log -1 --format=%cI) git commit -q --amend -m amended
+         git switch -q main; {facts}"
     ));
     home.ok(&format!(
         "tip=$(git rev-parse sam/done); branchrule rename --prune --remote --yes sam/done
