@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use branchrule_engine::platform;
-use branchrule_engine::repo::{Repo, Scope};
+use branchrule_engine::repo::{Repo, Scope, worktrees};
 use serde_json::Value;
 
 use super::entry::{Entry, EntryOptions};
@@ -122,7 +122,7 @@ impl LoadedSettings<'_> {
     /// The top of its main worktree, whose trust agents extend to the linked ones.
     pub(super) fn main_top(&self) -> Result<Option<PathBuf>> {
         match self.repo {
-            Some(repo) => repo.main_work_dir(),
+            Some(repo) => worktrees::main_work_dir(repo),
             None => Ok(None),
         }
     }

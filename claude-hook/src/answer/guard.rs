@@ -5,7 +5,7 @@ use std::collections::hash_map::{Entry, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use branchrule_engine::repo::{FoundRule, Repo, Scope};
+use branchrule_engine::repo::{FoundRule, Repo, Scope, rule_lookup, scope};
 use branchrule_engine::rule::{BrokenRule, FILE_NAME};
 
 use super::guarded_files::GuardedFiles;
@@ -134,10 +134,10 @@ impl<'a> Guard<'a> {
 
 impl GuardedRepo {
     fn open(top: &Path, scope: Scope, resolver: &mut Resolver) -> Result<Self> {
-        match Repo::guarded(top, scope) {
+        match scope::guarded_repo(top, scope) {
             Ok(Some(repo)) => {
                 let mut opened = match repo.work_dir() {
-                    Some(top) => Self::by_rule(repo.found_rule(), top, resolver),
+                    Some(top) => Self::by_rule(rule_lookup::find(&repo), top, resolver),
                     None => Self::default(),
                 };
                 opened.guarded = GuardedFiles::of(&repo, resolver)?;

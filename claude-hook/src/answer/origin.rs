@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use branchrule_engine::hint;
 use branchrule_engine::rename::{Move, Renamer};
-use branchrule_engine::repo::Repo;
+use branchrule_engine::repo::{Repo, scope};
 
 use super::push_rename::{self, RunsGitHooks};
 use super::session_files::SessionFiles;
@@ -62,7 +62,7 @@ impl Origin<'_> {
     }
 
     fn repo_at(&self, dir: &Path) -> Result<Option<Repo>> {
-        Repo::guarded(dir, self.hook.arguments.scope)
+        scope::guarded_repo(dir, self.hook.arguments.scope)
     }
 
     fn start(&self, event: &Event) -> Result<Option<Decision>> {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use branchrule_engine::files;
 use branchrule_engine::name::BranchName;
-use branchrule_engine::repo::Repo;
+use branchrule_engine::repo::{Repo, misnamed_branches};
 
 use crate::agent::SESSIONS_FOLDER;
 
@@ -43,7 +43,7 @@ impl<'a> SessionFiles<'a> {
         if self.path(KNOWN_NAMES).try_exists()? {
             return Ok(());
         }
-        let names = self.repo.misnamed_branches()?;
+        let names = misnamed_branches(self.repo)?;
         let list: String = names.iter().map(|name| format!("{name}\n")).collect();
         self.write(KNOWN_NAMES, &list)?;
         for entry in files::entries(&self.folder)? {

@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use anyhow::Result;
 use branchrule_engine::finding::Finding;
-use branchrule_engine::repo::{Repo, Scope, run_with_input};
+use branchrule_engine::repo::{Repo, Scope, run_with_input, worktrees};
 use branchrule_engine::{files, platform};
 
 use super::notes::{self, InstallNotes};
@@ -134,7 +134,10 @@ fn about_entries(
 
 /// Names a worktree in which Claude Code finds no entries, if there is one.
 fn about_other_worktrees(repo: &Repo) -> Result<Option<Finding>> {
-    for top in repo.worktrees()?.into_iter().filter_map(|it| it.work_dir) {
+    for top in worktrees::all(repo)?
+        .into_iter()
+        .filter_map(|it| it.work_dir)
+    {
         let mut has_entries = false;
         for file in project_files(Agent::Claude, repo, &top)? {
             has_entries |=
@@ -142,9 +145,8 @@ fn about_other_worktrees(repo: &Repo) -> Result<Option<Finding>> {
         }
         if top.is_dir() && !has_entries {
             let text = format!("the entries are absent from the worktree {}", top.display());
-            let scope = repo
-                .main_work_dir()?
-                .map_or(Scope::Global, |_| Scope::Repository);
+            let scope =
+                worktrees::main_work_dir(repo)?.map_or(Scope::Global, |_| Scope::Repository);
             return Ok(Some(Finding::fault(
                 Agent::Claude.title(),
                 text,

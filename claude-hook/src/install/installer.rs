@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use branchrule_engine::changes::{Changes, Visibility};
 use branchrule_engine::files;
-use branchrule_engine::repo::Repo;
+use branchrule_engine::repo::{Repo, worktrees};
 
 use super::locations::{SettingsFile, local_file, main_files};
 use super::notes::{self, InstallNotes};
@@ -134,7 +134,7 @@ impl<'a> EntryInstaller<'a> {
         committed: &[Entry],
         changes: &mut Changes,
     ) -> Result<()> {
-        let Some(top) = repo.main_work_dir()? else {
+        let Some(top) = worktrees::main_work_dir(repo)? else {
             return Ok(());
         };
         let file = local_file(&top);

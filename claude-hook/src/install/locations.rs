@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use branchrule_engine::files;
-use branchrule_engine::repo::Repo;
+use branchrule_engine::repo::{Repo, worktrees};
 
 use crate::agent::{Agent, claude};
 use crate::json_text;
@@ -34,7 +34,10 @@ pub(super) fn main_files(repo: Option<&Repo>) -> Result<Vec<SettingsFile>> {
 
 pub(super) fn other_worktrees(repo: &Repo) -> Result<Vec<Repo>> {
     let mut others = Vec::new();
-    for top in repo.worktrees()?.into_iter().filter_map(|it| it.work_dir) {
+    for top in worktrees::all(repo)?
+        .into_iter()
+        .filter_map(|it| it.work_dir)
+    {
         // A worktree that was deleted may have left its folder to another repository.
         if let Some(other) = Repo::holding(&top)?
             && files::resolve(other.common_dir()) == files::resolve(repo.common_dir())

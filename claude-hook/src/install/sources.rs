@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use branchrule_engine::repo::{Repo, Scope};
+use branchrule_engine::repo::{Repo, Scope, scope, worktrees};
 
 use crate::agent::entry::{self, Entry, EntryOptions};
 use crate::agent::format::{LoadedSettings, SkipReason};
@@ -46,7 +46,7 @@ pub(super) fn sources(agent: Agent, repo: Option<&Repo>) -> Result<Vec<EntrySour
     for file in project_files(agent, repo, top)? {
         sources.extend(source_in(agent, &file, Scope::Repository, Some(repo))?);
     }
-    if repo.exemption(Scope::Global)?.is_none() {
+    if scope::exemption(repo, Scope::Global)?.is_none() {
         sources.extend(source_in(agent, &user_file, Scope::Global, Some(repo))?);
     }
     if agent == Agent::Claude && claude::has_plugin(top)? {
@@ -63,7 +63,7 @@ pub(super) fn sources(agent: Agent, repo: Option<&Repo>) -> Result<Vec<EntrySour
 pub(super) fn project_files(agent: Agent, repo: &Repo, top: &Path) -> Result<Vec<PathBuf>> {
     let mut files = agent.files_in_project(top);
     if agent == Agent::Claude
-        && let Some(main_top) = repo.main_work_dir()?
+        && let Some(main_top) = worktrees::main_work_dir(repo)?
     {
         files.push(main_top.join(claude::LOCAL_FILE));
         files.dedup();

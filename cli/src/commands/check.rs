@@ -8,7 +8,7 @@ use branchrule_engine::hint::WithHint;
 use branchrule_engine::name::BranchName;
 use branchrule_engine::rename::advice;
 use branchrule_engine::rename::history::Uncommitted;
-use branchrule_engine::repo::Repo;
+use branchrule_engine::repo::{Repo, spelling};
 use branchrule_engine::rule::Rule;
 use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::text::branches;
@@ -73,7 +73,7 @@ impl CheckArgs {
         if self.all {
             let repo = required_repo()?;
             let rule = repo.required_rule()?;
-            for (name, _) in repo.branches_as_named()? {
+            for (name, _) in spelling::branches(repo)? {
                 if !rule.is_local_only(&name) {
                     names.push(name);
                 }

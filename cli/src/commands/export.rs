@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow, bail};
 use branchrule_engine::hint::WithHint;
 use branchrule_engine::name::HEADS;
-use branchrule_engine::repo::Repo;
+use branchrule_engine::repo::{Repo, default_branch};
 use branchrule_engine::rule::{ANNEX_NAMES, Rule, export};
 use branchrule_engine::verdict::Facts;
 use serde_json::{Value, json};
@@ -52,7 +52,7 @@ fn exempt_in(repo: Option<&Repo>) -> Result<Vec<String>> {
     let Some(repo) = repo else {
         return Ok(Vec::new());
     };
-    let mut exempt = Vec::from_iter(repo.default_branches()?.iter().map(ToString::to_string));
+    let mut exempt = Vec::from_iter(default_branch::names(repo)?.iter().map(ToString::to_string));
     if repo.uses_annex() {
         exempt.extend(ANNEX_NAMES.iter().map(ToString::to_string));
     }

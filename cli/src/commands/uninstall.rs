@@ -4,7 +4,7 @@ use anyhow::Result;
 use branchrule_claude_hook::Agent;
 use branchrule_engine::changes::Changes;
 use branchrule_engine::rename;
-use branchrule_engine::repo::{ENABLED_KEY, Repo, Scope};
+use branchrule_engine::repo::{ENABLED_KEY, Repo, Scope, scope};
 use branchrule_git_hooks::install::scan::ScanTarget;
 use branchrule_git_hooks::install::{self, GlobalInstall, HookSettings};
 
@@ -48,7 +48,8 @@ impl UninstallArgs {
     fn uninstall_here(&self, repo: &Repo) -> Result<Summary> {
         let mut changes = Changes::default();
         let mut kept = agents::plan_removal(&self.agent, Some(repo), &mut changes)?;
-        let is_covered = repo.work_dir().is_some() && repo.exemption(Scope::Global)?.is_none();
+        let is_covered =
+            repo.work_dir().is_some() && scope::exemption(repo, Scope::Global)?.is_none();
         let mut scope = None;
         if is_covered {
             scope = install::installed(repo)?.map(|installed| installed.scope);

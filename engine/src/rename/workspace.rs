@@ -15,7 +15,7 @@ use super::observe::long_lived::looks_long_lived;
 use super::observe::stack_tools::StackTools;
 use crate::files;
 use crate::name::{BranchName, HEADS, RefName};
-use crate::repo::Repo;
+use crate::repo::{Repo, worktrees};
 use crate::rule::OnCreate;
 use crate::suggest::Suggestion;
 use crate::verdict::{Facts, is_misnamed};
@@ -154,8 +154,8 @@ pub fn bases(repo: &Repo) -> Result<Vec<(BranchName, BranchName)>> {
     folders.extend(repo.remotes().iter().map(RefName::tracking_folder));
     let mut bases = Vec::new();
     // The first is the main worktree.
-    for worktree in repo.worktrees()?.iter().skip(1) {
-        if let Some(branch) = repo.branch_of(worktree)?
+    for worktree in worktrees::all(repo)?.iter().skip(1) {
+        if let Some(branch) = worktrees::branch_of(repo, worktree)?
             && let Some(base) = repo.workspace_base(&branch)
             && let Some(base) = folders.iter().find_map(|folder| base.inside(folder))
         {

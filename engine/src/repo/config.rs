@@ -96,6 +96,12 @@ impl Repo {
         }
     }
 
+    /// Whether git may have left objects on a remote, to fetch them when they are needed.
+    pub(crate) fn is_partial_clone(&self) -> bool {
+        let is_promisor = |remote| !self.remote_config(remote, "promisor").is_empty();
+        self.config("extensions.partialClone").is_some() || self.remotes().iter().any(is_promisor)
+    }
+
     /// The files that git reads its config from here, and those that it would if they existed.
     pub fn config_files(&self) -> Vec<PathBuf> {
         let mut files = vec![

@@ -4,59 +4,31 @@ use anyhow::Result;
 use gix::bstr::ByteSlice;
 
 use super::repository::Repo;
+use super::{default_branch, nearby, rule_lookup, spelling};
 use crate::files;
-use crate::name::{BranchName, HEADS, REMOTES, RefName, Remote};
+use crate::name::{BranchName, HEADS, RefName, Remote};
 use crate::rule::{BrokenRule, Rule};
 use crate::suggest::configured_user;
 use crate::verdict::{Facts, is_misnamed};
 
-impl Repo {
-    /// The refs that a branch may have here: its own, then one for each remote.
-    pub fn refs_named(&self, name: &BranchName) -> Vec<RefName> {
-        let mut refs = vec![RefName::local(name)];
-        refs.extend(
-            self.remotes()
-                .iter()
-                .map(|remote| RefName::tracking(remote, name)),
-        );
-        refs
-    }
-
-    /// Whether a branch is on a remote, or is set up to follow one of its own name.
-    pub fn is_published(&self, name: &BranchName) -> Result<bool> {
-        Ok(self.upstream_remote(name).is_some() || self.is_on_remote(name, None)?)
-    }
-
-    /// The local branches that break the rule, but for the local-only ones.
-    pub fn misnamed_branches(&self) -> Result<Vec<BranchName>> {
-        let mut misnamed = Vec::new();
-        for branch in self.branch_names()? {
-            if is_misnamed(&branch, self)? {
-                misnamed.push(branch);
-            }
+/// The local branches that break the rule, but for the local-only ones.
+pub fn misnamed_branches(repo: &Repo) -> Result<Vec<BranchName>> {
+    let mut misnamed = Vec::new();
+    for branch in spelling::branch_names(repo)? {
+        if is_misnamed(&branch, repo)? {
+            misnamed.push(branch);
         }
-        Ok(misnamed)
     }
-
-    /// Whether a push is the repository's first: it has never seen a remote, and this one is empty.
-    /// Nobody chooses a name in such a push, which only gives an existing project a home.
-    ///
-    /// `remote_has_branches` may have to use the network, so it is called only if it matters.
-    pub fn is_first_push(
-        &self,
-        remote_has_branches: impl FnOnce() -> Result<bool>,
-    ) -> Result<bool> {
-        Ok(!self.has_refs_in(&RefName::new(REMOTES))? && !remote_has_branches()?)
-    }
+    Ok(misnamed)
 }
 
 impl Facts for Repo {
     fn rule(&self) -> Result<&Rule, &BrokenRule> {
-        self.found_rule().rule.as_ref()
+        rule_lookup::find(self).rule.as_ref()
     }
 
     fn is_default(&self, name: &BranchName) -> Result<bool> {
-        Ok(self.default_branches()?.contains(name))
+        Ok(default_branch::names(self)?.contains(name))
     }
 
     fn is_local(&self, name: &BranchName) -> Result<bool> {
@@ -101,6 +73,6 @@ impl Facts for Repo {
     }
 
     fn branches_near(&self, name: &BranchName) -> Result<Vec<BranchName>> {
-        self.find_branches_near(name)
+        nearby::branches(self, name)
     }
 }

@@ -15,21 +15,19 @@ const REQUEST_HEADS: &[&str] = &[
     "'refs/pull-requests/*/from' of *",
 ];
 
-impl Repo {
-    /// The heads of the pull requests that the last fetch asked for, here or in the main worktree.
-    pub fn fetched_request_heads(&self) -> Result<Vec<ObjectId>> {
-        let mut heads = Vec::new();
-        for git_dir in [self.git_dir(), self.common_dir()] {
-            let fetched = files::read(&git_dir.join("FETCH_HEAD"))?.unwrap_or_default();
-            for line in fetched.lines() {
-                // What a refspec in the config brings along has `not-for-merge` between the tabs.
-                if let Some((id, source)) = line.split_once_str("\t\t")
-                    && REQUEST_HEADS.iter().any(|glob| matches_glob(glob, source))
-                {
-                    heads.push(ObjectId::from_hex(id)?);
-                }
+/// The heads of the pull requests that the last fetch asked for, here or in the main worktree.
+pub fn request_heads(repo: &Repo) -> Result<Vec<ObjectId>> {
+    let mut heads = Vec::new();
+    for git_dir in [repo.git_dir(), repo.common_dir()] {
+        let fetched = files::read(&git_dir.join("FETCH_HEAD"))?.unwrap_or_default();
+        for line in fetched.lines() {
+            // What a refspec in the config brings along has `not-for-merge` between the tabs.
+            if let Some((id, source)) = line.split_once_str("\t\t")
+                && REQUEST_HEADS.iter().any(|glob| matches_glob(glob, source))
+            {
+                heads.push(ObjectId::from_hex(id)?);
             }
         }
-        Ok(heads)
     }
+    Ok(heads)
 }

@@ -1,23 +1,26 @@
 //! Facts about a repository, read from the disk and never cached beyond one run.
+//!
+//! [`Repo`] has its paths, its config and its refs. Each further topic is a module of functions.
 
 mod config;
-mod default_branch;
+pub mod default_branch;
 mod facts;
-mod fetch_head;
+pub mod fetch_head;
 mod found_rule;
 mod git;
 mod nearby;
 mod ref_value;
-mod reflog;
+pub mod reflog;
 mod refs;
 mod reftable;
 mod repository;
-mod rule_lookup;
-mod scope;
-mod spelling;
-mod worktrees;
+pub mod rule_lookup;
+pub mod scope;
+pub mod spelling;
+pub mod worktrees;
 
 pub use self::config::settings_in;
+pub use self::facts::misnamed_branches;
 pub use self::found_rule::{FoundRule, user_rule_file};
 pub use self::git::{Git, SKIP_VARIABLE, git_version, run_with_input};
 pub use self::ref_value::RefValue;

@@ -15,70 +15,68 @@ use crate::name::{BranchName, HEADS, RefName};
 /// `gc`, long before a folder has this many. The exact spelling is found among any number.
 const MOST_LOOSE_REFS: usize = 500;
 
-impl Repo {
-    /// See [`crate::verdict::Facts::branches_near`].
-    pub(super) fn find_branches_near(&self, name: &BranchName) -> Result<Vec<BranchName>> {
-        let mut roots = vec![RefName::new(HEADS)];
-        roots.extend(self.remotes().iter().map(RefName::tracking_folder));
-        let mut near = Vec::new();
-        for root in &roots {
-            if self.uses_reftable() {
-                near.extend(self.list(root)?.into_iter().map(|(name, _)| name));
-                continue;
-            }
-            let mut refs = self.loose_refs_near(root, name)?;
-            if let Some(packed) = self.gix.refs.cached_packed_buffer()? {
-                refs.extend(packed_refs_near(&packed, root, name)?);
-            }
-            near.extend(refs.iter().filter_map(|found| found.inside(root)));
+/// See [`crate::verdict::Facts::branches_near`].
+pub(super) fn branches(repo: &Repo, name: &BranchName) -> Result<Vec<BranchName>> {
+    let mut roots = vec![RefName::new(HEADS)];
+    roots.extend(repo.remotes().iter().map(RefName::tracking_folder));
+    let mut near = Vec::new();
+    for root in &roots {
+        if repo.uses_reftable() {
+            near.extend(repo.list(root)?.into_iter().map(|(name, _)| name));
+            continue;
         }
-        Ok(near)
+        let mut refs = loose_refs_near(repo, root, name)?;
+        if let Some(packed) = repo.gix.refs.cached_packed_buffer()? {
+            refs.extend(packed_refs_near(&packed, root, name)?);
+        }
+        near.extend(refs.iter().filter_map(|found| found.inside(root)));
     }
+    Ok(near)
+}
 
-    /// Goes down the name's folders, and into each that has the same name but for its spelling.
-    fn loose_refs_near(&self, root: &RefName, name: &BranchName) -> Result<Vec<RefName>> {
-        let mut near = Vec::new();
-        let mut folders = vec![root.clone()];
-        for component in name.as_bstr().split_str("/").map(BranchName::new) {
-            let mut deeper = Vec::new();
-            for folder in &folders {
-                for entry in self.spellings_in(folder, &component)? {
-                    let path = self.loose_path(&entry);
-                    if path.is_dir() {
-                        deeper.push(entry.join("/"));
-                    } else if path.is_file() {
-                        near.push(entry);
-                    }
+/// Goes down the name's folders, and into each that has the same name but for its spelling.
+fn loose_refs_near(repo: &Repo, root: &RefName, name: &BranchName) -> Result<Vec<RefName>> {
+    let mut near = Vec::new();
+    let mut folders = vec![root.clone()];
+    for component in name.as_bstr().split_str("/").map(BranchName::new) {
+        let mut deeper = Vec::new();
+        for folder in &folders {
+            for entry in spellings_in(repo, folder, &component)? {
+                let path = repo.loose_path(&entry);
+                if path.is_dir() {
+                    deeper.push(entry.join("/"));
+                } else if path.is_file() {
+                    near.push(entry);
                 }
             }
-            folders = deeper;
         }
-        // The name is itself a folder. That takes it only if a ref is left in there.
-        for folder in folders {
-            if self.has_refs_in(&folder)? {
-                near.push(folder.join("*"));
-            }
-        }
-        Ok(near)
+        folders = deeper;
     }
+    // The name is itself a folder. That takes it only if a ref is left in there.
+    for folder in folders {
+        if repo.has_refs_in(&folder)? {
+            near.push(folder.join("*"));
+        }
+    }
+    Ok(near)
+}
 
-    /// The entries of a folder that differ from `component` at most in spelling.
-    fn spellings_in(&self, folder: &RefName, component: &BranchName) -> Result<Vec<RefName>> {
-        let wanted = component.folded();
-        let mut spellings = Vec::new();
-        let mut count = 0;
-        for entry in files::entries(&self.loose_path(folder))?.take(MOST_LOOSE_REFS) {
-            let entry = BranchName::new(entry?.file_name().into_encoded_bytes());
-            if entry.folded() == wanted {
-                spellings.push(folder.join(entry));
-            }
-            count += 1;
+/// The entries of a folder that differ from `component` at most in spelling.
+fn spellings_in(repo: &Repo, folder: &RefName, component: &BranchName) -> Result<Vec<RefName>> {
+    let wanted = component.folded();
+    let mut spellings = Vec::new();
+    let mut count = 0;
+    for entry in files::entries(&repo.loose_path(folder))?.take(MOST_LOOSE_REFS) {
+        let entry = BranchName::new(entry?.file_name().into_encoded_bytes());
+        if entry.folded() == wanted {
+            spellings.push(folder.join(entry));
         }
-        if count == MOST_LOOSE_REFS {
-            spellings.push(folder.join(component));
-        }
-        Ok(spellings)
+        count += 1;
     }
+    if count == MOST_LOOSE_REFS {
+        spellings.push(folder.join(component));
+    }
+    Ok(spellings)
 }
 
 /// Goes along the name a byte at a time, keeping each spelling with which some packed ref starts.

@@ -17,50 +17,48 @@ pub struct ReflogEntry {
     pub message: BString,
 }
 
-impl Repo {
-    /// A ref's changes, oldest first; none if the ref or its log is missing.
-    pub fn reflog(&self, name: &RefName) -> Result<Vec<ReflogEntry>> {
-        if self.uses_reftable() {
-            return self.reflog_from_git(name);
-        }
-        let path = self
-            .common_dir()
-            .join("logs")
-            .join(platform::os_string(name));
-        if !path.is_file() {
-            return Ok(Vec::new());
-        }
-        let content = files::read(&path)?.unwrap_or_default();
-        // git too passes over a line that it cannot read.
-        let lines = gix::refs::file::log::iter::forward(&content).flatten();
-        Ok(lines
-            .map(|line| ReflogEntry {
-                id: line.new_oid(),
-                message: line.message.into(),
-            })
-            .collect())
+/// A ref's changes, oldest first; none if the ref or its log is missing.
+pub fn read(repo: &Repo, name: &RefName) -> Result<Vec<ReflogEntry>> {
+    if repo.uses_reftable() {
+        return reflog_from_git(repo, name);
     }
+    let path = repo
+        .common_dir()
+        .join("logs")
+        .join(platform::os_string(name));
+    if !path.is_file() {
+        return Ok(Vec::new());
+    }
+    let content = files::read(&path)?.unwrap_or_default();
+    // git too passes over a line that it cannot read.
+    let lines = gix::refs::file::log::iter::forward(&content).flatten();
+    Ok(lines
+        .map(|line| ReflogEntry {
+            id: line.new_oid(),
+            message: line.message.into(),
+        })
+        .collect())
+}
 
-    fn reflog_from_git(&self, name: &RefName) -> Result<Vec<ReflogEntry>> {
-        if !self.has(name)? {
-            return Ok(Vec::new());
-        }
-        let git = self.git([
-            "log",
-            "--walk-reflogs",
-            "--no-show-signature",
-            "--format=%H %gs",
-        ]);
-        let mut entries = Vec::new();
-        for line in git.byte_args([name]).args(["--"]).bytes()?.lines().rev() {
-            let (id, message) = line
-                .split_once_str(" ")
-                .context("git listed a reflog entry with no id")?;
-            entries.push(ReflogEntry {
-                id: ObjectId::from_hex(id)?,
-                message: message.into(),
-            });
-        }
-        Ok(entries)
+fn reflog_from_git(repo: &Repo, name: &RefName) -> Result<Vec<ReflogEntry>> {
+    if !repo.has(name)? {
+        return Ok(Vec::new());
     }
+    let git = repo.git([
+        "log",
+        "--walk-reflogs",
+        "--no-show-signature",
+        "--format=%H %gs",
+    ]);
+    let mut entries = Vec::new();
+    for line in git.byte_args([name]).args(["--"]).bytes()?.lines().rev() {
+        let (id, message) = line
+            .split_once_str(" ")
+            .context("git listed a reflog entry with no id")?;
+        entries.push(ReflogEntry {
+            id: ObjectId::from_hex(id)?,
+            message: message.into(),
+        });
+    }
+    Ok(entries)
 }

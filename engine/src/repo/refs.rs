@@ -12,8 +12,9 @@ use gix::refs::file::loose;
 use super::git::Git;
 use super::ref_value::RefValue;
 use super::repository::Repo;
-use crate::name::{BranchName, HEADS, RefName, Remote};
+use crate::name::{BranchName, HEADS, REMOTES, RefName, Remote};
 use crate::platform;
+use crate::verdict::Facts;
 
 /// git follows no longer chain of symbolic refs.
 const MOST_LINKS: usize = 5;
@@ -76,15 +77,6 @@ impl Repo {
         self.list(&RefName::new(HEADS))
     }
 
-    /// The names of the local branches, sorted.
-    pub fn branch_names(&self) -> Result<Vec<BranchName>> {
-        Ok(self
-            .branches_as_named()?
-            .into_iter()
-            .map(|(name, _)| name)
-            .collect())
-    }
-
     /// A remote's branches as they were last fetched, sorted. Its symbolic `HEAD` is among them.
     pub fn tracking_branches(&self, remote: &Remote) -> Result<Vec<(BranchName, RefValue)>> {
         self.list(&RefName::tracking_folder(remote))
@@ -98,6 +90,33 @@ impl Repo {
     /// Whether any ref lies in a folder.
     pub fn has_refs_in(&self, folder: &RefName) -> Result<bool> {
         Ok(!self.list_up_to(folder, 1)?.is_empty())
+    }
+
+    /// The refs that a branch may have here: its own, then one for each remote.
+    pub fn refs_named(&self, name: &BranchName) -> Vec<RefName> {
+        let mut refs = vec![RefName::local(name)];
+        refs.extend(
+            self.remotes()
+                .iter()
+                .map(|remote| RefName::tracking(remote, name)),
+        );
+        refs
+    }
+
+    /// Whether a branch is on a remote, or is set up to follow one of its own name.
+    pub fn is_published(&self, name: &BranchName) -> Result<bool> {
+        Ok(self.upstream_remote(name).is_some() || self.is_on_remote(name, None)?)
+    }
+
+    /// Whether a push is the repository's first: it has never seen a remote, and this one is empty.
+    /// Nobody chooses a name in such a push, which only gives an existing project a home.
+    ///
+    /// `remote_has_branches` may have to use the network, so it is called only if it matters.
+    pub fn is_first_push(
+        &self,
+        remote_has_branches: impl FnOnce() -> Result<bool>,
+    ) -> Result<bool> {
+        Ok(!self.has_refs_in(&RefName::new(REMOTES))? && !remote_has_branches()?)
     }
 
     /// The branch that HEAD is on, born or not.

@@ -1,4 +1,4 @@
-//! Opening a repository. The files beside this one add what can be asked of it.
+//! Opening a repository. `config` and `refs` add the methods that read those.
 
 use std::cell::OnceCell;
 use std::ffi::OsStr;

@@ -7,6 +7,7 @@ use anyhow::Result;
 use gix::bstr::ByteSlice;
 
 use super::repository::Repo;
+use super::{rule_lookup, worktrees};
 use crate::text::is_true;
 use crate::verdict::Facts;
 use crate::{files, platform};
@@ -65,87 +66,83 @@ impl fmt::Display for Exemption {
     }
 }
 
-impl Repo {
-    /// The repository that holds a folder, unless there is none or hooks of this scope leave it alone.
-    pub fn guarded(dir: &Path, scope: Scope) -> Result<Option<Self>> {
-        let Some(repo) = Self::holding(dir)? else {
-            return Ok(None);
-        };
-        if let Some(exemption) = repo.exemption(scope)? {
-            log::debug!("{} is left alone: {exemption}", dir.display());
-            return Ok(None);
-        }
-        Ok(Some(repo))
+/// The repository that holds a folder, unless there is none or hooks of this scope leave it alone.
+pub fn guarded_repo(dir: &Path, scope: Scope) -> Result<Option<Repo>> {
+    let Some(repo) = Repo::holding(dir)? else {
+        return Ok(None);
+    };
+    if let Some(exemption) = exemption(&repo, scope)? {
+        log::debug!("{} is left alone: {exemption}", dir.display());
+        return Ok(None);
     }
+    Ok(Some(repo))
+}
 
-    /// Why hooks of this scope leave the repository alone, if they do.
-    pub fn exemption(&self, scope: Scope) -> Result<Option<Exemption>> {
-        if scope == Scope::Global && self.config_flag(GLOBAL_KEY) == Some(true) {
-            return self.exemption_if_covered();
-        }
-        Ok(match (self.is_enabled()?, scope) {
-            (Some(false), _) => Some(Exemption::Disabled),
-            (_, Scope::Global) => Some(Exemption::Outside),
-            (_, Scope::Repository) => None,
-        })
+/// Why hooks of this scope leave the repository alone, if they do.
+pub fn exemption(repo: &Repo, scope: Scope) -> Result<Option<Exemption>> {
+    if scope == Scope::Global && repo.config_flag(GLOBAL_KEY) == Some(true) {
+        return exemption_if_covered(repo);
     }
+    Ok(match (is_enabled(repo)?, scope) {
+        (Some(false), _) => Some(Exemption::Disabled),
+        (_, Scope::Global) => Some(Exemption::Outside),
+        (_, Scope::Repository) => None,
+    })
+}
 
-    /// Why a global install would leave the repository alone, even below one of its folders.
-    pub fn exemption_if_covered(&self) -> Result<Option<Exemption>> {
-        Ok(match self.is_enabled()? {
-            Some(true) => None,
-            Some(false) => Some(Exemption::Disabled),
-            // A rule file there is the package's, and says nothing of what the user wants.
-            None if self.lies_in(is_passed_over)? => Some(Exemption::Cache),
-            None => self.sign_of_a_tool()?.filter(|_| !self.found_rule().is_own),
-        })
-    }
+/// Why a global install would leave the repository alone, even below one of its folders.
+pub fn exemption_if_covered(repo: &Repo) -> Result<Option<Exemption>> {
+    Ok(match is_enabled(repo)? {
+        Some(true) => None,
+        Some(false) => Some(Exemption::Disabled),
+        // A rule file there is the package's, and says nothing of what the user wants.
+        None if lies_in(repo, is_passed_over)? => Some(Exemption::Cache),
+        None => sign_of_a_tool(repo)?.filter(|_| !rule_lookup::find(repo).is_own),
+    })
+}
 
-    /// What suggests that a tool, and no person, names the branches here.
-    fn sign_of_a_tool(&self) -> Result<Option<Exemption>> {
-        Ok(if self.lies_in(is_hidden)? {
-            Some(Exemption::Hidden)
-        } else if self.remotes().is_empty() {
-            Some(Exemption::NoRemote)
-        } else if self.has_config_section("gitflow") {
-            Some(Exemption::GitFlow)
-        } else if self.uses_annex() {
-            Some(Exemption::Annex)
-        } else {
-            None
-        })
-    }
+/// What suggests that a tool, and no person, names the branches here.
+fn sign_of_a_tool(repo: &Repo) -> Result<Option<Exemption>> {
+    Ok(if lies_in(repo, is_hidden)? {
+        Some(Exemption::Hidden)
+    } else if repo.remotes().is_empty() {
+        Some(Exemption::NoRemote)
+    } else if repo.has_config_section("gitflow") {
+        Some(Exemption::GitFlow)
+    } else if repo.uses_annex() {
+        Some(Exemption::Annex)
+    } else {
+        None
+    })
+}
 
-    /// What [`ENABLED_KEY`] says, if it is set.
-    fn is_enabled(&self) -> Result<Option<bool>> {
-        // `git -c` hands its settings to a hook in a variable that gix does not read.
-        let settings = std::env::var_os("GIT_CONFIG_PARAMETERS").unwrap_or_default();
-        let settings = settings.as_encoded_bytes().to_ascii_lowercase();
-        if !settings.contains_str(ENABLED_KEY) {
-            return Ok(self.config_flag(ENABLED_KEY));
-        }
-        let git = self.git(["config", "--type=bool", ENABLED_KEY]);
-        Ok(git.bytes_if_found()?.map(|line| is_true(line.trim_end())))
+/// What [`ENABLED_KEY`] says, if it is set.
+fn is_enabled(repo: &Repo) -> Result<Option<bool>> {
+    // `git -c` hands its settings to a hook in a variable that gix does not read.
+    let settings = std::env::var_os("GIT_CONFIG_PARAMETERS").unwrap_or_default();
+    let settings = settings.as_encoded_bytes().to_ascii_lowercase();
+    if !settings.contains_str(ENABLED_KEY) {
+        return Ok(repo.config_flag(ENABLED_KEY));
     }
+    let git = repo.git(["config", "--type=bool", ENABLED_KEY]);
+    Ok(git.bytes_if_found()?.map(|line| is_true(line.trim_end())))
+}
 
-    /// Whether the repository, or a folder between it and the home folder, is of some kind.
-    /// The main worktree counts, since apps keep linked ones in hidden folders of their own.
-    fn lies_in(&self, is_of_the_kind: fn(&Path) -> bool) -> Result<bool> {
-        let mut top = files::resolve(
-            &self
-                .main_work_dir()?
-                .unwrap_or_else(|| self.common_dir().into()),
-        );
-        // People keep a bare clone under one of these names, with its worktrees beside it.
-        if top.ends_with(".bare") || top.ends_with(".git") {
-            top.pop();
-        }
-        let home = files::resolve(&platform::home()?);
-        Ok(top
-            .ancestors()
-            .take_while(|folder| *folder != home)
-            .any(is_of_the_kind))
+/// Whether the repository, or a folder between it and the home folder, is of some kind.
+/// The main worktree counts, since apps keep linked ones in hidden folders of their own.
+fn lies_in(repo: &Repo, is_of_the_kind: fn(&Path) -> bool) -> Result<bool> {
+    let mut top = files::resolve(
+        &worktrees::main_work_dir(repo)?.unwrap_or_else(|| repo.common_dir().into()),
+    );
+    // People keep a bare clone under one of these names, with its worktrees beside it.
+    if top.ends_with(".bare") || top.ends_with(".git") {
+        top.pop();
     }
+    let home = files::resolve(&platform::home()?);
+    Ok(top
+        .ancestors()
+        .take_while(|folder| *folder != home)
+        .any(is_of_the_kind))
 }
 
 /// Whether a folder holds only what programs have downloaded, so that a global install passes over

@@ -78,63 +78,61 @@ impl Worktree {
     }
 }
 
-impl Repo {
-    /// The top of the main worktree, unless the repository is bare.
-    pub fn main_work_dir(&self) -> Result<Option<PathBuf>> {
-        if !self.is_linked_worktree() {
-            return Ok(self.work_dir().map(PathBuf::from));
-        }
-        let main = gix::open(self.common_dir()).context("cannot open the main worktree")?;
-        Ok(Self::new(main).work_dir().map(PathBuf::from))
+/// The top of the main worktree, unless the repository is bare.
+pub fn main_work_dir(repo: &Repo) -> Result<Option<PathBuf>> {
+    if !repo.is_linked_worktree() {
+        return Ok(repo.work_dir().map(PathBuf::from));
     }
+    let main = gix::open(repo.common_dir()).context("cannot open the main worktree")?;
+    Ok(Repo::new(main).work_dir().map(PathBuf::from))
+}
 
-    /// Every worktree, the main one first.
-    pub fn worktrees(&self) -> Result<Vec<Worktree>> {
-        let mut all = vec![Worktree {
-            git_dir: self.common_dir().into(),
-            work_dir: self.main_work_dir()?,
-        }];
-        for entry in files::entries(&self.common_dir().join("worktrees"))? {
-            let git_dir = entry?.path();
-            // A file manager leaves files such as `.DS_Store` here, and git makes the folder first.
-            if git_dir.join("HEAD").symlink_metadata().is_err() {
-                continue;
-            }
-            let mut work_dir = None;
-            if let Some(dot_git) = files::read(&git_dir.join("gitdir"))? {
-                let dot_git = git_dir.join(crate::platform::os_string(dot_git.trim_end()));
-                work_dir = dot_git.parent().map(files::resolve);
-            }
-            all.push(Worktree { git_dir, work_dir });
+/// Every worktree, the main one first.
+pub fn all(repo: &Repo) -> Result<Vec<Worktree>> {
+    let mut all = vec![Worktree {
+        git_dir: repo.common_dir().into(),
+        work_dir: main_work_dir(repo)?,
+    }];
+    for entry in files::entries(&repo.common_dir().join("worktrees"))? {
+        let git_dir = entry?.path();
+        // A file manager leaves files such as `.DS_Store` here, and git makes the folder first.
+        if git_dir.join("HEAD").symlink_metadata().is_err() {
+            continue;
         }
-        Ok(all)
+        let mut work_dir = None;
+        if let Some(dot_git) = files::read(&git_dir.join("gitdir"))? {
+            let dot_git = git_dir.join(crate::platform::os_string(dot_git.trim_end()));
+            work_dir = dot_git.parent().map(files::resolve);
+        }
+        all.push(Worktree { git_dir, work_dir });
     }
+    Ok(all)
+}
 
-    /// The branch that a worktree is on, born or not.
-    pub(crate) fn branch_of(&self, worktree: &Worktree) -> Result<Option<BranchName>> {
-        if !self.uses_reftable() {
-            return worktree.head();
-        }
-        let git = self.git(["symbolic-ref", "--no-recurse", "-q", "HEAD"]);
-        let head = git.env("GIT_DIR", &worktree.git_dir).bytes_if_found()?;
-        Ok(head.and_then(|line| BranchName::from_ref(line.trim_end())))
+/// The branch that a worktree is on, born or not.
+pub(crate) fn branch_of(repo: &Repo, worktree: &Worktree) -> Result<Option<BranchName>> {
+    if !repo.uses_reftable() {
+        return worktree.head();
     }
+    let git = repo.git(["symbolic-ref", "--no-recurse", "-q", "HEAD"]);
+    let head = git.env("GIT_DIR", &worktree.git_dir).bytes_if_found()?;
+    Ok(head.and_then(|line| BranchName::from_ref(line.trim_end())))
+}
 
-    /// The branches that are checked out anywhere.
-    pub fn checked_out(&self) -> Result<Vec<BranchName>> {
-        let mut branches = Vec::new();
-        if self.uses_reftable() {
-            let listing = self
-                .git(["worktree", "list", "--porcelain", "-z"])
-                .bytes()?;
-            for line in listing.split(|&byte| byte == 0) {
-                branches.extend(line.strip_prefix(b"branch ").and_then(BranchName::from_ref));
-            }
-            return Ok(branches);
+/// The branches that are checked out anywhere.
+pub fn checked_out(repo: &Repo) -> Result<Vec<BranchName>> {
+    let mut branches = Vec::new();
+    if repo.uses_reftable() {
+        let listing = repo
+            .git(["worktree", "list", "--porcelain", "-z"])
+            .bytes()?;
+        for line in listing.split(|&byte| byte == 0) {
+            branches.extend(line.strip_prefix(b"branch ").and_then(BranchName::from_ref));
         }
-        for worktree in self.worktrees()? {
-            branches.extend(worktree.head()?);
-        }
-        Ok(branches)
+        return Ok(branches);
     }
+    for worktree in all(repo)? {
+        branches.extend(worktree.head()?);
+    }
+    Ok(branches)
 }

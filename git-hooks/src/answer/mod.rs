@@ -11,7 +11,7 @@ mod rename_race;
 mod transaction;
 
 use anyhow::Result;
-use branchrule_engine::repo::{Repo, SKIP_VARIABLE};
+use branchrule_engine::repo::{Repo, SKIP_VARIABLE, scope};
 
 pub use self::call::{Call, HookReply};
 use self::message::HookMessage;
@@ -40,7 +40,7 @@ pub fn answer(call: &Call<'_>) -> Result<HookReply> {
         log::debug!("there is no repository yet");
         return Ok(HookReply::default());
     };
-    if let Some(exemption) = repo.exemption(call.scope)? {
+    if let Some(exemption) = scope::exemption(&repo, call.scope)? {
         log::debug!("the repository is left alone: {exemption}");
         return Ok(HookReply::default());
     }

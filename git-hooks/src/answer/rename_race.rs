@@ -12,7 +12,7 @@ use anyhow::Result;
 use branchrule_engine::args::{Action, Invocation};
 use branchrule_engine::name::{BranchName, TypedName};
 use branchrule_engine::processes;
-use branchrule_engine::repo::Repo;
+use branchrule_engine::repo::{Repo, worktrees};
 use branchrule_engine::verdict::Facts;
 
 use super::call::{Call, HookReply};
@@ -54,7 +54,7 @@ fn unforced_target(git: &Invocation) -> Option<BranchName> {
 
 /// Whether a rename to this name has deleted its old name, and has yet to write the new one.
 fn is_claimed(repo: &Repo, name: &BranchName) -> Result<bool> {
-    for branch in repo.checked_out()? {
+    for branch in worktrees::checked_out(repo)? {
         if !repo.is_local(&branch)? {
             let mut gits = processes::other_gits().into_iter().filter_map(|it| it.git);
             return Ok(gits.any(|git| unforced_target(&git).as_ref() == Some(name)));

@@ -4,7 +4,7 @@ use anyhow::Result;
 use branchrule_engine::bstr::ByteSlice;
 use branchrule_engine::name::{BranchName, RefName};
 use branchrule_engine::rename::advice::rename_command;
-use branchrule_engine::repo::{RefValue, Repo};
+use branchrule_engine::repo::{RefValue, Repo, fetch_head};
 use branchrule_engine::rule::OnCreate;
 use branchrule_engine::suggest::Suggestion;
 use branchrule_engine::text::{command_line, matches_glob};
@@ -89,7 +89,7 @@ impl FaultyTransaction<'_> {
 
     /// The heads of the pull requests that were just fetched.
     fn request_heads(&self) -> Result<Vec<ObjectId>> {
-        let mut heads = self.repo.fetched_request_heads()?;
+        let mut heads = fetch_head::request_heads(self.repo)?;
         if self.is_by_an_app() {
             for folder in ORCAS_REQUEST_FOLDERS {
                 for (_, value) in self.repo.list(&RefName::new(*folder))? {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use branchrule_engine::finding::Finding;
-use branchrule_engine::repo::{Repo, Scope};
+use branchrule_engine::repo::{Repo, Scope, worktrees};
 
 use super::gits::{about_older_git, older_git};
 use super::scripts::health::ScriptHealth;
@@ -134,7 +134,7 @@ impl<'a> HookHealth<'a> {
     /// A worktree with a config of its own can send git elsewhere.
     fn of_other_worktrees(&self) -> Result<Vec<Finding>> {
         let mut findings = Vec::new();
-        for worktree in self.repo.worktrees()? {
+        for worktree in worktrees::all(self.repo)? {
             if let Some(top) = &worktree.work_dir
                 && worktree.git_dir.join("config.worktree").exists()
                 && let Some(other) = Repo::holding(top)?

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use branchrule_engine::repo::{Repo, Scope};
+use branchrule_engine::repo::{Repo, Scope, scope};
 
 use super::scripts::health::running_script;
 use super::settings::HookSettings;
@@ -65,7 +65,8 @@ fn has_a_file(repo: &Repo) -> Result<bool> {
         None => Hook::PreReceive,
     };
     Ok(script(repo, hook)?.is_some()
-        || (own_line::calls_us(repo, hook)? && repo.exemption(Scope::Repository)?.is_none()))
+        || (own_line::calls_us(repo, hook)?
+            && scope::exemption(repo, Scope::Repository)?.is_none()))
 }
 
 fn has_whole_sections(repo: &Repo) -> Result<bool> {
@@ -95,7 +96,7 @@ fn if_it_applies(
 ) -> Result<Option<HookSettings>> {
     Ok(match settings {
         Some(settings) if settings.push_only && hook == Hook::ReferenceTransaction => None,
-        Some(settings) if repo.exemption(settings.scope)?.is_none() => Some(settings),
+        Some(settings) if scope::exemption(repo, settings.scope)?.is_none() => Some(settings),
         _ => None,
     })
 }

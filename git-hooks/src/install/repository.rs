@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use branchrule_engine::changes::{Changes, Visibility};
-use branchrule_engine::repo::{Repo, Scope};
+use branchrule_engine::repo::{Repo, Scope, worktrees};
 
 use super::config::ConfigTarget;
 use super::gits::older_git;
@@ -30,7 +30,9 @@ pub fn install(
     }
     let sections = Sections::read(ConfigTarget::of(repo))?;
     // The global install has its sections in a file of its own, and nobody pushes from a server.
-    if settings.scope == Scope::Global || repo.worktrees()?.iter().all(|it| it.work_dir.is_none()) {
+    if settings.scope == Scope::Global
+        || worktrees::all(repo)?.iter().all(|it| it.work_dir.is_none())
+    {
         sections.remove(Visibility::Quiet, changes);
         return Ok(());
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
-use branchrule_engine::repo::{Repo, is_passed_over, is_private_on_a_mac};
+use branchrule_engine::repo::{Repo, is_passed_over, is_private_on_a_mac, worktrees};
 use branchrule_engine::{files, platform};
 use walkdir::WalkDir;
 
@@ -113,7 +113,7 @@ fn main_worktree(
     ensure!(is_trusted, "it belongs to another user");
     Ok(Some((
         common_dir,
-        repo.main_work_dir()?.unwrap_or(top.into()),
+        worktrees::main_work_dir(&repo)?.unwrap_or(top.into()),
     )))
 }
 

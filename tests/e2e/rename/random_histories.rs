@@ -320,6 +320,7 @@ fn merge(base: Files, changed: Files, mut other: Files) -> Option<Files> {
 }
 
 #[test]
+#[expect(clippy::print_stdout, reason = "the counts are a figure of the manual")]
 fn no_unfinished_branch_is_pruned_and_hardly_a_finished_one_is_missed() {
     let [mut unfinished, mut finished, mut pruned] = [(); 3].map(|()| BTreeSet::new());
     // Each story has a folder at the top, so a repository with all of them would be slow to read.

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use branchrule_engine::args::{ConfigFile, Invocation};
-use branchrule_engine::repo::{Repo, Scope};
+use branchrule_engine::repo::{Repo, Scope, rule_lookup};
 use branchrule_engine::text::is_true;
 use branchrule_engine::word::Word;
 
@@ -114,7 +114,7 @@ impl Simulation<'_> {
     fn relies_on_git_hooks(&mut self, repo: &Repo) -> Result<bool> {
         if self.worktrees.scope == Scope::Global
             || (self.runs_git_hooks)(repo)?
-            || repo.found_rule().is_own
+            || rule_lookup::find(repo).is_own
         {
             return Ok(true);
         }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use branchrule_engine::args::Invocation;
 use branchrule_engine::bstr::ByteSlice;
 use branchrule_engine::name::{BranchName, RefName, Remote, TypedName};
-use branchrule_engine::repo::Repo;
+use branchrule_engine::repo::{Repo, spelling};
 use branchrule_engine::rule::{BrokenRule, Rule};
 use branchrule_engine::verdict::Facts;
 use branchrule_engine::word::Word;
@@ -131,7 +131,7 @@ impl SimulatedWorktree {
     /// The local branches, sorted.
     pub(super) fn branch_names(&self) -> Result<Vec<BranchName>> {
         let changed = &self.repo().branches;
-        let mut names = self.disk.branch_names()?;
+        let mut names = spelling::branch_names(&self.disk)?;
         names.retain(|name| !changed.contains_key(name));
         for (name, &exists) in changed {
             if exists {

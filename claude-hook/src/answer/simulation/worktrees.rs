@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use branchrule_engine::files;
-use branchrule_engine::repo::{Repo, Scope};
+use branchrule_engine::repo::{Repo, Scope, scope};
 
 use super::worktree::{Head, SimulatedWorktree};
 use crate::shell::Location;
@@ -157,7 +157,7 @@ impl Worktrees {
         if let Some(found) = self.by_folder.get(folder) {
             return Ok(found.clone());
         }
-        let found = Repo::guarded(folder, self.scope)?.map(|repo| self.worktree_of(repo));
+        let found = scope::guarded_repo(folder, self.scope)?.map(|repo| self.worktree_of(repo));
         self.by_folder.insert(folder.into(), found.clone());
         Ok(found)
     }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use branchrule_engine::finding::{Finding, Severity};
-use branchrule_engine::repo::{Repo, Scope};
+use branchrule_engine::repo::{Repo, Scope, scope};
 use branchrule_engine::text::command_line;
 use branchrule_git_hooks::install::scan::ScanTarget;
 use branchrule_git_hooks::install::{self, GlobalInstall, HookHealth};
@@ -66,9 +66,9 @@ pub(super) fn findings() -> Result<Vec<Finding>> {
 fn of_repository(repo: &Repo) -> Result<Option<Vec<Finding>>> {
     let has_its_own = install::installed(repo)?.is_some_and(|it| it.scope == Scope::Repository);
     let exemption = if has_its_own {
-        repo.exemption(Scope::Repository)?
+        scope::exemption(repo, Scope::Repository)?
     } else {
-        repo.exemption_if_covered()?
+        scope::exemption_if_covered(repo)?
     };
     if exemption.is_some() {
         return Ok(None);

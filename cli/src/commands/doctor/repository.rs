@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use branchrule_engine::finding::Finding;
 use branchrule_engine::rename;
-use branchrule_engine::repo::{ENABLED_KEY, Exemption, RefValue, Repo};
+use branchrule_engine::repo::{
+    ENABLED_KEY, Exemption, RefValue, Repo, misnamed_branches, rule_lookup, scope, spelling,
+};
 use branchrule_engine::rule::OnCreate;
 use branchrule_engine::text::branches;
 use branchrule_engine::verdict::is_misnamed;
@@ -18,7 +20,7 @@ use crate::output;
 const MOST_NAMES: usize = 20;
 
 pub(super) fn of_the_hooks(repo: &Repo, health: &HookHealth<'_>) -> Result<Vec<Finding>> {
-    let found = repo.found_rule();
+    let found = rule_lookup::find(repo);
     let mut findings = Vec::new();
     match &found.rule {
         Ok(rule) => {
@@ -38,7 +40,7 @@ pub(super) fn of_the_hooks(repo: &Repo, health: &HookHealth<'_>) -> Result<Vec<F
             "correct that file; until then, no branch can be created",
         )),
     }
-    if let Some(why) = repo.exemption(health.scope())? {
+    if let Some(why) = scope::exemption(repo, health.scope())? {
         let fix = match why {
             Exemption::Outside => "branchrule install".into(),
             _ => format!("git config {ENABLED_KEY} true"),
@@ -62,10 +64,10 @@ pub(super) fn of_the_branches(repo: &Repo) -> Result<Vec<Finding>> {
             "branchrule rename",
         ));
     }
-    if repo.found_rule().rule.is_err() {
+    if rule_lookup::find(repo).rule.is_err() {
         return Ok(findings);
     }
-    let local = repo.misnamed_branches()?;
+    let local = misnamed_branches(repo)?;
     if !local.is_empty() {
         findings.push(Finding::note(
             "branches",
@@ -96,7 +98,7 @@ pub(super) fn of_the_branches(repo: &Repo) -> Result<Vec<Finding>> {
 
 /// Each as `REMOTE/NAME`, by what the last fetch saw.
 fn misnamed_on_remotes_only(repo: &Repo) -> Result<Vec<String>> {
-    let local = BTreeSet::from_iter(repo.branch_names()?);
+    let local = BTreeSet::from_iter(spelling::branch_names(repo)?);
     let mut names = Vec::new();
     for remote in repo.remotes() {
         for (name, value) in repo.tracking_branches(remote)? {

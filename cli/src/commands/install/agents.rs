@@ -6,7 +6,7 @@ use anyhow::Result;
 use branchrule_claude_hook::Agent;
 use branchrule_claude_hook::install::{self, EntryInstaller, EntryOptions, SkipReason};
 use branchrule_engine::changes::Changes;
-use branchrule_engine::repo::{Repo, Scope};
+use branchrule_engine::repo::{Repo, Scope, scope, worktrees};
 use branchrule_engine::text::command_line;
 
 use crate::output;
@@ -88,9 +88,9 @@ pub(crate) fn plan_install(
         ));
     }
     if let Some(repo) = repo
-        && repo.main_work_dir()?.is_none()
-        && repo.worktrees()?.len() > 1
-        && repo.exemption(Scope::Global)?.is_some()
+        && worktrees::main_work_dir(repo)?.is_none()
+        && worktrees::all(repo)?.len() > 1
+        && scope::exemption(repo, Scope::Global)?.is_some()
     {
         steps.push(
             "These worktrees hang off a bare clone, so one that lacks .claude/settings.json has no \

@@ -10,7 +10,7 @@ use anyhow::{Result, anyhow};
 use branchrule_engine::changes::Changes;
 use branchrule_engine::finding::Finding;
 use branchrule_engine::hint::WithHint;
-use branchrule_engine::repo::{ENABLED_KEY, Exemption, Repo, Scope};
+use branchrule_engine::repo::{ENABLED_KEY, Exemption, Repo, Scope, misnamed_branches, scope};
 use branchrule_engine::rule::OnCreate;
 use branchrule_engine::text::branches;
 use branchrule_engine::verdict::Facts;
@@ -108,7 +108,7 @@ impl InstallArgs {
             Some(installed) => installed.scope == Scope::Global,
             // The other exemptions tend to end, as when a remote is added.
             None => !matches!(
-                repo.exemption_if_covered()?,
+                scope::exemption_if_covered(repo)?,
                 Some(Exemption::Disabled | Exemption::Cache | Exemption::Hidden)
             ),
         };
@@ -154,7 +154,7 @@ fn as_note(finding: Finding) -> String {
 
 fn next_steps(repo: &Repo) -> Result<Vec<String>> {
     let mut steps = Vec::new();
-    if repo.exemption(Scope::Repository)?.is_some() {
+    if scope::exemption(repo, Scope::Repository)?.is_some() {
         steps.push(format!(
             "The rule is off here. To turn it on: git config --unset {ENABLED_KEY}"
         ));
@@ -171,7 +171,7 @@ fn next_steps(repo: &Repo) -> Result<Vec<String>> {
     if repo.work_dir().is_none() {
         return Ok(steps);
     }
-    let misnamed = repo.misnamed_branches()?;
+    let misnamed = misnamed_branches(repo)?;
     if !misnamed.is_empty() {
         steps.push(format!(
             "Rename the {} that the rule rejects. To preview: branchrule rename --dry-run",

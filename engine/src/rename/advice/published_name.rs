@@ -8,7 +8,7 @@ use gix::ObjectId;
 
 use crate::name::{BranchName, RefName};
 use crate::rename::observe::successor::{Successor, Successors, was_pushed};
-use crate::repo::Repo;
+use crate::repo::{Repo, reflog};
 use crate::verdict::Facts;
 
 pub(super) fn published_name(
@@ -16,7 +16,7 @@ pub(super) fn published_name(
     branch: &BranchName,
     successors: &Successors<'_>,
 ) -> Result<Option<BranchName>> {
-    let reflog = repo.reflog(&RefName::local(branch))?;
+    let reflog = reflog::read(repo, &RefName::local(branch))?;
     let tips: Vec<ObjectId> = reflog.iter().map(|entry| entry.id).collect();
     // Any other branch may have been pushed with the commit at which this one began.
     let mut own_tips = tips.clone();

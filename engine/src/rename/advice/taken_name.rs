@@ -9,7 +9,7 @@ use gix::bstr::ByteSlice;
 
 use crate::name::{BranchName, HEADS, Namespace, RefName, Remote};
 use crate::rename::observe::history;
-use crate::repo::Repo;
+use crate::repo::{Repo, reflog};
 use crate::suggest::{Evidence, Suggestion, suggestion_for};
 use crate::verdict::{Facts, fault_of};
 
@@ -23,7 +23,7 @@ pub fn is_someone_elses(
     if repo.upstream_remote(branch).is_some() || !was_named_by_us(repo, branch)? {
         return Ok(false);
     }
-    let updates = repo.reflog(&RefName::tracking(remote, branch))?;
+    let updates = reflog::read(repo, &RefName::tracking(remote, branch))?;
     let has_pushed = updates.iter().any(|it| it.message == "update by push");
     // A push to a URL, or from a clone of one branch, leaves no tracking ref to show it.
     if has_pushed || history::commits_made_on(repo, branch)?.contains(&remote_tip) {
@@ -53,7 +53,7 @@ fn was_named_by_us(repo: &Repo, branch: &BranchName) -> Result<bool> {
     } else {
         "branchrule: renamed "
     };
-    for entry in repo.reflog(&RefName::local(branch))? {
+    for entry in reflog::read(repo, &RefName::local(branch))? {
         if entry.message.starts_with_str(renamed)
             && let Some((_, given)) = entry.message.rsplit_once_str(&format!(" to {HEADS}"))
             && let Some(rest) = branch.as_bstr().strip_prefix(given)

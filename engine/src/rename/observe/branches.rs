@@ -11,7 +11,7 @@ use super::tips::{Tips, tips_of};
 use super::{busy, ref_store};
 use crate::name::{BranchName, Remote};
 use crate::rename::plan::batch::{Route, Tip};
-use crate::repo::Repo;
+use crate::repo::{Repo, spelling, worktrees};
 
 /// The branches here and on the remotes.
 pub(super) struct Branches<'a> {
@@ -24,7 +24,7 @@ pub(super) struct Branches<'a> {
 
 impl<'a> Branches<'a> {
     pub(super) fn read(repo: &'a Repo) -> Result<Self> {
-        let branches = repo.branches_as_named()?;
+        let branches = spelling::branches(repo)?;
         Ok(Self {
             repo,
             local_names: branches.iter().map(|(name, _)| name.clone()).collect(),
@@ -42,8 +42,8 @@ impl<'a> Branches<'a> {
     pub(super) fn locate(&self, candidates: &mut [Candidate]) -> Result<()> {
         let mut busy = busy::in_unfinished_commands(self.repo)?;
         busy.extend(busy::in_running_checkouts(self.repo)?);
-        let checked_out = self.repo.checked_out_as_named(&self.local_names)?;
-        let in_main_worktree = self.repo.branch_of(&self.repo.worktrees()?[0])?;
+        let checked_out = spelling::checked_out(self.repo, &self.local_names)?;
+        let in_main_worktree = worktrees::branch_of(self.repo, &worktrees::all(self.repo)?[0])?;
         let unsafe_to_move = ref_store::unsafe_to_move(self.repo)?;
         let stack_tools = StackTools::read(self.repo)?;
         let mut followers = self.unpublished_followers();

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::files;
 use crate::name::BranchName;
 use crate::processes;
-use crate::repo::{Operation, Repo};
+use crate::repo::{Operation, Repo, worktrees};
 
 /// The commands that point a HEAD at a branch that they are given.
 const SETS_HEAD: &[&str] = &["checkout", "switch", "worktree", "rebase"];
@@ -15,7 +15,7 @@ const SETS_HEAD: &[&str] = &["checkout", "switch", "worktree", "rebase"];
 /// The branches that a rebase or a bisect will come back to.
 pub(crate) fn in_unfinished_commands(repo: &Repo) -> Result<HashMap<BranchName, Operation>> {
     let mut busy = HashMap::new();
-    for worktree in repo.worktrees()? {
+    for worktree in worktrees::all(repo)? {
         busy.extend(worktree.busy_branches()?);
     }
     Ok(busy)
@@ -27,7 +27,7 @@ pub(crate) fn in_unfinished_commands(repo: &Repo) -> Result<HashMap<BranchName, 
 /// Were the branch to move in between, the next commit would start a new history.
 pub(crate) fn in_running_checkouts(repo: &Repo) -> Result<HashMap<BranchName, Operation>> {
     let mut folders = Vec::new();
-    for worktree in repo.worktrees()? {
+    for worktree in worktrees::all(repo)? {
         folders.push(files::resolve(&worktree.git_dir));
         folders.extend(worktree.work_dir.as_deref().map(files::resolve));
     }

@@ -17,7 +17,7 @@ use super::unmerged::Unmerged;
 use crate::name::BranchName;
 use crate::rename::plan::batch::Tip;
 use crate::rename::plan::proof::Proof;
-use crate::repo::Repo;
+use crate::repo::{Repo, default_branch};
 
 pub(super) struct CommitReader<'a> {
     repo: &'a Repo,
@@ -45,7 +45,7 @@ impl<'a> CommitReader<'a> {
         remotes: &'a Remotes<'a>,
         candidates: &[Candidate],
     ) -> Result<Self> {
-        let mut names = repo.default_branches()?.to_vec();
+        let mut names = default_branch::names(repo)?.to_vec();
         let mut pushed_defaults = Vec::new();
         let defaults = remotes.default_branches()?;
         if !defaults.is_empty() {

@@ -16,7 +16,7 @@ use super::tips::Tips;
 use crate::name::{BranchName, RefName, Remote};
 use crate::rename::plan::batch::{Premises, Route, Tip};
 use crate::rename::plan::skip::Skip;
-use crate::repo::Repo;
+use crate::repo::{Repo, reflog};
 
 /// How the reflog entry of a rename ends, be it ours or git's.
 pub(crate) fn renamed_message(old: &BranchName, new: &BranchName) -> Vec<u8> {
@@ -101,7 +101,7 @@ fn is_same_here(
     local: &Tips,
     known: &[Tip],
 ) -> Result<bool> {
-    let reflog = repo.reflog(&RefName::local(name))?;
+    let reflog = reflog::read(repo, &RefName::local(name))?;
     let renamed = renamed_message(former, name);
     if reflog.iter().any(|entry| entry.message.ends_with(&renamed)) {
         return Ok(true);
@@ -113,7 +113,7 @@ fn is_same_here(
 /// Where a tracking ref began, unless a fetch made it.
 fn first_pushed(repo: &Repo, remote: &Remote, name: &BranchName) -> Result<Option<Tip>> {
     let tracking_ref = RefName::tracking(remote, name);
-    Ok(match repo.reflog(&tracking_ref)?.first() {
+    Ok(match reflog::read(repo, &tracking_ref)?.first() {
         Some(first) if first.message.contains_str(": storing ") => None,
         Some(first) => Some(Tip(first.id)),
         None => repo.tip(&tracking_ref)?.map(Tip),

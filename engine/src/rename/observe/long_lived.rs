@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::tips::{RemoteTips, Tips};
 use crate::files;
 use crate::name::{BranchName, RefName};
-use crate::repo::Repo;
+use crate::repo::{Repo, default_branch};
 use crate::verdict::Facts;
 
 /// Whole names, in any letter case.
@@ -98,7 +98,7 @@ impl<'a> LongLived<'a> {
         remotes: &RemoteTips,
         defaults: &[BranchName],
     ) -> Result<Vec<ObjectId>> {
-        let main_remotes = self.repo.main_remotes()?;
+        let main_remotes = default_branch::remotes(self.repo)?;
         let counted = main_remotes.iter().filter_map(|remote| remotes.get(remote));
         let mut tips = Vec::new();
         for (name, &tip) in counted.chain([local]).flatten() {
@@ -137,7 +137,7 @@ pub(crate) fn looks_long_lived(repo: &Repo, branch: &BranchName) -> Result<bool>
         return Ok(true);
     }
     let mut defaults = Vec::new();
-    for name in repo.default_branch_refs()? {
+    for name in default_branch::refs(repo)? {
         defaults.extend(repo.tip(&name)?);
     }
     let Some(tip) = repo.tip(&RefName::local(branch))? else {

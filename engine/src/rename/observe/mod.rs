@@ -37,7 +37,7 @@ use crate::name::{BranchName, Remote};
 use crate::rename::plan::batch::{Batch, Premises};
 use crate::rename::plan::progress::Progress;
 use crate::rename::plan::request::{BranchChoice, Published, RenameRequest};
-use crate::repo::Repo;
+use crate::repo::{Repo, spelling};
 use crate::verdict::fault_of;
 
 /// `back` is the batch that an undo would make, and is empty otherwise.
@@ -86,7 +86,7 @@ pub(crate) fn snapshot(
         deleted: back.restorations.clone(),
         remote_names: branches.remotes.names(),
         local_names: branches.local_names.into_iter().collect(),
-        ignores_case: repo.ignores_case(),
+        ignores_case: spelling::ignores_case(repo),
     })
 }
 

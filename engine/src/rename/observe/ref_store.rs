@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use crate::name::BranchName;
-use crate::repo::Repo;
+use crate::repo::{Repo, worktrees};
 
 /// Whether refs, reflogs and HEADs are all plain files, which we can lock and write just as git does.
 pub(crate) fn has_plain_files(repo: &Repo) -> Result<bool> {
@@ -14,7 +14,7 @@ pub(crate) fn has_plain_files(repo: &Repo) -> Result<bool> {
     }
     let shared = ["packed-refs", "refs", "refs/heads", "logs", "logs/refs"];
     let mut paths = shared.map(|name| repo.common_dir().join(name)).to_vec();
-    for worktree in repo.worktrees()? {
+    for worktree in worktrees::all(repo)? {
         paths.push(worktree.git_dir.join("HEAD"));
     }
     Ok(!paths.iter().any(|path| path.is_symlink()))
@@ -26,7 +26,7 @@ pub(crate) fn unsafe_to_move(repo: &Repo) -> Result<HashSet<BranchName>> {
     if has_plain_files(repo)? || !repo.common_dir().join("worktrees").exists() {
         return Ok(HashSet::new());
     }
-    let mut branches = repo.checked_out()?;
+    let mut branches = worktrees::checked_out(repo)?;
     // Another worktree may be on this one's branch too.
     let current = repo.current_branch()?;
     if let Some(own) = branches.iter().position(|it| Some(it) == current.as_ref()) {

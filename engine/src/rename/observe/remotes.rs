@@ -12,7 +12,7 @@ use super::tracking;
 use crate::name::{BranchName, Remote};
 use crate::rename::plan::batch::Tip;
 use crate::rename::plan::progress::Progress;
-use crate::repo::Repo;
+use crate::repo::{Repo, default_branch};
 
 pub(super) struct Remotes<'a> {
     repo: &'a Repo,
@@ -109,7 +109,7 @@ impl<'a> Remotes<'a> {
     /// The default branch on each remote that counts, by the remote's own word if it was asked.
     pub(super) fn default_branches(&self) -> Result<Vec<(Remote, BranchName)>> {
         let mut defaults = Vec::new();
-        for remote in self.repo.main_remotes()? {
+        for remote in default_branch::remotes(self.repo)? {
             let names = match self.listings(&remote).find(|(url, _)| url.is_fetch_url) {
                 Some((
                     _,
@@ -118,7 +118,7 @@ impl<'a> Remotes<'a> {
                         ..
                     },
                 )) => std::slice::from_ref(name),
-                _ => self.repo.default_branches()?,
+                _ => default_branch::names(self.repo)?,
             };
             defaults.extend(names.iter().map(|name| (remote.clone(), name.clone())));
         }

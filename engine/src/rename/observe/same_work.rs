@@ -11,7 +11,7 @@ use super::unmerged::Unmerged;
 use super::whole::{lasting_tips, range};
 use crate::name::BranchName;
 use crate::rename::plan::batch::Tip;
-use crate::repo::Repo;
+use crate::repo::{Repo, default_branch};
 
 /// Whether the branch `name` carries on the work that was at `known`. `branches` are all those of
 /// the repository that has it, be that this one or a remote.
@@ -27,7 +27,7 @@ pub(crate) fn continues(
     };
     let mut bases = lasting_tips(repo)?;
     bases.extend(
-        repo.default_branches()?
+        default_branch::names(repo)?
             .iter()
             .filter_map(|it| branches.get(it)),
     );

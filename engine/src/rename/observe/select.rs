@@ -11,6 +11,7 @@ use crate::name::BranchName;
 use crate::rename::plan::batch::Batch;
 use crate::rename::plan::command::rename_command;
 use crate::rename::plan::request::{BranchChoice, Fate, Pattern, PlanFile};
+use crate::repo::spelling;
 use crate::rule::Fault;
 use crate::verdict::{Facts, fault_of, is_misnamed};
 
@@ -31,7 +32,7 @@ pub(super) fn at_first(
     let mut seen = HashSet::new();
     let mut candidates = Vec::new();
     for name in patterns.iter().filter_map(Pattern::name) {
-        let name = repo.branch_meant_by(name, local).unwrap_or(name);
+        let name = spelling::branch_meant_by(repo, name, local).unwrap_or(name);
         if seen.insert(name) {
             candidates.push(Candidate::new(name.clone(), SelectedBy::Name));
         }
@@ -127,7 +128,7 @@ fn listed(
     let mut seen = HashSet::new();
     let mut candidates = Vec::new();
     for (old, fate) in &file.lines {
-        let old = repo.branch_meant_by(old, local).unwrap_or(old);
+        let old = spelling::branch_meant_by(repo, old, local).unwrap_or(old);
         let mut branch = Candidate::new(old.clone(), SelectedBy::Name);
         let mistakes_before = mistakes.len();
         match fate {

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::name::{BranchName, RefName};
 use crate::rename::plan::command::rename_command;
-use crate::repo::Repo;
+use crate::repo::{Repo, spelling, worktrees};
 use crate::text::command_line;
 use crate::{files, platform};
 
@@ -102,7 +102,7 @@ impl StackTools {
             graphite_branches(&repo.common_dir().join(GRAPHITE_DATABASE)),
             "Graphite may track it: `sqlite3` is missing, or cannot read Graphite's database",
         );
-        for worktree in repo.worktrees()? {
+        for worktree in worktrees::all(repo)? {
             tools.add_if_readable(
                 StackTool::GhStack,
                 gh_stack_branches(&worktree.git_dir.join(GH_STACK_FILE)),
@@ -160,7 +160,7 @@ impl StackTools {
         let trunks = ["gitflow.branch.master", "gitflow.branch.develop"];
         let trunks = trunks.iter().filter_map(|key| repo.config(key));
         self.add(StackTool::GitFlow, trunks.map(BranchName::new));
-        let mut started = repo.branch_names()?;
+        let mut started = spelling::branch_names(repo)?;
         started.retain(|name| {
             repo.config(&format!("gitflow.branch.{name}.base"))
                 .is_some()

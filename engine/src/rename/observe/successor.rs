@@ -14,7 +14,7 @@ use super::history::{self, BranchGraph, is_a_base};
 use super::long_lived::LongLived;
 use super::tips::{RemoteTips, tips_of, tracking_tips};
 use crate::name::{BranchName, RefName, Remote};
-use crate::repo::Repo;
+use crate::repo::{Repo, default_branch, reflog};
 use crate::rule::Rule;
 use crate::suggest::{Suggestion, plain_suggestion};
 use crate::verdict::Facts;
@@ -99,12 +99,12 @@ impl<'a> Successors<'a> {
             return Ok(None);
         };
         let mut default_tips = Vec::new();
-        for name in self.repo.default_branch_refs()? {
+        for name in default_branch::refs(self.repo)? {
             default_tips.extend(self.repo.tip(&name)?);
         }
         let (repo, local) = (self.repo, tips_of(self.repo.local_branches()?));
         let releases =
-            LongLived::read(repo)?.tips(&local, &self.remotes, repo.default_branches()?)?;
+            LongLived::read(repo)?.tips(&local, &self.remotes, default_branch::names(repo)?)?;
         let findings = finished::find(repo, &HashSet::from([tip]), &default_tips, &releases)?;
         if findings.proofs.is_empty() {
             return Ok(Some(successor));
@@ -299,7 +299,7 @@ pub(crate) fn was_pushed(
     remote: &Remote,
     name: &BranchName,
 ) -> Result<bool> {
-    let updates = repo.reflog(&RefName::tracking(remote, name))?;
+    let updates = reflog::read(repo, &RefName::tracking(remote, name))?;
     let mut pushes = updates.iter().filter(|it| it.message == "update by push");
     Ok(pushes.any(|push| commits.contains(&push.id)))
 }

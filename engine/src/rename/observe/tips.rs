@@ -6,7 +6,7 @@ use anyhow::Result;
 use gix::ObjectId;
 
 use crate::name::{BranchName, Remote};
-use crate::repo::{RefValue, Repo};
+use crate::repo::{RefValue, Repo, spelling};
 
 pub(crate) type Tips = BTreeMap<BranchName, ObjectId>;
 
@@ -18,7 +18,7 @@ pub(crate) fn tracking_tips(repo: &Repo) -> Result<RemoteTips> {
     for remote in repo.remotes() {
         remotes.insert(
             remote.clone(),
-            tips_of(repo.tracking_branches_as_named(remote)?),
+            tips_of(spelling::tracking_branches(repo, remote)?),
         );
     }
     Ok(remotes)

@@ -10,7 +10,7 @@ use super::snapshot::{Candidate, Protection, Publication};
 use super::unmerged::Unmerged;
 use crate::name::BranchName;
 use crate::rename::plan::batch::Tip;
-use crate::repo::Repo;
+use crate::repo::{Repo, default_branch};
 
 /// Marks the finished and the abandoned branches whose deletion could not be undone.
 pub(super) fn mark_incomplete(repo: &Repo, candidates: &mut [Candidate]) -> Result<()> {
@@ -53,7 +53,7 @@ fn lacks_files(repo: &Repo, branch: &Candidate, lasting: &[ObjectId]) -> Result<
 /// since an unpushed merge may yet be reset.
 pub(crate) fn lasting_tips(repo: &Repo) -> Result<Vec<ObjectId>> {
     let (mut local, mut published) = (Vec::new(), Vec::new());
-    for name in repo.default_branch_refs()? {
+    for name in default_branch::refs(repo)? {
         match BranchName::from_ref(&name) {
             Some(_) => local.extend(repo.tip(&name)?),
             None => published.extend(repo.tip(&name)?),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use branchrule_engine::changes::Changes;
-use branchrule_engine::repo::{Exemption, Repo, Scope};
+use branchrule_engine::repo::{Exemption, Repo, Scope, scope};
 
 use super::git_hook::GitHook;
 use super::hooks_path::cache;
@@ -42,7 +42,7 @@ impl Maintenance {
         };
         let hooks = HooksFolder::at(hooks.into());
         match self {
-            Self::Restore if repo.exemption(scope)?.is_some() => Ok(()),
+            Self::Restore if scope::exemption(&repo, scope)?.is_some() => Ok(()),
             Self::Restore => lefthook::restore_displaced(&repo, &hooks),
             Self::FinishClone => finish_clone(&repo),
             Self::Cache => {
@@ -60,7 +60,7 @@ fn finish_clone(repo: &Repo) -> Result<()> {
     };
     let mut changes = Changes::default();
     let settings = HookSettings::new(installed.scope, installed.push_only)?;
-    match repo.exemption(settings.scope)? {
+    match scope::exemption(repo, settings.scope)? {
         None => repository::install(repo, &settings, false, &mut changes)?,
         Some(Exemption::Cache) => repository::uninstall(repo, &mut changes)?,
         Some(_) => {

@@ -22,7 +22,7 @@ use self::machete::MacheteLayout;
 use crate::name::BranchName;
 use crate::rename::plan::batch::Batch;
 use crate::rename::plan::record::{Record, StoredBytes, TakenOut};
-use crate::repo::Repo;
+use crate::repo::{Repo, worktrees};
 use crate::text::BYTE_ORDER_MARK;
 use crate::{files, platform};
 
@@ -48,7 +48,7 @@ enum RecordFormat {
 /// other repositories too.
 pub(crate) fn files(repo: &Repo) -> Result<Vec<RecordFile>> {
     let mut waiting = vec![(repo.common_dir().join("config"), RecordFormat::GitConfig)];
-    for worktree in repo.worktrees()? {
+    for worktree in worktrees::all(repo)? {
         waiting.push((
             worktree.git_dir.join("config.worktree"),
             RecordFormat::GitConfig,

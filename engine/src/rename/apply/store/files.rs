@@ -19,7 +19,7 @@ use crate::files;
 use crate::name::{BranchName, RefName};
 use crate::rename::apply::journal::{Journal, RunKind};
 use crate::rename::apply::step::BranchStep;
-use crate::repo::Repo;
+use crate::repo::{Repo, spelling};
 
 pub(super) fn apply(
     repo: &Repo,
@@ -131,7 +131,7 @@ fn pack_old_names(
     locks: &mut GitLocks<'_>,
 ) -> Result<PackedRefs> {
     let mut misfiled = HashMap::new();
-    if repo.ignores_case() {
+    if spelling::ignores_case(repo) {
         misfiled = LocalRefs::read(repo)?.misfiled()?;
     }
     for name in misfiled.values() {

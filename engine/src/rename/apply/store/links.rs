@@ -9,11 +9,11 @@ use super::refs::LocalRefs;
 use crate::files::{self, Staged};
 use crate::name::RefName;
 use crate::rename::apply::state;
-use crate::repo::Repo;
+use crate::repo::{Repo, worktrees};
 
 pub(super) fn all(repo: &Repo, refs: &LocalRefs<'_>) -> Result<Vec<PathBuf>> {
     let mut links = Vec::new();
-    for worktree in repo.worktrees()? {
+    for worktree in worktrees::all(repo)? {
         links.push(worktree.git_dir.join("HEAD"));
     }
     for (alias, _) in &refs.aliases {

@@ -26,7 +26,7 @@ use super::{backup, records};
 use crate::files::{entries, is_staged, remove, resolve};
 use crate::rename::observe::ref_store::has_plain_files;
 use crate::rename::plan::batch::Batch;
-use crate::repo::Repo;
+use crate::repo::{Repo, spelling};
 
 /// Makes the local changes that have not been made yet.
 pub(super) fn apply(repo: &Repo, journal: &Journal) -> Result<()> {
@@ -120,7 +120,7 @@ fn adopt_leftovers<'a>(repo: &'a Repo, journal: &Journal) -> Result<GitLocks<'a>
         touched.extend(backups.iter().map(|name| repo.loose_path(name)));
     }
     // Any branch may have been locked to be filed under its own spelling.
-    if repo.ignores_case() {
+    if spelling::ignores_case(repo) {
         touched.extend(refs.tips.keys().map(|name| branch_file(repo, name)));
     }
 

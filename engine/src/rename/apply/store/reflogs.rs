@@ -14,7 +14,7 @@ use crate::rename::apply::journal::{Journal, RunKind};
 use crate::rename::apply::step::BranchStep;
 use crate::rename::apply::{backup, state};
 use crate::rename::observe::identity::renamed_message;
-use crate::repo::Repo;
+use crate::repo::{Repo, reflog, worktrees};
 
 /// Whether the new name has a reflog that is not the old name's under another spelling.
 pub(super) fn are_separate(repo: &Repo, old: &BranchName, new: &BranchName) -> bool {
@@ -70,7 +70,7 @@ pub(super) fn apply(
     if journal.kind == RunKind::Automatic
         || repo.config_flag("core.logAllRefUpdates") != Some(false)
     {
-        logged = repo.checked_out()?;
+        logged = worktrees::checked_out(repo)?;
     }
     let signature = repo.signature();
     for (step, tip) in steps {
@@ -90,7 +90,7 @@ pub(super) fn apply(
             }
         } else if log.is_file() {
             // An earlier try has moved the log, and may have been killed before the entry.
-            let entries = repo.reflog(&RefName::local(new))?;
+            let entries = reflog::read(repo, &RefName::local(new))?;
             if entries.iter().any(|it| it.message.ends_with(&message)) {
                 continue;
             }

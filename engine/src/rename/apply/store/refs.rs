@@ -12,7 +12,7 @@ use crate::rename::apply::step::BranchStep;
 use crate::rename::observe::busy;
 use crate::rename::observe::tips::Tips;
 use crate::rename::plan::batch::Batch;
-use crate::repo::{RefValue, Repo};
+use crate::repo::{RefValue, Repo, spelling, worktrees};
 
 /// How far one step has come here.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +46,7 @@ impl<'a> LocalRefs<'a> {
             aliases: Vec::new(),
             branches: Vec::new(),
         };
-        for (branch, value) in repo.branches_as_named()? {
+        for (branch, value) in spelling::branches(repo)? {
             match value {
                 RefValue::Id(tip) => {
                     refs.tips.insert(branch.clone(), tip);
@@ -72,10 +72,12 @@ impl<'a> LocalRefs<'a> {
         if kind != RunKind::Automatic {
             busy.extend(busy::in_running_checkouts(repo)?);
         }
-        let checked_out = repo.checked_out_as_named(&refs.branches)?;
+        let checked_out = spelling::checked_out(repo, &refs.branches)?;
         let leaving: HashSet<_> = steps.iter().filter_map(|step| step.old_name()).collect();
-        let staying =
-            repo.namespace_on_disk(refs.branches.iter().filter(|it| !leaving.contains(it)));
+        let staying = spelling::namespace(
+            repo,
+            refs.branches.iter().filter(|it| !leaving.contains(it)),
+        );
         for &step in steps {
             let branch = step.branch();
             match refs.stage(step) {
@@ -139,14 +141,14 @@ impl<'a> LocalRefs<'a> {
     /// By each other spelling under which the file system has it, a branch's own name.
     pub(super) fn misfiled(&self) -> Result<HashMap<RefName, BranchName>> {
         let mut misfiled = HashMap::new();
-        if !self.repo.ignores_case() {
+        if !spelling::ignores_case(self.repo) {
             return Ok(misfiled);
         }
-        let mut spellings = self.repo.checked_out()?;
+        let mut spellings = worktrees::checked_out(self.repo)?;
         let as_filed = self.repo.local_branches()?;
         spellings.extend(as_filed.into_iter().map(|(name, _)| name));
         for spelling in spellings {
-            if let Some(name) = self.repo.branch_meant_by(&spelling, &self.branches)
+            if let Some(name) = spelling::branch_meant_by(self.repo, &spelling, &self.branches)
                 && *name != spelling
             {
                 misfiled.insert(RefName::local(&spelling), name.clone());
@@ -167,7 +169,7 @@ impl<'a> LocalRefs<'a> {
 /// The branches of an interrupted batch that people have since deleted, made or taken up again.
 pub(crate) fn overtaken(repo: &Repo, batch: &Batch) -> Result<HashSet<BranchName>> {
     let refs = LocalRefs::read(repo)?;
-    let checked_out = repo.checked_out_as_named(&refs.branches)?;
+    let checked_out = spelling::checked_out(repo, &refs.branches)?;
     let mut overtaken = HashSet::new();
     for step in BranchStep::local(batch) {
         if matches!(refs.stage(step), LocalStage::Gone | LocalStage::Taken)

@@ -14,7 +14,7 @@ use crate::name::{BranchName, RefName};
 use crate::rename::apply::journal::Journal;
 use crate::rename::apply::step::BranchStep;
 use crate::rename::apply::transaction::RefTransaction;
-use crate::repo::{Repo, SKIP_VARIABLE};
+use crate::repo::{Repo, SKIP_VARIABLE, spelling, worktrees};
 
 /// A reftable has one lock for all refs, so a commit in any worktree can make git give up.
 const TRIES: u32 = 50;
@@ -64,7 +64,7 @@ fn take_steps(repo: &Repo, steps: &[BranchStep<'_>]) -> Result<()> {
 
 fn git_branch_move(repo: &Repo, from: &BranchName, to: &BranchName) -> Result<()> {
     // Where letter case does not count, git takes the branch itself for another that is in the way.
-    let is_respelling = repo.ignores_case() && from.folded() == to.folded();
+    let is_respelling = spelling::ignores_case(repo) && from.folded() == to.folded();
     let option = if is_respelling { "-M" } else { "-m" };
     let mut tries_left = if repo.uses_reftable() { TRIES } else { 1 };
     loop {
@@ -94,11 +94,11 @@ fn point_links(
     }
     // In a reftable, one question for all worktrees saves one for each.
     let is_old = |branch: &BranchName| new_targets.contains_key(&RefName::local(branch));
-    if new_targets.is_empty() || !repo.checked_out()?.iter().any(is_old) {
+    if new_targets.is_empty() || !worktrees::checked_out(repo)?.iter().any(is_old) {
         return Ok(());
     }
-    for worktree in repo.worktrees()? {
-        if let Some(branch) = repo.branch_of(&worktree)?
+    for worktree in worktrees::all(repo)? {
+        if let Some(branch) = worktrees::branch_of(repo, &worktree)?
             && let Some(new) = new_targets.get(&RefName::local(&branch))
         {
             let git = symbolic_ref().env("GIT_DIR", &worktree.git_dir);

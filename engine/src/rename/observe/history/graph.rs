@@ -12,7 +12,7 @@ use crate::name::{BranchName, Remote};
 use crate::rename::observe::long_lived::has_long_lived_name;
 use crate::rename::observe::tips::{RemoteTips, Tips};
 use crate::rename::observe::unmerged::Unmerged;
-use crate::repo::Repo;
+use crate::repo::{Repo, default_branch};
 use crate::verdict::Facts;
 
 /// A branch with more commits than this is not taken for one person's.
@@ -81,7 +81,7 @@ impl BranchGraph {
             wanted.extend(workspace_base_tip(repo, name)?);
         }
         let mut pushed: HashMap<_, Vec<_>> = HashMap::new();
-        let main_remotes = repo.main_remotes()?;
+        let main_remotes = default_branch::remotes(repo)?;
         for (remote, branches) in remotes {
             for (name, &tip) in branches {
                 if !is_a_base(repo, name)? {

@@ -6,7 +6,7 @@ use gix::bstr::ByteSlice;
 
 use super::commit::{BranchCommit, line_down_to};
 use crate::name::{BranchName, RefName};
-use crate::repo::{ReflogEntry, Repo};
+use crate::repo::{ReflogEntry, Repo, default_branch, fetch_head, reflog};
 use crate::verdict::Facts;
 
 const CREATED_FROM: &str = "branch: Created from ";
@@ -24,7 +24,7 @@ pub(crate) fn line_by_reflog(
     if repo.uses_reftable() {
         return Ok(None);
     }
-    let reflog = repo.reflog(&RefName::local(branch))?;
+    let reflog = reflog::read(repo, &RefName::local(branch))?;
     let (Some(first), Some(last)) = (reflog.first(), reflog.last()) else {
         return Ok(None);
     };
@@ -56,7 +56,7 @@ pub(crate) fn former_tips(
     branch: &BranchName,
     tip: ObjectId,
 ) -> Result<Vec<ObjectId>> {
-    let reflog = repo.reflog(&RefName::local(branch))?;
+    let reflog = reflog::read(repo, &RefName::local(branch))?;
     let start = reflog
         .first()
         .filter(|first| starts_new_work(first, branch));
@@ -69,7 +69,7 @@ pub(crate) fn former_tips(
 /// The commits that were made on a branch, newest first, even those that an amend or a rebase has replaced.
 pub(crate) fn commits_made_on(repo: &Repo, branch: &BranchName) -> Result<Vec<ObjectId>> {
     let mut commits = Vec::new();
-    for entry in repo.reflog(&RefName::local(branch))?.iter().rev() {
+    for entry in reflog::read(repo, &RefName::local(branch))?.iter().rev() {
         if is_own_work(entry) || rebased_onto(entry).is_some_and(|onto| onto != entry.id) {
             commits.push(entry.id);
         }
@@ -80,7 +80,7 @@ pub(crate) fn commits_made_on(repo: &Repo, branch: &BranchName) -> Result<Vec<Ob
 /// Whether a commit was made on a branch, or it was made for some. One that only holds what was
 /// fetched, such as a pull request under review, was not.
 pub fn is_for_own_work(repo: &Repo, branch: &BranchName) -> Result<bool> {
-    let reflog = repo.reflog(&RefName::local(branch))?;
+    let reflog = reflog::read(repo, &RefName::local(branch))?;
     if reflog.iter().any(is_own_work) {
         return Ok(true);
     }
@@ -90,11 +90,11 @@ pub fn is_for_own_work(repo: &Repo, branch: &BranchName) -> Result<bool> {
     let Some(start) = first.message.strip_prefix(CREATED_FROM.as_bytes()) else {
         return Ok(false);
     };
-    let defaults = repo.default_branch_refs()?;
+    let defaults = default_branch::refs(repo)?;
     let starts_here = start == b"HEAD"
         || defaults.iter().any(|it| it.as_bstr().ends_with(start))
         || repo.is_local(&BranchName::new(start))?;
-    Ok(starts_here && !repo.fetched_request_heads()?.contains(&first.id))
+    Ok(starts_here && !fetch_head::request_heads(repo)?.contains(&first.id))
 }
 
 /// A branch that is made from its remote's copy, or from a bare commit, takes over work.

@@ -11,7 +11,7 @@ use anyhow::Result;
 use branchrule_engine::changes::Changes;
 use branchrule_engine::changes::Visibility::Shown;
 use branchrule_engine::files;
-use branchrule_engine::repo::{Repo, Scope};
+use branchrule_engine::repo::{Repo, Scope, worktrees};
 
 use crate::install::config::{self, ConfigTarget};
 use crate::install::scripts::layout::{FORWARDERS, FolderRole, HooksFolder, INCLUDE};
@@ -35,7 +35,7 @@ impl WorktreeConfig {
             level: ConfigScope::Repository,
             hooks_paths: path_settings::hooks_paths(repo.git_dir(), repo.work_dir())?,
         }];
-        for worktree in repo.worktrees()? {
+        for worktree in worktrees::all(repo)? {
             let path = worktree.git_dir.join("config.worktree");
             if path.exists() {
                 let top = worktree.work_dir.as_deref();
