@@ -6,7 +6,7 @@ use anyhow::Result;
 use gix::ObjectId;
 
 use super::history::{self, BranchCommit, BranchGraph, LazyGraph};
-use super::snapshot::{Authors, Candidate};
+use super::snapshot::{Authors, Candidate, SelectedBy};
 use super::successor::slug_of;
 use super::tips::{RemoteTips, Tips};
 use crate::name::BranchName;
@@ -122,4 +122,20 @@ impl<'a> AuthorReader<'a> {
         self.whole_graph
             .get_or_read(|| BranchGraph::read_whole(self.repo, self.local, self.remotes))
     }
+}
+
+/// Marks the branches that only a remote has, that nobody asked for, and whose last commit is
+/// someone else's. A clone may have thousands, and judging them would read the history back to the oldest.
+pub(super) fn mark_strangers(repo: &Repo, candidates: &mut [Candidate]) -> Result<()> {
+    let user = history::user_address(repo);
+    for branch in candidates {
+        if !branch.is_local
+            && branch.selected_by == SelectedBy::Default
+            && let Some(tip) = branch.tip_there
+            && history::last_work(repo, tip.0)?.is_some_and(|last| last.author != user)
+        {
+            branch.authors = Authors::OnlyOthers;
+        }
+    }
+    Ok(())
 }

@@ -61,6 +61,7 @@ impl<'a> CommitReader<'a> {
             tips.sort();
             tips.dedup();
         }
+        let wanted = candidates.iter().filter(|it| !it.is_a_strangers());
         Ok(Self {
             repo,
             local,
@@ -68,7 +69,7 @@ impl<'a> CommitReader<'a> {
             pushed_defaults,
             all_defaults,
             default_names: names,
-            wanted: candidates.iter().map(|it| it.name.clone()).collect(),
+            wanted: wanted.map(|it| it.name.clone()).collect(),
             unmerged: Rc::default(),
             graph: LazyGraph::default(),
         })
@@ -84,7 +85,7 @@ impl<'a> CommitReader<'a> {
             branch.looks_long_lived = long_lived.contains(&branch.name);
             // Unasked, it stays whatever the answer, and an old release is the slowest to judge.
             let is_asked_for = branch.is_named() || branch.new_name != NewName::Suggested;
-            if is_asked_for || !branch.looks_long_lived {
+            if is_asked_for || !(branch.looks_long_lived || branch.is_a_strangers()) {
                 local_tips.extend(branch.tip_here.map(|tip| tip.0));
                 remote_tips.extend(branch.tip_there.map(|tip| tip.0));
             }
@@ -135,6 +136,7 @@ impl<'a> CommitReader<'a> {
         let mut described = Vec::new();
         for branch in candidates.iter_mut() {
             if (branch.is_named() || !branch.looks_long_lived)
+                && !branch.is_a_strangers()
                 && let Some(tip) = self.main_tip(branch)
             {
                 let by_reflog = history::line_by_reflog(self.repo, &branch.name, tip)?;

@@ -134,6 +134,7 @@ fn read_commits(
     download_commits(branches, candidates)?;
     if !is_undo {
         find_successors(branches, candidates)?;
+        authors::mark_strangers(branches.repo, candidates)?;
     }
     progress.doing("Reading the branches' commits");
     let mut reader = CommitReader::new(

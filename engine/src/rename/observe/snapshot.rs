@@ -186,6 +186,11 @@ impl Candidate {
         !self.is_local && self.publication == Publication::Unpublished && !is_undone
     }
 
+    /// Whether it is already known to stay, as someone else's branch that only a remote has.
+    pub(crate) fn is_a_strangers(&self) -> bool {
+        !self.is_local && self.authors == Authors::OnlyOthers
+    }
+
     /// Whether its remote's forge did not say which pull requests are open.
     pub(crate) fn lacks_forge_answer(&self) -> bool {
         matches!(
