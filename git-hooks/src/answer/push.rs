@@ -1,6 +1,7 @@
 //! `pre-push` and `pre-receive`: refusing a bad name that is new on the remote, and a good one
 //! that is someone else's there.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 
 use anyhow::Result;
@@ -8,10 +9,13 @@ use branchrule_engine::args::{Action, Pushed};
 use branchrule_engine::bstr::{BString, ByteSlice};
 use branchrule_engine::hint;
 use branchrule_engine::name::{BranchName, RefName, Remote};
-use branchrule_engine::rename::advice::{free_name, git_rename_command, is_someone_elses};
+use branchrule_engine::rename::advice::{
+    free_name, git_rename_command, is_someone_elses, was_named_by_us,
+};
 use branchrule_engine::repo::Repo;
 use branchrule_engine::text::is_true;
 use branchrule_engine::verdict::{Gate, Verdict, judge};
+use gix::ObjectId;
 
 use super::call::Call;
 use super::caller::Caller;
@@ -43,9 +47,16 @@ pub(super) fn pre_push(call: &Call<'_>, repo: &Repo, message: &mut HookMessage<'
     };
     let mut pushes: Vec<_> = branch_pushes(call.input).collect();
     if let Some(name) = BranchName::from_ref(variable("REMOTE_BRANCH").as_encoded_bytes()) {
+        let mut remote_tip = repo.tip(&RefName::tracking(&destination.remote, &name))?;
+        // A teammate's branch of that name may not have been fetched.
+        if remote_tip.is_none() && was_named_by_us(repo, &name)? {
+            remote_tip = destination
+                .branches(repo)?
+                .and_then(|mut all| all.remove(&name));
+        }
         pushes.push(BranchPush {
             source: source.as_bstr(),
-            remote_tip: repo.tip(&RefName::tracking(&destination.remote, &name))?,
+            remote_tip,
             name,
         });
     }
@@ -141,7 +152,8 @@ impl PushDestination {
     }
 
     fn advise_free_name(&self, repo: &Repo, taken: &BranchName) -> Result<NameAdvice> {
-        let free = free_name(repo, taken, &self.branches(repo)?.unwrap_or_default())?;
+        let on_remote = Vec::from_iter(self.branches(repo)?.unwrap_or_default().into_keys());
+        let free = free_name(repo, taken, &on_remote)?;
         Ok(NameAdvice::to_run(&free, |new| {
             git_rename_command(taken, new)
         }))
@@ -168,13 +180,17 @@ impl PushDestination {
 
     /// The hook's input lists only the refs being pushed, so the remote has to be asked about others.
     /// `None` if it gives no answer.
-    fn branches(&self, repo: &Repo) -> Result<Option<Vec<BranchName>>> {
+    fn branches(&self, repo: &Repo) -> Result<Option<HashMap<BranchName, ObjectId>>> {
         let git = repo.git(["ls-remote", "--heads", "--"]).args([&self.url]);
         let answer = git.env("GIT_TERMINAL_PROMPT", "0").output()?;
-        let names = answer
-            .stdout
-            .fields_with(|c| c == '\t' || c == '\n')
-            .filter_map(BranchName::from_ref);
-        Ok(answer.status.success().then(|| names.collect()))
+        let mut tips = HashMap::new();
+        for line in answer.stdout.lines() {
+            if let Some((id, name)) = line.split_once_str("\t")
+                && let Some(name) = BranchName::from_ref(name)
+            {
+                tips.insert(name, ObjectId::from_hex(id)?);
+            }
+        }
+        Ok(answer.status.success().then_some(tips))
     }
 }

@@ -112,6 +112,12 @@ fn ones_own_branch_can_be_forced() {
         format!("git push -q origin HEAD; {a_bot_adds}; git fetch -q"),
         "git push -q ~/hub.git HEAD; git fetch -q".into(),
         "git remote set-branches origin main; git push -q origin HEAD".into(),
+        "git remote set-branches origin main; git -C ~/app commit -q --allow-empty -m next
+         git -C ~/app push -q; git pull -q --rebase origin main; git push -q origin HEAD"
+            .into(),
+        format!(
+            "git remote set-branches origin main; git push -q origin HEAD; {a_bot_adds}; git pull -q origin fix/lint; git commit -q --allow-empty -m more; echo x > x; git add x"
+        ),
         format!("({KIM_PUSHES}); git fetch -q; git branch -qu origin/fix/lint"),
         format!("({KIM_PUSHES} HEAD:fix/shared); git fetch -q; git branch -m fix/shared"),
     ] {
@@ -135,4 +141,24 @@ fn a_branch_that_the_batch_renamed_on_the_remote_too_is_ones_own() {
         git pull -q origin sam/fix-lint; branchrule rename --remote sam/fix-lint";
     let home = renamed_by(Home::default(), rename);
     home.ok("cd ~/tree; git commit -q --amend --allow-empty -m again; git push -qf origin HEAD");
+}
+
+#[test]
+fn a_branch_that_starts_from_the_remotes_may_take_its_name_in_a_reftable_too() {
+    let home = Home::with_env(&[("GIT_DEFAULT_REF_FORMAT", "reftable")]);
+    home.ok(&format!(
+        "({KIM_PUSHES}); branchrule install; git fetch -q; git switch -qc feat/try --no-track origin/fix/lint
+         git commit -q --allow-empty -m more; git branch -m fix/lint; git push -q origin HEAD"
+    ));
+}
+
+#[test]
+fn under_the_pre_commit_framework_the_remote_is_asked() {
+    let home = renamed();
+    home.ok(KIM_PUSHES);
+    let run = home.run(
+        "cd ~/tree; export PRE_COMMIT_REMOTE_NAME=origin PRE_COMMIT_REMOTE_URL=~/hub.git
+         PRE_COMMIT_LOCAL_BRANCH=HEAD PRE_COMMIT_REMOTE_BRANCH=refs/heads/fix/lint branchrule git-hook pre-push",
+    );
+    assert_eq!(offered(&run.err), "git branch -m fix/lint fix/lint-2");
 }

@@ -11,7 +11,7 @@ pub use self::commands::{git_rename_command, how_to_open_a_request, push_command
 use self::new_name::suggest_unless_known;
 pub use self::new_name::{suggest_for, suggest_for_each};
 use self::published_name::published_name;
-pub use self::taken_name::{free_name, is_someone_elses};
+pub use self::taken_name::{free_name, is_someone_elses, was_named_by_us};
 use crate::name::{BranchName, RefName, Remote};
 use crate::rename::observe::history::Uncommitted;
 use crate::rename::observe::successor::{Successor, Successors};

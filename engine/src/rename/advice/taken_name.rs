@@ -26,7 +26,17 @@ pub fn is_someone_elses(
     let updates = reflog::read(repo, &RefName::tracking(remote, branch))?;
     let has_pushed = updates.iter().any(|it| it.message == "update by push");
     // A push to a URL, or from a clone of one branch, leaves no tracking ref to show it.
-    if has_pushed || history::commits_made_on(repo, branch)?.contains(&remote_tip) {
+    let own_commits = history::commits_made_on(repo, branch)?;
+    if has_pushed || history::line_down_to(repo, remote_tip, &own_commits)?.is_some() {
+        return Ok(false);
+    }
+    // Whoever starts from the remote's branch means to add to it.
+    let start = format!("Created from {remote}/{branch}");
+    let reflog = reflog::read(repo, &RefName::local(branch))?;
+    if reflog
+        .first()
+        .is_some_and(|it| it.message.ends_with_str(&start))
+    {
         return Ok(false);
     }
     // An undo gives a branch its owner's name back.
@@ -45,8 +55,9 @@ pub fn free_name(repo: &Repo, taken: &BranchName, on_remote: &[BranchName]) -> R
     })
 }
 
-/// A number after the name keeps it ours, since that is what a refusal offers.
-fn was_named_by_us(repo: &Repo, branch: &BranchName) -> Result<bool> {
+/// Whether a rename of ours gave a branch its name. A number after the name keeps it ours, since
+/// that is what a refusal offers.
+pub fn was_named_by_us(repo: &Repo, branch: &BranchName) -> Result<bool> {
     // In a reftable git makes our renames, and writes its own words for them.
     let renamed = if repo.uses_reftable() {
         "Branch: renamed "
