@@ -55,7 +55,7 @@ pub(super) fn rename_after_turn(
     }
     work.proposal = branch_line::read(&turn.reply, repo.required_rule()?);
     let files = SessionFiles::new(repo, &session.id);
-    if !due.has_placeholder() || !files.another_started_within(ORCAS_CALL_TAKES)? {
+    if due.placeholder().is_none() || !files.another_started_within(ORCAS_CALL_TAKES)? {
         return rename(due, work);
     }
     // Orca would drop its slug if the name changed first, and the workspace would get no title.
@@ -82,8 +82,9 @@ fn wait_for_orca(repo: &Repo, branch: &BranchName) -> Result<Repo> {
 }
 
 fn rename(due: &DueRename<'_>, mut work: Uncommitted) -> Result<Option<Decision>> {
+    // A word with a number may also be a ticket that the user typed, as `eng-4` is.
     if let Some(proposal) = &mut work.proposal
-        && !due.has_placeholder()
+        && due.placeholder().is_none_or(|slug| slug.contains('-'))
     {
         proposal.slug = None;
     }

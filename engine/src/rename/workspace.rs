@@ -75,20 +75,17 @@ impl<'a> DueRename<'a> {
         &self.branch
     }
 
-    /// Whether the slug looks like the one that Orca makes up before the first prompt: one word,
-    /// perhaps with a number, which is also the folder's name.
-    pub fn has_placeholder(&self) -> bool {
+    /// The slug, if it looks like the one that Orca makes up before the first prompt: one word,
+    /// which is also the folder's name. Orca adds `-2` and so on to a word that is taken.
+    pub fn placeholder(&self) -> Option<String> {
         let name = self.branch.to_str_lossy();
-        let slug = name.rsplit('/').next().unwrap_or_default();
+        let slug = name.rsplit('/').next()?;
         let word = match slug.split_once('-') {
-            Some((word, number)) if number.parse::<u32>().is_ok() => word,
+            Some((word, number)) if matches!(number.parse(), Ok(2..=20_u8)) => word,
             _ => slug,
         };
-        word.chars().all(char::is_alphabetic)
-            && self
-                .repo
-                .work_dir()
-                .is_some_and(|top| files::resolve(top).ends_with(slug))
+        let is_the_folder = files::resolve(self.repo.work_dir()?).ends_with(slug);
+        (is_the_folder && word.chars().all(char::is_alphabetic)).then(|| slug.into())
     }
 
     /// The worktree's changed files. This runs `git status`, which the methods below then need not.

@@ -177,6 +177,13 @@ fn a_turn_waits_only_on_every_sign_of_orca() {
     orca_asks(&typed);
     assert!(!waits(&typed));
 
+    let ticket = Home::after(&format!(
+        "branchrule install; {}; echo x > ~/eng-412/new; ln -s eng-412 ~/sprat",
+        orca_workspace("sam/eng-412", "eng-412")
+    ));
+    orca_asks(&ticket);
+    assert!(!waits(&ticket));
+
     let long_ago = workspace("sam/sprat");
     orca_asks(&long_ago);
     long_ago.ok("touch -t 202001010000 .git/branchrule/sessions/*");
@@ -192,14 +199,14 @@ fn a_turn_waits_only_on_every_sign_of_orca() {
 
 #[test]
 #[ignore = "waits for 20 seconds"]
-fn the_wait_for_orca_ends_and_a_numbered_placeholder_is_one_too() {
+fn the_wait_for_orca_ends_and_a_number_that_may_be_a_ticket_stays() {
     let home = Home::after(&format!(
         "branchrule install; {}; echo x > ~/sprat-2/new; ln -s sprat-2 ~/sprat",
         orca_workspace("sam/sprat-2", "sprat-2")
     ));
     orca_asks(&home);
     let start = Instant::now();
-    assert_eq!(name_after(&home, "Branch: fix/banner"), "fix/banner");
+    assert_eq!(name_after(&home, "Branch: fix/banner"), "fix/sprat-2");
     assert!(start.elapsed() > Duration::from_secs(19));
 }
 

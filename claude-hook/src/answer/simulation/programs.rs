@@ -9,8 +9,8 @@ use branchrule_engine::word::Word;
 use super::state::{Simulation, Step};
 use crate::shell::{self, CommandStatus, Dialect, Input, Location, Process, System};
 
-const GH_ISSUE_DEVELOP: Table =
-    "-n|--name= -b|--base= -c|--checkout -R|--repo= --branch-repo= -l|--list --worktree=";
+/// The options of `gh issue develop`, which may also stand before those two words.
+const GH: Table = "-n|--name= -b|--base= -R|--repo= --branch-repo= --worktree= -l|--list -h|--help";
 
 const BRANCHRULE: Table = "-C= -h|--help --dry-run --global --push-only --if-filter";
 
@@ -54,15 +54,13 @@ impl Simulation<'_> {
     }
 
     fn run_gh(&mut self, args: &[Word], process: &Process<'_>) -> Result<()> {
-        let [group, verb, args @ ..] = args else {
+        let Some(parsed) = Parsed::read_loosely(GH, args) else {
             return Ok(());
         };
-        match (group.as_str(), verb.as_str()) {
-            (Some("issue"), Some("develop")) => match Parsed::read(GH_ISSUE_DEVELOP, args) {
-                Some(parsed) if !parsed.has("--list") => self.develop(&parsed, process.cwd)?,
-                _ => return Ok(()),
-            },
-            (_, Some("checkout")) => {}
+        match [0, 1].map(|index| parsed.operand(index).and_then(Word::as_str)) {
+            _ if parsed.has_any(&["--list", "--help"]) => return Ok(()),
+            [Some("issue"), Some("develop")] => self.develop(&parsed, process.cwd)?,
+            [_, Some("checkout")] => {}
             _ => return Ok(()),
         }
         self.defer(Step::SwitchToUnknown(process.cwd.clone()));
@@ -75,7 +73,7 @@ impl Simulation<'_> {
             return self.create_on_forge(cwd, &name.clone().into());
         }
         // GitHub's own name is the issue's number and its title, so any title shows whether it fits.
-        let issue = parsed.operand(0).and_then(Word::as_str).unwrap_or_default();
+        let issue = parsed.operand(2).and_then(Word::as_str).unwrap_or_default();
         let last_part = issue.rsplit(['/', '#']).next().unwrap_or_default();
         let number: u64 = last_part.parse().unwrap_or(1);
         let name = Word::from(format!("{number}-issue-title").as_str());

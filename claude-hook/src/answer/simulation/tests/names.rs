@@ -29,7 +29,7 @@ fn a_name_is_judged_after_the_steps_before_it() {
         ),
         ("git fetch origin 'refs/heads/*:refs/heads/me/*'", "me/…"),
         ("gh issue develop 3 -cn A; gh issue develop 3 --list", "A"),
-        ("gh issue develop 3 --worktree ../w", "3-issue-title"),
+        ("gh -R a/b issue develop 3 --worktree w", "3-issue-title"),
         (
             "gh issue develop https://x.test/a/b/issues/4",
             "4-issue-title",
