@@ -27,6 +27,20 @@ impl ConfigTarget {
         Self::At(repo.common_dir().join("config"))
     }
 
+    /// All of the user's own. Where git reads two, `--global` stands for only one of them.
+    pub(super) fn all_global() -> Vec<Self> {
+        let mut paths = Vec::new();
+        for source in [Source::Git, Source::User] {
+            paths.extend(source.storage_location(&mut gix::path::env::var));
+        }
+        paths.dedup();
+        paths.retain(|path| path.exists());
+        if paths.len() < 2 {
+            return vec![Self::Global];
+        }
+        paths.into_iter().map(Self::At).collect()
+    }
+
     /// The values of a key, as they are written.
     pub(super) fn values(&self, key: &str) -> Result<Vec<OsString>> {
         fields(

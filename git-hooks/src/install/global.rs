@@ -33,8 +33,8 @@ pub struct GlobalInstall {
     /// Our file, which the user's config includes.
     file: PathBuf,
     sections: Sections,
-    /// The key and the value of each conditional include of ours.
-    includes: Vec<(OsString, OsString)>,
+    /// The config file, the key and the value of each conditional include of ours.
+    includes: Vec<(ConfigTarget, OsString, OsString)>,
 }
 
 impl GlobalInstall {
@@ -44,14 +44,20 @@ impl GlobalInstall {
             .join("global")
             .join("scope.gitconfig");
         let released_file = scripts::released_include()?;
-        let mut includes = ConfigTarget::Global.entries(r"^includeif\.gitdir:.*\.path$")?;
-        includes.retain(|(_, included)| *included == file || *included == released_file);
-        let is_released = includes.iter().any(|(_, it)| *it == released_file);
+        let mut includes = Vec::new();
+        for config in ConfigTarget::all_global() {
+            for (key, included) in config.entries(r"^includeif\.gitdir:.*\.path$")? {
+                if included == file || included == released_file {
+                    includes.push((config.clone(), key, included));
+                }
+            }
+        }
+        let is_released = includes.iter().any(|(_, _, it)| *it == released_file);
         let sections = Sections::read(ConfigTarget::At(file.clone()))?;
         let installed = sections.settings().or(scripts::installed()?);
         let folders = includes
             .iter()
-            .map(|(key, _)| folder_in(key.as_encoded_bytes()));
+            .map(|(_, key, _)| folder_in(key.as_encoded_bytes()));
         Ok(Self {
             folders: folders.collect(),
             is_released,
@@ -128,11 +134,11 @@ impl GlobalInstall {
         changes.write(&self.file, text, if with_scripts { Quiet } else { Shown });
 
         let mut included = Vec::new();
-        for (key, file) in &self.includes {
+        for (config, key, file) in &self.includes {
             if *file == self.file {
                 included.push(folder_in(key.as_encoded_bytes()));
             } else {
-                ConfigTarget::Global.unset(key, file, changes);
+                config.unset(key, file, changes);
             }
         }
         for folder in self.folders.iter().filter(|it| !included.contains(it)) {
@@ -146,8 +152,8 @@ impl GlobalInstall {
 
     /// Plans to undo them.
     pub fn uninstall(&self, changes: &mut Changes) -> Result<()> {
-        for (key, file) in &self.includes {
-            ConfigTarget::Global.unset(key, file, changes);
+        for (config, key, file) in &self.includes {
+            config.unset(key, file, changes);
         }
         scripts::uninstall(changes)?;
         changes.remove_tree(&self.file.with_file_name(""))?;

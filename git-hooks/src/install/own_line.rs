@@ -12,6 +12,9 @@ use crate::hook::Hook;
 
 /// Whether the hook that git runs leads to such a line.
 pub(super) fn calls_us(repo: &Repo, hook: Hook) -> Result<bool> {
+    if is_in_config(repo, hook) {
+        return Ok(true);
+    }
     let folder = config::hooks_path(repo)?.unwrap_or(repo.common_dir().join("hooks"));
     let file = folder.join(hook.name());
     if !platform::is_executable(&file) {
@@ -40,6 +43,26 @@ pub(super) fn calls_us(repo: &Repo, hook: Hook) -> Result<bool> {
             && has_line_with(&pre_commits, b"id: branchrule")?))
 }
 
+/// Whether a `hook.*` section of the user's has it for a command.
+fn is_in_config(repo: &Repo, hook: Hook) -> bool {
+    let config = repo.objects().config_snapshot();
+    let mut sections = config.sections_by_name("hook").into_iter().flatten();
+    sections.any(|section| {
+        let command = section.value("command").unwrap_or_default();
+        section.values("event").contains(&hook.name().into())
+            && words_of(&command).contains_str(format!("branchrule git-hook {hook}"))
+    })
+}
+
+/// A line of shell without its quotes, and with one space after each word.
+fn words_of(line: &[u8]) -> Vec<u8> {
+    let unquoted = line.replace("\"", "").replace("'", "");
+    unquoted
+        .fields()
+        .flat_map(|word| [word, b" "].concat())
+        .collect()
+}
+
 /// Whether a file has such a line for a hook.
 pub(super) fn is_in(file: &Path, hook: Hook) -> Result<bool> {
     has_line_with(file, format!("branchrule git-hook {hook}").as_bytes())
@@ -55,7 +78,7 @@ pub(super) fn has_line_with(file: &Path, text: &[u8]) -> Result<bool> {
     let mut code = content
         .lines()
         .filter(|line| !line.trim().starts_with(b"#"));
-    Ok(code.any(|line| line.contains_str(text)))
+    Ok(code.any(|line| words_of(line).contains_str(text)))
 }
 
 /// The config files for lefthook that a worktree has.

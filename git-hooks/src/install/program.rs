@@ -73,6 +73,10 @@ pub(super) fn finding(recorded: &Path, fix: &str) -> Result<Option<Finding>> {
     let Some(found) = look_up(recorded) else {
         let text =
             "they do not find branchrule when a desktop app starts git, and so check nothing";
+        if path_to_record()?.is_relative() {
+            let fix = format!("keep the program outside any working tree, and run {fix}");
+            return Ok(Some(Finding::fault(SUBJECT, text, fix)));
+        }
         return Ok(Some(Finding::fault(SUBJECT, text, fix)));
     };
     let text = format!("they start another copy of branchrule, {}", found.display());

@@ -319,3 +319,12 @@ fn uninstall_reaches_a_submodule_that_is_not_checked_out() {
         ""
     );
 }
+
+#[test]
+fn the_include_is_found_in_either_of_the_users_config_files() {
+    let home = Home::after(
+        "mkdir -p ~/.config/git; mv ~/.gitconfig ~/.config/git/config; branchrule install --global
+         touch ~/.gitconfig; branchrule uninstall --global",
+    );
+    assert!(!home.read("../.config/git/config").contains("includeIf"));
+}

@@ -109,3 +109,17 @@ fn it_may_stand_in_lefthooks_config() {
     home.ok("lefthook install");
     assert!(diagnosis(&home, "app").contains("note pre-push your own hook calls branchrule"));
 }
+
+#[test]
+fn it_may_be_quoted_or_stand_in_a_section_of_the_users() {
+    let home = Home::after(
+        "git config hook.mine.command 'branchrule git-hook pre-push'; git config hook.mine.event pre-push",
+    );
+    let is_known = || diagnosis(&home, "app").contains("your own hook calls branchrule");
+    assert!(is_known());
+    home.ok("git config --remove-section hook.mine");
+    assert!(!is_known());
+    let hook = "#!/bin/sh\n\"$HOME/bin/branchrule\"  git-hook pre-push \"$@\"\n";
+    home.write(".git/hooks/pre-push", hook);
+    assert!(is_known());
+}

@@ -168,9 +168,10 @@ impl ScriptHealth {
 
 /// Says how to be rid of the scripts, if no git on `PATH` needs them.
 pub(crate) fn if_config_would_do(scope: Scope) -> Option<Finding> {
-    let install = scope.install_command();
-    let fix = format!("{} && {install}", install.replace("install", "uninstall"));
-    let text = "they are scripts, and with your git its config alone would do";
+    // No one command would keep the folders, agents and options that the user chose.
+    let uninstall = scope.install_command().replace("install", "uninstall");
+    let fix = format!("to change, run `{uninstall}`, and install again with your options");
+    let text = "they are scripts; unless an app brings an older git, git's config alone would do";
     gits::older_git()
         .is_none()
         .then(|| Finding::note(SUBJECT, text, fix))
