@@ -192,3 +192,11 @@ fn a_partial_clone_fetches_nothing() {
         assert_eq!(left_in(&home, "part", &cases), names(expected), "{filter}");
     }
 }
+
+#[test]
+fn git_towns_file_counts_in_a_worktree_from_before_it() {
+    let home = Home::after("git worktree add -qd ../tree; git branch client/one");
+    home.write("git-town.toml", "[branches]\nperennials = ['client/one']");
+    let preview = home.ok("branchrule -C ../tree rename --prune --dry-run --json 'client/*'");
+    assert!(preview.contains(r#""code": "long-lived""#), "{preview}");
+}

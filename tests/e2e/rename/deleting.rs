@@ -111,3 +111,22 @@ fn a_finished_branch_that_gets_a_commit_while_the_editor_is_open_is_kept() {
     let expected = names("main feat/shared sam/old-way feat/resumed");
     assert_eq!(home.branches("app"), expected);
 }
+
+#[test]
+fn a_teammates_commits_count_unless_the_remote_keeps_them_in_another_branch() {
+    let home = Home::after(&format!(
+        "{PUBLISH}; (export GIT_AUTHOR_EMAIL=kim@example.com; publish kim/base)
+         git switch -qc sam/top kim/base; git commit -q --allow-empty -m mine; git push -qu origin HEAD
+         git switch -q main; echo 'sam/top :delete' > ../plan"
+    ));
+    assert_eq!(
+        plan(&home, "--prune --remote --plan ../plan")["sam/top"],
+        "pruned"
+    );
+    home.ok("git push -q origin :kim/base");
+    let run = home.unchanged_by("branchrule rename --prune --remote --yes --plan ../plan");
+    assert!(
+        run.err.contains("not all of its commits are yours"),
+        "{run}"
+    );
+}

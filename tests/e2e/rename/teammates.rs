@@ -133,3 +133,20 @@ fn a_clone_of_one_branch_follows_by_asking_the_remote() {
     assert_follows(&home, "feat/login");
     assert!(home.branches("hub.git").contains("sam/old-way"));
 }
+
+#[test]
+fn the_line_needs_no_upstream_and_lifts_no_mark() {
+    let home = Home::after(&format!(
+        "{PUBLISH}; for name in login done kept; do publish sam/$name; git branch -q --unset-upstream sam/$name; done
+         git merge -q --no-ff --no-edit sam/done sam/kept; git push -q
+         git config branch.sam/kept.gh-poi-locked true; git branch sam/idea; git clone -q ../hub.git ../lead
+         branchrule -C ../lead rename --remote --prune sam/login sam/done sam/kept > ../said"
+    ));
+    let said = home.read("../said");
+    let (_, line) = said.split_once("teammates: ").unwrap();
+    home.run(&format!("{} --yes", line.trim_end()));
+    assert_eq!(
+        home.branches("app"),
+        names("main feat/login feat/shared sam/idea sam/kept sam/old-way")
+    );
+}

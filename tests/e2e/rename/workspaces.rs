@@ -58,6 +58,11 @@ To go ahead, run: branchrule rename --remote --prune --yes 'sam/*'
             assert_ne!(plan[&format!("sam/{name}")], "landed-workspace", "{flags}");
         }
     }
+    let to_delete = "branchrule rename -n --json | sed -n '/finished_workspaces/,/]/p'";
+    assert!(home.ok(to_delete).contains("sam/squashed"));
+    home.ok("echo unsaved > ../squashed/new");
+    assert!(!home.ok(to_delete).contains("sam/squashed"));
+
     home.ok("branchrule rename --remote sam/squashed");
     assert!(home.branches("hub.git").contains("fix/squashed"));
 

@@ -238,6 +238,10 @@ fn decide_abandoned(branch: &Candidate, request: &RenameRequest) -> BranchDecisi
 
 /// With `--follow`, a branch that has no certain successor is deleted if it was named, or stays.
 fn decide_left_behind(branch: &Candidate, request: &RenameRequest) -> BranchDecision {
+    // The name is the sender's choice, and lifts no mark of this clone's.
+    if branch.looks_long_lived {
+        return BranchDecision::Skip(Skip::LongLived);
+    }
     if branch.is_named()
         && let Some(deletion) = deletion_instead(branch, &Route::Local, request)
     {

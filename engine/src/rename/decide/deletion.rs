@@ -37,7 +37,8 @@ pub(super) fn has_landed(branch: &Candidate) -> bool {
 /// Whether a workspace's work has landed, and none is left on any side.
 pub(super) fn is_a_finished_workspace(branch: &Candidate) -> bool {
     let is_done_there = branch.tip_there.is_none() || branch.finished_there.is_some();
-    branch.is_workspace && has_landed(branch) && branch.finished_here.is_some() && is_done_there
+    let is_done_here = branch.finished_here.is_some() && !branch.has_unsaved_work;
+    branch.is_workspace && has_landed(branch) && is_done_here && is_done_there
 }
 
 /// Why a plan must not ask for a branch's deletion, if it does.

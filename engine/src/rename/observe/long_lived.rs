@@ -1,5 +1,7 @@
 //! Branches that outlive any one piece of work, and that other systems know by name.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result};
 use gix::ObjectId;
 use gix::bstr::ByteSlice;
@@ -9,7 +11,7 @@ use serde::Deserialize;
 use super::tips::{RemoteTips, Tips};
 use crate::files;
 use crate::name::{BranchName, RefName};
-use crate::repo::{Repo, default_branch};
+use crate::repo::{Repo, default_branch, worktrees};
 use crate::verdict::Facts;
 
 /// Whole names, in any letter case.
@@ -48,10 +50,13 @@ impl<'a> LongLived<'a> {
         let listed = setting("git-town.perennial-branches");
         let mut perennials = Vec::from_iter(listed.fields().map(BranchName::new));
         let mut regexes = vec![setting("git-town.perennial-regex").to_string()];
-        for name in GIT_TOWN_FILES {
-            if let Some(work_dir) = repo.work_dir()
-                && let Some(text) = files::read_text(&work_dir.join(name))?
-            {
+        // A linked worktree may be at a commit from before the file.
+        let mut tops = Vec::from_iter(repo.work_dir().map(PathBuf::from));
+        tops.extend(worktrees::main_work_dir(repo)?);
+        tops.dedup();
+        for top in tops {
+            for name in GIT_TOWN_FILES {
+                let text = files::read_text(&top.join(name))?.unwrap_or_default();
                 let file: GitTownFile =
                     toml::from_str(&text).with_context(|| format!("cannot read {name}"))?;
                 perennials.extend(file.branches.perennials.into_iter().map(BranchName::new));

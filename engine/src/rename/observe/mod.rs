@@ -36,6 +36,7 @@ use self::successor::{Successor, Successors};
 use crate::name::{BranchName, Remote};
 use crate::rename::plan::batch::{Batch, Premises};
 use crate::rename::plan::progress::Progress;
+use crate::rename::plan::proof::Proof;
 use crate::rename::plan::request::{BranchChoice, Published, RenameRequest};
 use crate::repo::{Repo, spelling};
 use crate::verdict::fault_of;
@@ -154,6 +155,9 @@ fn read_commits(
                 .successor
                 .take()
                 .and_then(Successor::of_finished_branch);
+            branch.has_unsaved_work = branch.is_workspace
+                && !matches!(branch.finished_here, Some((_, Proof::NoCommits)))
+                && !history::uncommitted_files(branches.repo, &branch.name)?.is_empty();
         }
         if branch.is_abandoned && branch.tip_there.is_some() {
             branch.authors =

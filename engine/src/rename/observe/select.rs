@@ -11,7 +11,7 @@ use crate::name::BranchName;
 use crate::rename::plan::batch::Batch;
 use crate::rename::plan::command::rename_command;
 use crate::rename::plan::request::{BranchChoice, Fate, Pattern, PlanFile};
-use crate::repo::spelling;
+use crate::repo::{default_branch, spelling};
 use crate::rule::Fault;
 use crate::verdict::{Facts, fault_of, is_misnamed};
 
@@ -49,12 +49,23 @@ pub(super) fn by_the_remotes(
     candidates: &mut Vec<Candidate>,
 ) -> Result<Vec<Pattern>> {
     if let BranchChoice::Following(deleted) = selection {
-        for name in branches.local.keys().filter(|it| branches.has_vanished(it)) {
-            let mut branch = Candidate::new(name.clone(), SelectedBy::Default);
-            if deleted.contains(name) {
-                branch.selected_by = SelectedBy::Name;
+        let defaults = default_branch::names(branches.repo)?;
+        for name in branches.local.keys() {
+            if !branches.remotes.holders(name).is_empty() {
+                continue;
             }
-            candidates.push(branch);
+            // A push without `-u` leaves no upstream to show that the branch was there.
+            let may_have_been_there = branches.has_vanished(name)
+                || (branches
+                    .repo
+                    .upstream(name)
+                    .is_none_or(|(_, it)| defaults.contains(&it))
+                    && is_misnamed(name, branches.repo)?);
+            if deleted.contains(name) {
+                candidates.push(Candidate::new(name.clone(), SelectedBy::Name));
+            } else if may_have_been_there {
+                candidates.push(Candidate::new(name.clone(), SelectedBy::Default));
+            }
         }
     }
     let BranchChoice::Matching(patterns) = selection else {

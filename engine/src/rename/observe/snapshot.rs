@@ -43,6 +43,8 @@ pub(crate) struct Candidate {
     pub(crate) is_checked_out: bool,
     /// Whether an Orca workspace has it checked out.
     pub(crate) is_workspace: bool,
+    /// Whether such a workspace is finished but for changes that are not committed.
+    pub(crate) has_unsaved_work: bool,
     pub(crate) tip_here: Option<Tip>,
     /// `None` too if the remote's push URLs disagree.
     pub(crate) tip_there: Option<Tip>,
@@ -148,6 +150,7 @@ impl Candidate {
             is_abandoned: false,
             is_checked_out: false,
             is_workspace: false,
+            has_unsaved_work: false,
             tip_here: None,
             tip_there: None,
             last_commit: None,

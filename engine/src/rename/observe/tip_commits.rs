@@ -24,8 +24,7 @@ pub(super) fn last_commit(repo: &Repo, branch: &Candidate) -> Option<LastCommit>
     })
 }
 
-/// Whether the user wrote all that would go with a branch. The local side counts too, since the
-/// own commits of the remote's side end where the local tip is.
+/// Whether the user wrote all that would go with a branch, on either side.
 pub(super) fn authors_of_abandoned(
     repo: &Repo,
     graph: &BranchGraph,
@@ -39,7 +38,7 @@ pub(super) fn authors_of_abandoned(
         let is_merged = matches!(finished, Some((_, Proof::Ancestry | Proof::NoCommits)));
         if let Some(tip) = tip
             && !is_merged
-            && !graph.is_all_by(repo, tip.0, &user)?
+            && !graph.loses_only_work_by(repo, &branch.name, tip.0, &user)?
         {
             return Ok(Authors::Mixed);
         }

@@ -125,11 +125,34 @@ impl BranchGraph {
     /// Whether a branch has commits of its own, and this author wrote all of them, those that came
     /// with a merge included.
     pub(crate) fn is_all_by(&self, repo: &Repo, tip: ObjectId, author: &str) -> Result<bool> {
+        Self::are_all_by(repo, tip, author, |id| self.is_own(id, tip))
+    }
+
+    /// Likewise for all that a remote would lose with a branch. A local branch below it keeps nothing there.
+    pub(crate) fn loses_only_work_by(
+        &self,
+        repo: &Repo,
+        branch: &BranchName,
+        tip: ObjectId,
+        author: &str,
+    ) -> Result<bool> {
+        Self::are_all_by(repo, tip, author, |id| {
+            let mut at_it = self.pushed.get(&id).into_iter().flatten();
+            self.unmerged.contains(id) && (id == tip || at_it.all(|(_, name)| name == branch))
+        })
+    }
+
+    fn are_all_by(
+        repo: &Repo,
+        tip: ObjectId,
+        author: &str,
+        counts: impl Fn(ObjectId) -> bool,
+    ) -> Result<bool> {
         let mut has_work = false;
         let mut seen = HashSet::new();
         let mut waiting = vec![tip];
         while let Some(id) = waiting.pop() {
-            if self.is_own(id, tip)
+            if counts(id)
                 && seen.insert(id)
                 && let Some(commit) = BranchCommit::read(repo, id)?
             {

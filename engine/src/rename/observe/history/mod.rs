@@ -13,7 +13,7 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use self::commit::tip_anywhere;
-pub(super) use self::commit::{BranchCommit, last_work, line_down_to, user_address};
+pub(crate) use self::commit::{BranchCommit, last_work, line_down_to, user_address};
 pub(crate) use self::graph::{BranchGraph, LazyGraph, is_a_base};
 pub(crate) use self::reflog::commits_made_on;
 pub use self::reflog::is_for_own_work;

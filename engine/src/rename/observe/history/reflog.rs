@@ -114,11 +114,9 @@ fn is_own_work(entry: &ReflogEntry) -> bool {
         || message.contains_str(": Merge made by ")
 }
 
-/// Reads `rebase (finish): refs/heads/NAME onto ID`.
+/// Reads `COMMAND (finish): refs/heads/NAME onto ID`, which `rebase` and `pull --rebase` write.
 fn rebased_onto(entry: &ReflogEntry) -> Option<ObjectId> {
-    let (_, onto) = entry
-        .message
-        .strip_prefix(b"rebase")?
-        .rsplit_once_str(" onto ")?;
+    let (_, rebased) = entry.message.split_once_str(" (finish): refs/heads/")?;
+    let (_, onto) = rebased.rsplit_once_str(" onto ")?;
     ObjectId::from_hex(onto).ok()
 }

@@ -43,7 +43,7 @@ pub(crate) fn topic_of(
     let user = repo.user();
     let mut other_author = None;
     if rule.has_part(USER) {
-        other_author = first_author(repo, branch, line)?.filter(|it| *it != user_address(repo));
+        other_author = another_author(repo, branch, line)?;
     }
     let weigh = |messages: &[&str]| {
         let evidence = Evidence {
@@ -76,15 +76,23 @@ pub(crate) fn topic_of(
     weigh(&messages)
 }
 
-/// Who began a branch. Once a published one is merged, only its last commit is surely its own.
-fn first_author(repo: &Repo, branch: &BranchName, line: &[BranchCommit]) -> Result<Option<String>> {
-    if let Some(first) = line.iter().rfind(|commit| !commit.is_merge()) {
-        return Ok(Some(first.author.clone()));
+/// The first author of a branch who is not the user. Once a published branch is merged, only its
+/// last commit is surely its own.
+fn another_author(
+    repo: &Repo,
+    branch: &BranchName,
+    line: &[BranchCommit],
+) -> Result<Option<String>> {
+    let work = line.iter().rev().filter(|commit| !commit.is_merge());
+    let mut authors = Vec::from_iter(work.map(|commit| commit.author.clone()));
+    if authors.is_empty()
+        && repo.is_published(branch)?
+        && let Some(tip) = tip_anywhere(repo, branch)?
+    {
+        authors.extend(last_work(repo, tip)?.map(|commit| commit.author));
     }
-    match tip_anywhere(repo, branch)? {
-        Some(tip) if repo.is_published(branch)? => Ok(last_work(repo, tip)?.map(|it| it.author)),
-        _ => Ok(None),
-    }
+    let user = user_address(repo);
+    Ok(authors.into_iter().find(|author| *author != user))
 }
 
 fn is_unpublished_workspace(repo: &Repo, branch: &BranchName) -> bool {
