@@ -26,6 +26,21 @@ pip() {
     "$tools/python/bin/pip" install -q --disable-pip-version-check "$@"
 }
 
+# with_only_git FOLDER COMMAND...
+# Runs a command with a PATH that has all the programs of ours, but no git other than the one in FOLDER.
+with_only_git() {
+    local programs=$tools/only-$1 folders folder
+    rm -rf "$programs"
+    mkdir "$programs"
+    ln -s "$tools/$1/bin/git" "$programs"
+    IFS=: read -ra folders <<< "$PATH"
+    for folder in "${folders[@]}"; do
+        # ln fails for a name that is there already, so the first program of each name wins.
+        ln -s "$folder"/* "$programs" 2> /dev/null || true
+    done
+    PATH=$programs "${@:2}"
+}
+
 # Puts first on PATH a Rust that can build for other systems, with zig as its C compiler and linker.
 use_cross_toolchain() {
     conda cross rust=1.96 rust-src rust-std-aarch64-apple-darwin rust-std-x86_64-pc-windows-msvc
