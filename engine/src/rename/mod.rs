@@ -7,8 +7,8 @@
 //! [`plan()`] takes the first two, so a dry run cannot differ from a real one. The folder `plan` has
 //! the plain data that all three share. `decide` and `apply` import `observe`, and not each other.
 //!
-//! The hooks deal with one branch at a time: [`history`] finds its name, [`advice`] says what to do
-//! about its refused push, and [`workspace`] makes the one rename that happens unasked.
+//! The hooks deal with one branch at a time: [`advice`] finds its name and says what to do about its
+//! refused push, and [`workspace`] makes the one rename that happens unasked.
 
 pub mod advice;
 mod apply;

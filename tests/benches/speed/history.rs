@@ -8,7 +8,7 @@ use fastrand::Rng;
 use crate::timing::{Subject, builds, compare, install};
 
 /// Puts commits on `main`, each of which edits a line of one of 400 files, with branches all along
-/// it. Every other branch was squashed, and its lines have since been edited: the slowest case.
+/// it. Every other branch was squashed. The oldest starts at the bottom, so a preview reads every commit.
 pub(crate) fn long_history(commits: usize, branches: usize) -> Home {
     let home = Home::default();
     let start: usize = home.ok("git log -1 --format=%ct").parse().unwrap();

@@ -129,4 +129,12 @@ pub(crate) fn remote() {
         &prune(&small),
         3,
     );
+
+    let undo = |home| {
+        Subject::new(home, "branchrule rename --undo --yes").after(&format!(
+            "{RESTORE}; branchrule rename --prune --remote --yes"
+        ))
+    };
+    let title = format!("`rename --undo` of those{}", undo(&large).peak_memory());
+    compare(&title, &undo(&large), "of 120", &undo(&small), 3);
 }
