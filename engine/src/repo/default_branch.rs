@@ -47,6 +47,15 @@ pub fn refs(repo: &Repo) -> Result<Vec<RefName>> {
     Ok(refs)
 }
 
+/// The commits at which those of its [`refs`] that exist are.
+pub(crate) fn tips(repo: &Repo) -> Result<Vec<gix::ObjectId>> {
+    let mut tips = Vec::new();
+    for name in refs(repo)? {
+        tips.extend(repo.tip(&name)?);
+    }
+    Ok(tips)
+}
+
 fn remote_of_default_branch(repo: &Repo) -> Result<Remote> {
     if let [only] = repo.remotes() {
         return Ok(only.clone());

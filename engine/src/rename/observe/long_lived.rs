@@ -141,10 +141,7 @@ pub(crate) fn looks_long_lived(repo: &Repo, branch: &BranchName) -> Result<bool>
     if LongLived::read(repo)?.contains(branch) {
         return Ok(true);
     }
-    let mut defaults = Vec::new();
-    for name in default_branch::refs(repo)? {
-        defaults.extend(repo.tip(&name)?);
-    }
+    let defaults = default_branch::tips(repo)?;
     let Some(tip) = repo.tip(&RefName::local(branch))? else {
         return Ok(false);
     };

@@ -7,8 +7,8 @@ use gix::ObjectId;
 use gix::bstr::{BString, ByteSlice};
 
 use super::tips::Tips;
-use super::unmerged::Unmerged;
-use super::whole::{lasting_tips, range};
+use super::unmerged::{Unmerged, range};
+use super::whole::lasting_tips;
 use crate::name::BranchName;
 use crate::rename::plan::batch::Tip;
 use crate::repo::{Repo, default_branch};

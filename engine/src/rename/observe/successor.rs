@@ -98,10 +98,7 @@ impl<'a> Successors<'a> {
         let Some(successor) = self.of_unfinished(branch, tip)? else {
             return Ok(None);
         };
-        let mut default_tips = Vec::new();
-        for name in default_branch::refs(self.repo)? {
-            default_tips.extend(self.repo.tip(&name)?);
-        }
+        let default_tips = default_branch::tips(self.repo)?;
         let (repo, local) = (self.repo, tips_of(self.repo.local_branches()?));
         let releases =
             LongLived::read(repo)?.tips(&local, &self.remotes, default_branch::names(repo)?)?;

@@ -1,7 +1,6 @@
 //! The graph of the commits that some branches have and the default branch lacks.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::fmt::Write;
 
 use anyhow::Result;
 use gix::ObjectId;
@@ -30,13 +29,7 @@ impl Unmerged {
         bases: &[ObjectId],
     ) -> Result<Self> {
         let tips = HashSet::from_iter(tips);
-        let mut range = String::new();
-        for tip in BTreeSet::from_iter(&tips) {
-            writeln!(range, "{tip}")?;
-        }
-        for base in bases {
-            writeln!(range, "^{base}")?;
-        }
+        let range = range(BTreeSet::from_iter(&tips), bases);
         let git = repo.git(["--no-replace-objects", "rev-list", "--ignore-missing"]);
         let git = git.args(["--parents", "--topo-order", "--stdin"]);
         let listing = git.offline().input(range).text()?;
@@ -110,4 +103,14 @@ impl Unmerged {
         }
         found
     }
+}
+
+/// What `tips` reach and `bases` do not, as git reads it on stdin.
+pub(crate) fn range<'a>(
+    tips: impl IntoIterator<Item = &'a ObjectId>,
+    bases: &[ObjectId],
+) -> String {
+    let tips = tips.into_iter().map(|tip| format!("{tip}\n"));
+    tips.chain(bases.iter().map(|base| format!("^{base}\n")))
+        .collect()
 }

@@ -7,7 +7,7 @@ use gix::ObjectId;
 use gix::bstr::ByteSlice;
 
 use super::snapshot::{Candidate, Protection, Publication};
-use super::unmerged::Unmerged;
+use super::unmerged::{Unmerged, range};
 use crate::name::BranchName;
 use crate::rename::plan::batch::Tip;
 use crate::repo::{Repo, default_branch};
@@ -64,14 +64,4 @@ pub(crate) fn lasting_tips(repo: &Repo) -> Result<Vec<ObjectId>> {
     } else {
         published
     })
-}
-
-/// What `tips` reach and `bases` do not, as git reads it on stdin.
-pub(crate) fn range<'a>(
-    tips: impl IntoIterator<Item = &'a ObjectId>,
-    bases: &[ObjectId],
-) -> String {
-    let tips = tips.into_iter().map(|tip| format!("{tip}\n"));
-    tips.chain(bases.iter().map(|base| format!("^{base}\n")))
-        .collect()
 }

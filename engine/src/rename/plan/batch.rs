@@ -85,12 +85,8 @@ pub struct Deletion {
 pub struct Tip(pub ObjectId);
 
 impl Batch {
-    pub(crate) fn len(&self) -> usize {
-        self.moves.len() + self.deletions.len() + self.restorations.len()
-    }
-
     pub(crate) fn is_empty(&self) -> bool {
-        self.len() == 0
+        self.branches().next().is_none()
     }
 
     /// The batch that takes this one back.

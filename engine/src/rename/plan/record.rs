@@ -57,7 +57,7 @@ impl RecordPart {
 
 /// Text from a file, which need not be UTF-8 as JSON must.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct StoredBytes(pub(in crate::rename) BString);
+pub(crate) struct StoredBytes(pub(crate) BString);
 
 impl Serialize for StoredBytes {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
