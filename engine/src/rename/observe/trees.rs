@@ -13,7 +13,7 @@ use gix::objs::tree::EntryMode;
 use gix::odb::pack::cache::lru::MemoryCappedHashmap;
 
 /// Room for the trees that were read last, and as much for the bases of packed deltas.
-const CACHE_BYTES: usize = 16 << 20;
+const CACHE_BYTES: usize = 8 << 20;
 
 /// A file, a symbolic link or a submodule.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use gix::bstr::{BString, ByteSlice};
 
 use super::mainline::{Commit, Mainline};
 use super::replay::Replayer;
-use crate::rename::observe::trees::{self, Changes, Extent};
+use crate::rename::observe::trees::{self, Change, Changes, Extent};
 use crate::rename::observe::unmerged::Unmerged;
 
 /// A longer branch is not judged, which keeps a whole batch linear.
@@ -24,23 +24,21 @@ const COMMITS_PER_THREAD: usize = 128;
 /// What one commit changes: against its parent, or against the default branch if it merges that.
 struct Step {
     time: i64,
-    /// Its own position on the default branch, or else that of the last commit there that it reaches.
+    /// The position of the last commit of the default branch that it reaches.
     position: usize,
     changes: Changes,
 }
 
-impl Step {
-    fn new(commit: &Commit, position: usize, changes: Changes) -> Self {
-        Self {
-            time: commit.time,
-            position,
-            changes,
-        }
-    }
+/// A commit of the default branch.
+struct Landing {
+    time: i64,
+    position: usize,
+    /// In the order of their paths. There can be very many landings, and a map would take ten times the room.
+    changes: Box<[Change]>,
 }
 
 /// The default branch's commits in order, by the paths that they change.
-type Landings = HashMap<Vec<BString>, Vec<Step>>;
+type Landings = HashMap<Vec<BString>, Vec<Landing>>;
 
 /// Those of the unmerged `tips` whose commits have all landed.
 pub(super) fn landed(
@@ -166,10 +164,19 @@ fn add_steps(
         {
             (position, before) = (merged, mainline.commits[merged].tree);
         }
-        match trees::changes(mainline.objects, before, commit.tree, Extent::All)? {
-            Some(changes) => steps.insert(*id, Step::new(commit, position, changes)),
-            None => break,
+        let Some(changes) = trees::changes(mainline.objects, before, commit.tree, Extent::All)?
+        else {
+            break;
         };
+        let time = commit.time;
+        steps.insert(
+            *id,
+            Step {
+                time,
+                position,
+                changes,
+            },
+        );
     }
     Ok(())
 }
@@ -200,9 +207,15 @@ fn index(mainline: &Mainline<'_>, steps: &HashMap<ObjectId, Step>) -> Result<Lan
         let mut found = Vec::new();
         // A pack stores older trees as changes to newer ones, so those are read first.
         for &(position, parent, commit) in part.iter().rev() {
-            let changes =
-                trees::changes(&objects, parent.tree, commit.tree, Extent::Within(&paths))?;
-            found.extend(changes.map(|changes| Step::new(commit, position, changes)));
+            let extent = Extent::Within(&paths);
+            if let Some(changes) = trees::changes(&objects, parent.tree, commit.tree, extent)? {
+                let landing = Landing {
+                    time: commit.time,
+                    position,
+                    changes: changes.values().copied().collect(),
+                };
+                found.push((paths_of(&changes), landing));
+            }
         }
         anyhow::Ok(found)
     };
@@ -214,11 +227,8 @@ fn index(mainline: &Mainline<'_>, steps: &HashMap<ObjectId, Step>) -> Result<Lan
         let mut landings = Landings::new();
         for thread in Vec::from_iter(parts.map(|part| scope.spawn(|| read(part)))) {
             let found = thread.join().expect("reading does not panic")?;
-            for step in found.into_iter().rev() {
-                landings
-                    .entry(paths_of(&step.changes))
-                    .or_default()
-                    .push(step);
+            for (paths, landing) in found.into_iter().rev() {
+                landings.entry(paths).or_default().push(landing);
             }
         }
         Ok(landings)

@@ -12,7 +12,7 @@ use gix::ObjectId;
 use gix::bstr::ByteSlice;
 use imara_diff::{Algorithm, Diff, InternedInput};
 
-use crate::rename::observe::trees::{Changes, File};
+use crate::rename::observe::trees::{Change, Changes, File};
 
 /// A larger file is compared only as a whole.
 const LARGEST_TEXT: u64 = 4 << 20;
@@ -33,10 +33,10 @@ impl<'a> Replayer<'a> {
     pub(super) fn gives(
         &mut self,
         own: &Changes,
-        landed: &Changes,
+        landed: &[Change],
         is_one_of_many: bool,
     ) -> Result<bool> {
-        for (own, landed) in own.values().zip(landed.values()) {
+        for (own, landed) in own.values().zip(landed) {
             if own.after == landed.after {
                 continue;
             }
