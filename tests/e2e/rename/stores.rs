@@ -1,8 +1,8 @@
 //! Repositories whose files are not as usual.
 
-use branchrule_tests::{Home, names, str};
+use branchrule_tests::{Home, str};
 
-use super::support::{ATTACHED, assert_attached_moved, names_and_config, plan};
+use super::support::{ATTACHED, assert_attached_moved, names_and_config};
 
 /// Makes `app` one in which only `git branch -m` will do, on any version of git.
 pub(super) const THROUGH_GIT: &str = "mv .git/logs ../logs; ln -s ../../logs .git/logs";
@@ -100,6 +100,9 @@ fn a_shared_repository_gets_the_modes_that_git_gives() {
 #[test]
 #[cfg(unix)]
 fn git_branch_move_takes_another_worktrees_branch_only_by_its_name() {
+    use super::support::plan;
+    use branchrule_tests::names;
+
     let reftable = Home::with_env(&[("GIT_DEFAULT_REF_FORMAT", "reftable")]);
     let mut homes = vec![Home::after(THROUGH_GIT)];
     homes.extend(reftable.git_is_at_least(45).then_some(reftable));
