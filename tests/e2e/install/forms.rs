@@ -41,7 +41,8 @@ fn scripts_stay_on_a_current_git_and_doctor_says_how_to_change_that() {
         assert_changes_nothing(&home, &format!("branchrule install {scope}"));
         assert_guarded(&home, "app");
         let note = diagnosis(&home, "app");
-        home.ok(note.rsplit("fix: ").next().unwrap());
+        let uninstall = note.split('`').nth(1).unwrap();
+        home.ok(&format!("{uninstall}; branchrule install {scope}"));
         assert_eq!(home.ok("find ~ -name pre-push"), "");
         assert_guarded(&home, "app");
         found += &note;
@@ -50,14 +51,14 @@ fn scripts_stay_on_a_current_git_and_doctor_says_how_to_change_that() {
         found,
         str![[r#"
 status 0
-note git hooks they are scripts, and with your git its config alone would do
-fix: branchrule uninstall && branchrule install
+note git hooks they are scripts; unless an app brings an older git, git's config alone would do
+fix: to change, run `branchrule uninstall`, and install again with your options
 status 0
-note git hooks they are scripts, and with your git its config alone would do
-fix: branchrule uninstall && branchrule install
+note git hooks they are scripts; unless an app brings an older git, git's config alone would do
+fix: to change, run `branchrule uninstall`, and install again with your options
 status 0
-note git hooks they are scripts, and with your git its config alone would do
-fix: branchrule uninstall --global && branchrule install --global
+note git hooks they are scripts; unless an app brings an older git, git's config alone would do
+fix: to change, run `branchrule uninstall --global`, and install again with your options
 
 "#]],
     );
