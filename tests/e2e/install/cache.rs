@@ -120,3 +120,12 @@ fn with_an_answer_it_starts_no_git_and_a_damaged_one_does_no_harm() {
         assert_eq!(take_log(&home), "own\nown\nown");
     }
 }
+
+/// A Mac's bash 3.2 ends a hook under `errexit` if the file fails, whatever follows the `.`.
+#[test]
+fn reading_an_answer_that_no_longer_holds_is_no_failure() {
+    let home = Home::with_older_git(&format!("{SET_UP} {}", WAYS[1]));
+    let read = r#"git hook run pre-commit; hooks=$(git rev-parse --git-path hooks)
+        sh -c '. "$0"; echo "status $?, cached: $br_cached"' "$hooks/branchrule/cache/for-.git/answer.sh""#;
+    assert_eq!(home.ok(read), "status 0, cached:");
+}

@@ -226,12 +226,11 @@ impl CachedAnswer {
             self.text
                 .extend([b" br_git=", &*git_dir, b" br_hidden=", &hidden].concat());
         }
+        // Under `errexit`, a Mac's bash 3.2 would end the hook if the answer's last command failed.
+        self.text.extend(b"\n:\n");
         // It is not flushed to the disk, since an empty answer only sends the forwarder to git.
         let draft = NamedTempFile::new_in(&self.folder)?;
-        fs::write(
-            &draft,
-            [IS_SAME_FILE.as_bytes(), &self.text, b"\n"].concat(),
-        )?;
+        fs::write(&draft, [IS_SAME_FILE.as_bytes(), &self.text].concat())?;
         draft.persist(self.folder.join(CACHED_ANSWER))?;
         for path in files::sorted_entries(&self.folder)? {
             if !path.ends_with(CACHED_ANSWER) && !self.stamps.contains(&path) {
