@@ -73,7 +73,9 @@ fn assert_no_head_is_stranded(home: &Home) {
 #[test]
 #[ignore = "needs strace"]
 fn a_killed_run_loses_nothing_and_is_finished_by_the_next() {
-    let template = Home::after(&format!("{ATTACHED}; touch .git/refs/heads/main.lock"));
+    let template = Home::after(&format!(
+        "{ATTACHED}; git rev-parse main > .git/refs/heads/main.lock"
+    ));
     let commits = template.ok("git rev-list --branches");
     at_every_step(
         &template,
