@@ -97,3 +97,17 @@ fn no_fault_loses_a_commit_in_a_shared_repository() {
 fn no_fault_loses_a_commit_in_a_reftable() {
     survives_faults(&reftable());
 }
+
+/// The lock on HEAD stands for a commit that has yet to lock its branch.
+#[test]
+fn a_rename_that_waits_for_a_head_does_not_hold_its_branch() {
+    let home = with_worktrees(Home::default());
+    home.ok("touch .git/worktrees/w1/HEAD.lock
+        branchrule rename --yes > /dev/null & rename=$!
+        until [ -e .git/HEAD.lock ]; do kill -0 $rename; sleep 0.01; done; kill -STOP $rename
+        trap 'kill -CONT $rename 2> /dev/null || true' EXIT
+        test ! -e .git/refs/heads/sam/w1.lock
+        git worktree add -q --detach ~/late; git -C ~/late symbolic-ref HEAD refs/heads/sam/idle
+        rm .git/worktrees/w1/HEAD.lock; kill -CONT $rename; wait $rename");
+    assert_eq!(home.ok("git -C ~/late branch --show-current"), "feat/idle");
+}

@@ -84,7 +84,7 @@ pub(super) fn apply(
     locks.release()
 }
 
-/// Locks the old names, `packed-refs` and the links, and returns those links.
+/// Locks the links, the old names and `packed-refs`, and returns those links.
 pub(super) fn lock_old_names(
     repo: &Repo,
     journal: &Journal,
@@ -92,23 +92,33 @@ pub(super) fn lock_old_names(
     locks: &mut GitLocks<'_>,
 ) -> Result<Vec<PathBuf>> {
     let old_names = || steps.iter().filter_map(|step| step.old_name());
+    let refs = LocalRefs::read(repo)?;
+    let misfiled = refs.misfiled()?;
+    let lock_links = |locks: &mut GitLocks<'_>| {
+        let mut locked_links = Vec::new();
+        for link in links::all(repo, &refs)? {
+            let is_affected = |target: RefName| {
+                misfiled.contains_key(&target)
+                    || old_names().any(|old| RefName::local(old) == target)
+            };
+            // A batch keeps every worktree from switching to one of its branches. A hook has one
+            // branch to move, and must not get in the way of commits in the other worktrees.
+            if journal.kind != RunKind::Automatic || links::target(&link)?.is_some_and(is_affected)
+            {
+                locks.take(&link)?;
+                locked_links.push(link);
+            }
+        }
+        anyhow::Ok(locked_links)
+    };
+
+    // A commit locks HEAD and then its branch. In the other order, it and we would wait for each other.
+    lock_links(locks)?;
     for name in old_names() {
         locks.take(&branch_file(repo, name))?;
     }
-    let refs = LocalRefs::read(repo)?;
-    let misfiled = refs.misfiled()?;
-    let mut locked_links = Vec::new();
-    for link in links::all(repo, &refs)? {
-        let is_affected = |target: RefName| {
-            misfiled.contains_key(&target) || old_names().any(|old| RefName::local(old) == target)
-        };
-        // A batch keeps every worktree from switching to one of its branches. A hook has one
-        // branch to move, and must not get in the way of commits in the other worktrees.
-        if journal.kind != RunKind::Automatic || links::target(&link)?.is_some_and(is_affected) {
-            locks.take(&link)?;
-            locked_links.push(link);
-        }
-    }
+    // A worktree may have been added meanwhile.
+    let locked_links = lock_links(locks)?;
     locks.take(&PackedRefs::path(repo))?;
     Ok(locked_links)
 }
