@@ -41,14 +41,14 @@ To take it back: branchrule rename --undo
 fn a_deletion_past_the_limits_stops_the_whole_plan() {
     let home = Home::after(&format!(
         "{PUBLISH}; publish sam/mine; git branch develop; git branch gh-pages
-         (export GIT_AUTHOR_EMAIL=kim@example.com; publish kim/idea; publish sam/joint)
+         (export GIT_AUTHOR_EMAIL=lee@example.com; publish lee/idea; publish sam/joint)
          git switch -q --detach sam/joint; git commit -q --allow-empty -m mine; git push -q origin HEAD:sam/joint
          git switch -q main"
     ));
     home.unchanged_by(
         "echo 'sam/mine :delete' | branchrule rename --remote --yes --plan -
          branchrule rename sam/mine --to :delete
-         printf '%s :delete\\n' sam/mine main develop gh-pages kim/idea sam/joint |
+         printf '%s :delete\\n' sam/mine main develop gh-pages lee/idea sam/joint |
              branchrule rename --prune --remote --yes --plan -",
     )
     .shows(str![[r#"
@@ -60,13 +60,13 @@ branchrule: there are 5 mistakes:
   'main' is the default branch
   'develop' cannot be deleted: it looks long-lived
   'gh-pages' cannot be deleted: the rule has it in `allow`
-  'kim/idea' cannot be deleted: it is published, and not all of its commits are yours
+  'lee/idea' cannot be deleted: it is published, and not all of its commits are yours
   'sam/joint' cannot be deleted: it is published, and not all of its commits are yours
 
 "#]]);
-    home.ok("echo 'kim/idea :delete' | branchrule rename --prune --local --yes --plan -");
-    assert!(!home.branches("app").contains("kim/idea"));
-    assert!(home.branches("hub.git").contains("kim/idea"));
+    home.ok("echo 'lee/idea :delete' | branchrule rename --prune --local --yes --plan -");
+    assert!(!home.branches("app").contains("lee/idea"));
+    assert!(home.branches("hub.git").contains("lee/idea"));
 }
 
 #[test]
@@ -115,15 +115,15 @@ fn a_finished_branch_that_gets_a_commit_while_the_editor_is_open_is_kept() {
 #[test]
 fn a_teammates_commits_count_unless_the_remote_keeps_them_in_another_branch() {
     let home = Home::after(&format!(
-        "{PUBLISH}; (export GIT_AUTHOR_EMAIL=kim@example.com; publish kim/base)
-         git switch -qc sam/top kim/base; git commit -q --allow-empty -m mine; git push -qu origin HEAD
+        "{PUBLISH}; (export GIT_AUTHOR_EMAIL=lee@example.com; publish lee/base)
+         git switch -qc sam/top lee/base; git commit -q --allow-empty -m mine; git push -qu origin HEAD
          git switch -q main; echo 'sam/top :delete' > ../plan"
     ));
     assert_eq!(
         plan(&home, "--prune --remote --plan ../plan")["sam/top"],
         "pruned"
     );
-    home.ok("git push -q origin :kim/base");
+    home.ok("git push -q origin :lee/base");
     let run = home.unchanged_by("branchrule rename --prune --remote --yes --plan ../plan");
     assert!(
         run.err.contains("not all of its commits are yours"),
