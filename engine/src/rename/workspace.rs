@@ -52,9 +52,7 @@ impl<'a> DueRename<'a> {
 
     /// Whether the branch is an Orca workspace's, and has no upstream.
     pub fn is_of_a_workspace(&self) -> bool {
-        self.repo.is_linked_worktree()
-            && self.repo.workspace_base(&self.branch).is_some()
-            && self.repo.branch_config(&self.branch, "merge").is_none()
+        self.repo.is_linked_worktree() && self.repo.is_workspace_without_upstream(&self.branch)
     }
 
     /// Passes over a good name, and one by which a remote, a team or a tool knows the branch.

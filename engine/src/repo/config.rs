@@ -83,6 +83,11 @@ impl Repo {
         base.starts_with(b"refs/").then(|| RefName::new(base))
     }
 
+    /// Whether Orca made a branch for a workspace, and it follows no other.
+    pub(crate) fn is_workspace_without_upstream(&self, branch: &BranchName) -> bool {
+        self.workspace_base(branch).is_some() && self.branch_config(branch, "merge").is_none()
+    }
+
     /// The remote that a plain `git push` goes to, from this branch or from a new one.
     pub fn push_remote(&self, branch: Option<&BranchName>) -> Remote {
         let of_branch = |key| self.branch_config(branch?, key);

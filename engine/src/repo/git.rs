@@ -99,6 +99,12 @@ impl Git {
     }
 }
 
+/// What `git -c` has handed to a hook, in lower case. It is in a variable that gix does not read.
+pub fn command_line_config() -> Vec<u8> {
+    let settings = std::env::var_os("GIT_CONFIG_PARAMETERS").unwrap_or_default();
+    settings.as_encoded_bytes().to_ascii_lowercase()
+}
+
 /// The first two numbers of what a git calls itself, as in `git version 2.50.1 (Apple Git-155)`.
 pub fn git_version(git: &Path) -> Result<[u32; 2]> {
     let output = Command::new(git).arg("version").output();

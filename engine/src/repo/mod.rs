@@ -22,7 +22,7 @@ pub mod worktrees;
 pub use self::config::settings_in;
 pub use self::facts::misnamed_branches;
 pub use self::found_rule::{FoundRule, user_rule_file};
-pub use self::git::{Git, SKIP_VARIABLE, git_version, run_with_input};
+pub use self::git::{Git, SKIP_VARIABLE, command_line_config, git_version, run_with_input};
 pub use self::ref_value::RefValue;
 pub use self::reflog::ReflogEntry;
 pub use self::repository::Repo;

@@ -1,5 +1,7 @@
 //! Reading a ref's reflog.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result};
 use gix::ObjectId;
 use gix::bstr::{BString, ByteSlice};
@@ -17,15 +19,25 @@ pub struct ReflogEntry {
     pub message: BString,
 }
 
+impl ReflogEntry {
+    /// Whether a push from this clone moved the tracking ref.
+    pub(crate) fn is_a_push(&self) -> bool {
+        self.message == "update by push"
+    }
+}
+
+/// The file that holds a ref's reflog in git's usual store.
+pub(crate) fn path(repo: &Repo, name: &RefName) -> PathBuf {
+    let logs = repo.common_dir().join("logs");
+    logs.join(platform::os_string(name))
+}
+
 /// A ref's changes, oldest first; none if the ref or its log is missing.
 pub fn read(repo: &Repo, name: &RefName) -> Result<Vec<ReflogEntry>> {
     if repo.uses_reftable() {
         return reflog_from_git(repo, name);
     }
-    let path = repo
-        .common_dir()
-        .join("logs")
-        .join(platform::os_string(name));
+    let path = path(repo, name);
     if !path.is_file() {
         return Ok(Vec::new());
     }

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use gix::bstr::ByteSlice;
 
+use super::git::command_line_config;
 use super::repository::Repo;
 use super::{rule_lookup, worktrees};
 use crate::text::is_true;
@@ -118,10 +119,7 @@ fn sign_of_a_tool(repo: &Repo) -> Result<Option<Exemption>> {
 
 /// What [`ENABLED_KEY`] says, if it is set.
 fn is_enabled(repo: &Repo) -> Result<Option<bool>> {
-    // `git -c` hands its settings to a hook in a variable that gix does not read.
-    let settings = std::env::var_os("GIT_CONFIG_PARAMETERS").unwrap_or_default();
-    let settings = settings.as_encoded_bytes().to_ascii_lowercase();
-    if !settings.contains_str(ENABLED_KEY) {
+    if !command_line_config().contains_str(ENABLED_KEY) {
         return Ok(repo.config_flag(ENABLED_KEY));
     }
     let git = repo.git(["config", "--type=bool", ENABLED_KEY]);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use branchrule_engine::changes::{Change, Changes, Visibility};
-use branchrule_engine::repo::{Git, Repo};
+use branchrule_engine::repo::{Git, Repo, command_line_config};
 use branchrule_engine::{files, platform};
 use gix::bstr::{BString, ByteSlice};
 use gix::config::Source;
@@ -163,10 +163,7 @@ pub(super) fn hooks_path(repo: &Repo) -> Result<Option<PathBuf>> {
 
 /// Whether the git command that runs us sets `core.hooksPath` for itself, as apps do to turn hooks off.
 pub(super) fn command_sets_hooks_path(repo: &Repo) -> bool {
-    // `git -c` hands its settings to a hook in a variable that gix does not read.
-    let settings = std::env::var_os("GIT_CONFIG_PARAMETERS").unwrap_or_default();
-    let settings = settings.as_encoded_bytes().to_ascii_lowercase();
     let config = repo.objects().config_snapshot();
     let from_variables = config.string_filter(HOOKS_PATH, |file| file.source == Source::Env);
-    settings.contains_str("'core.hookspath") || from_variables.is_some()
+    command_line_config().contains_str("'core.hookspath") || from_variables.is_some()
 }

@@ -24,7 +24,7 @@ pub fn is_someone_elses(
         return Ok(false);
     }
     let updates = reflog::read(repo, &RefName::tracking(remote, branch))?;
-    let has_pushed = updates.iter().any(|it| it.message == "update by push");
+    let has_pushed = updates.iter().any(|it| it.is_a_push());
     // A push to a URL, or from a clone of one branch, leaves no tracking ref to show it.
     let own_commits = history::commits_made_on(repo, branch)?;
     if has_pushed || history::line_down_to(repo, remote_tip, &own_commits)?.is_some() {

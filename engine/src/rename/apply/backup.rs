@@ -19,7 +19,7 @@ use crate::rename::observe::unmerged::range;
 use crate::rename::observe::whole::lasting_tips;
 use crate::rename::plan::batch::Deletion;
 use crate::rename::plan::record::{Record, RecordPart, StoredBytes};
-use crate::repo::{Git, Repo};
+use crate::repo::{Git, Repo, reflog};
 
 /// The folder of the refs in which release 0.2.0 kept pruned branches.
 const RELEASED_BACKUPS: &str = "refs/branchrule/pruned/";
@@ -157,7 +157,7 @@ fn released_ref(original: &RefName, tip: ObjectId) -> Result<RefName> {
 }
 
 fn read_reflog(repo: &Repo, name: &RefName) -> Result<Option<Vec<u8>>> {
-    let path = state::reflog_path(repo, name);
+    let path = reflog::path(repo, name);
     // The logs of deleted branches below this name may have left a folder.
     if path.is_dir() {
         return Ok(None);

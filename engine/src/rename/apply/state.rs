@@ -1,7 +1,7 @@
 //! The files that a rename writes, their modes, and the lock that lets one process at a time write them.
 
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -10,8 +10,6 @@ use gix_fs::SharedPermissions;
 use gix_fs::dir::create::Retries;
 
 use crate::files::{FileLock, Staged};
-use crate::name::RefName;
-use crate::platform;
 use crate::repo::Repo;
 
 /// The file that a [`RenameLock`] locks.
@@ -71,12 +69,6 @@ pub(super) fn stage(repo: &Repo, path: &Path, content: &[u8]) -> Result<Staged> 
 
 fn sharing(repo: &Repo) -> SharedPermissions {
     repo.objects().refs.shared_repository_permissions
-}
-
-/// The file that holds a ref's reflog in git's usual store.
-pub(super) fn reflog_path(repo: &Repo, name: &RefName) -> PathBuf {
-    let logs = repo.common_dir().join("logs");
-    logs.join(platform::os_string(name))
 }
 
 /// What stands for a ref's name where that must be a file's name.

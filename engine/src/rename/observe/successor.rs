@@ -297,6 +297,6 @@ pub(crate) fn was_pushed(
     name: &BranchName,
 ) -> Result<bool> {
     let updates = reflog::read(repo, &RefName::tracking(remote, name))?;
-    let mut pushes = updates.iter().filter(|it| it.message == "update by push");
+    let mut pushes = updates.iter().filter(|it| it.is_a_push());
     Ok(pushes.any(|push| commits.contains(&push.id)))
 }

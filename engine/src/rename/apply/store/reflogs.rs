@@ -124,5 +124,5 @@ fn make_way(repo: &Repo, branch: &BranchName) -> Result<()> {
 }
 
 fn log_path(repo: &Repo, branch: &BranchName) -> PathBuf {
-    state::reflog_path(repo, &RefName::local(branch))
+    reflog::path(repo, &RefName::local(branch))
 }

@@ -57,7 +57,9 @@ pub(crate) fn topic_of(
             let files = match &uncommitted.files {
                 _ if !line.is_empty() => Vec::from_iter(changed_files(repo, line)?),
                 Some(files) => files.clone(),
-                None if is_unpublished_workspace(repo, branch) => uncommitted_files(repo, branch)?,
+                None if repo.is_workspace_without_upstream(branch) => {
+                    uncommitted_files(repo, branch)?
+                }
                 None => Vec::new(),
             };
             Ok(files.into_iter().take(MOST_FILES).collect())
@@ -93,10 +95,6 @@ fn another_author(
     }
     let user = user_address(repo);
     Ok(authors.into_iter().find(|author| *author != user))
-}
-
-fn is_unpublished_workspace(repo: &Repo, branch: &BranchName) -> bool {
-    repo.workspace_base(branch).is_some() && repo.branch_config(branch, "merge").is_none()
 }
 
 /// The files that are changed, staged or new in the worktree that is on a branch.
