@@ -12,8 +12,8 @@ use gix::objs::TreeRefIter;
 use gix::objs::tree::EntryMode;
 use gix::odb::pack::cache::lru::MemoryCappedHashmap;
 
-/// Room for the trees that were read last, and as much for the bases of packed deltas.
-const CACHE_BYTES: usize = 8 << 20;
+/// Room for the trees that were read last. Filling more costs more time than it saves.
+const CACHE_BYTES: usize = 2 << 20;
 
 /// A file, a symbolic link or a submodule.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,8 +40,7 @@ pub(super) enum Extent<'a> {
 }
 
 /// A repository made ready for many comparisons. It reads commits as they are, not their replacements.
-pub(super) fn with_caches(mut repo: gix::Repository) -> gix::Repository {
-    repo.object_cache_size(CACHE_BYTES);
+pub(super) fn with_cache(mut repo: gix::Repository) -> gix::Repository {
     repo.objects
         .set_pack_cache(|| Box::new(MemoryCappedHashmap::new(CACHE_BYTES)));
     repo.objects.ignore_replacements = true;

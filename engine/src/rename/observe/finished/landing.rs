@@ -203,7 +203,7 @@ fn index(mainline: &Mainline<'_>, steps: &HashMap<ObjectId, Step>) -> Result<Lan
     }
     let git_dir = mainline.objects.git_dir();
     let read = |part: &[(usize, &Commit, &Commit)]| {
-        let objects = trees::with_caches(gix::open(git_dir)?);
+        let objects = trees::with_cache(gix::open(git_dir)?);
         let mut found = Vec::new();
         // A pack stores older trees as changes to newer ones, so those are read first.
         for &(position, parent, commit) in part.iter().rev() {

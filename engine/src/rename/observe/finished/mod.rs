@@ -40,7 +40,7 @@ pub(crate) fn find(
     default_tips: &[ObjectId],
     long_lived_tips: &[ObjectId],
 ) -> Result<Findings> {
-    let objects = trees::with_caches(repo.objects().clone());
+    let objects = trees::with_cache(repo.objects().clone());
     // A remote may have listed a commit that was never fetched.
     let is_here = |id: &ObjectId| objects.has_object(id);
     let tips = Vec::from_iter(tips.iter().copied().filter(is_here));
