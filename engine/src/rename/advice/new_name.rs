@@ -33,11 +33,19 @@ pub fn suggest_for_each(
     }
     let successors = Successors::new(repo, tracking_tips(repo)?)?;
     suggest_unless_known(repo, branches, uncommitted, |branch| {
+        // Most branches have no other name to go by, and that takes no file to tell.
+        let is_local_only = repo.required_rule()?.is_local_only(branch);
+        if !is_local_only
+            && repo.upstream(branch).is_none()
+            && successors.namesakes_of(branch)?.is_empty()
+        {
+            return Ok(None);
+        }
         let tip = match repo.tip(&RefName::local(branch))? {
             Some(tip) if !repo.is_on_remote(branch, None)? => tip,
             _ => return Ok(None),
         };
-        if repo.required_rule()?.is_local_only(branch) {
+        if is_local_only {
             return published_name(repo, branch, &successors);
         }
         Ok(match successors.of_unfinished(branch, tip)? {
