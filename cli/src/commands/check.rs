@@ -42,6 +42,11 @@ enum Selection {
     Nothing(&'static str),
 }
 
+type Verdicts = [(BranchName, Verdict)];
+
+/// What to use in place of each name that fails.
+type Offers<'a> = HashMap<&'a BranchName, Suggestion>;
+
 impl CheckArgs {
     pub(super) fn run(self) -> Result<Status> {
         let here = CurrentFolder::open()?;
@@ -49,19 +54,28 @@ impl CheckArgs {
         let rule = facts.required_rule()?;
         let job = Job::here();
 
-        let verdicts = match self.select(here.repo(), &job)? {
-            Selection::Names(names) => verdicts_on(&names, facts, here.repo())?,
-            Selection::DefaultBranch(name) => vec![(name, Verdict::Pass(Reason::DefaultBranch))],
-            Selection::Nothing(_) if self.json => Vec::new(),
+        let mut verdicts = Vec::new();
+        match self.select(here.repo(), &job)? {
+            Selection::Names(names) => {
+                for name in names {
+                    let verdict = judge(&name, Gate::Checked, facts)?;
+                    verdicts.push((name, verdict));
+                }
+            }
+            Selection::DefaultBranch(name) => {
+                verdicts.push((name, Verdict::Pass(Reason::DefaultBranch)))
+            }
+            Selection::Nothing(_) if self.json => {}
             Selection::Nothing(reason) => {
                 output::stdout(format_args!("{reason}, so there is nothing to check."))?;
                 return Ok(Status::Fine);
             }
-        };
+        }
+        let offers = self.offers(&verdicts, &here)?;
         if self.json {
-            print_json(&verdicts)?;
+            print_json(&verdicts, &offers)?;
         } else {
-            self.print_text(&verdicts, rule, &job)?;
+            output::stdout(self.text(&verdicts, &offers, rule, &job))?;
         }
         let all_pass = verdicts.iter().all(|(_, verdict)| verdict.passes());
         Ok(Status::fine_if(all_pass))
@@ -96,30 +110,46 @@ impl CheckArgs {
         })
     }
 
-    fn print_text(&self, verdicts: &[(BranchName, Verdict)], rule: &Rule, job: &Job) -> Result<()> {
+    /// The name that a branch is offered follows its commits, as it does in `rename`.
+    fn offers<'a>(&self, verdicts: &'a Verdicts, here: &CurrentFolder) -> Result<Offers<'a>> {
+        let (facts, are_all_local) = (here.facts(), self.all && self.names.is_empty());
+        let (mut offers, mut branches) = (Offers::new(), BTreeSet::new());
+        for (name, _) in verdicts.iter().filter(|(_, verdict)| !verdict.passes()) {
+            if are_all_local || facts.is_local(name)? || facts.is_on_remote(name, None)? {
+                branches.insert(name);
+            } else {
+                offers.insert(name, facts.suggestion(&name.to_str_lossy(), Some(name))?);
+            }
+        }
+        if let Some(repo) = here.repo() {
+            let branches = Vec::from_iter(branches);
+            let suggestions = advice::suggest_for_each(repo, &branches, &Uncommitted::default())?;
+            offers.extend(branches.into_iter().zip(suggestions));
+        }
+        Ok(offers)
+    }
+
+    fn text(&self, verdicts: &Verdicts, offers: &Offers<'_>, rule: &Rule, job: &Job) -> String {
         let may_have_a_request = job.is_in_ci() && verdicts.len() == 1 && !self.all;
         let mut lines = Vec::new();
         let mut faults = 0;
         for (name, verdict) in verdicts {
-            let Verdict::Fail(violation) = verdict else {
+            let Verdict::Fail(fault) = verdict else {
                 if !self.all {
                     lines.push(format!("{GOOD}ok{GOOD:#}   {name}: {verdict}"));
                 }
                 continue;
             };
             faults += 1;
-            let finding = if !may_have_a_request {
-                verdict.to_string()
-            } else if job.is_for_a_request() {
-                let way_out = rule.how_to_allow(&[name]);
-                let fault = &violation.fault;
-                format!("{fault}.\nA new name would close this pull request. {way_out}")
-            } else {
-                let way_out = rule.how_to_allow(&[name]);
-                format!(
-                    "{verdict}\nIf it has a pull request, a new name would close that. {way_out}"
-                )
-            };
+            let mut finding = verdict.with(offers.get(name));
+            if may_have_a_request {
+                let warning = if job.is_for_a_request() {
+                    format!("{fault}.\nA new name would close this pull request.")
+                } else {
+                    format!("{finding}\nIf it has a pull request, a new name would close that.")
+                };
+                finding = format!("{warning} {}", rule.how_to_allow(&[name]));
+            }
             lines.push(format!("{BAD}bad{BAD:#}  {name}: {finding}"));
             lines.extend(job.annotation(&format!("Branch '{name}': {finding}")));
         }
@@ -130,40 +160,8 @@ impl CheckArgs {
             let count = branches(verdicts.len());
             lines.push(format!("Checked {count}: {faults} at fault."));
         }
-        output::stdout(lines.join("\n"))
+        lines.join("\n")
     }
-}
-
-/// The name that a branch is offered follows its commits, as it does in `rename`.
-fn verdicts_on(
-    names: &[BranchName],
-    facts: &dyn Facts,
-    repo: Option<&Repo>,
-) -> Result<Vec<(BranchName, Verdict)>> {
-    let mut verdicts = Vec::new();
-    let mut bad_branches = BTreeSet::new();
-    for name in names {
-        let verdict = judge(name, Gate::Checked, facts)?;
-        if !verdict.passes() && (facts.is_local(name)? || facts.is_on_remote(name, None)?) {
-            bad_branches.insert(name);
-        }
-        verdicts.push((name.clone(), verdict));
-    }
-    let mut offers = HashMap::new();
-    if let Some(repo) = repo {
-        let branches = Vec::from_iter(bad_branches);
-        let suggestions = advice::suggest_for_each(repo, &branches, &Uncommitted::default())?;
-        offers.extend(branches.into_iter().zip(suggestions));
-    }
-    for (name, verdict) in &mut verdicts {
-        if let Verdict::Fail(violation) = verdict {
-            violation.suggestion = Some(match offers.get(name) {
-                Some(suggestion) => suggestion.clone(),
-                None => facts.suggestion(&name.to_str_lossy(), Some(name))?,
-            });
-        }
-    }
-    Ok(verdicts)
 }
 
 /// What to check on a detached HEAD. A job that passed without checking would look like a guard, and be none.
@@ -181,14 +179,14 @@ fn without_a_branch(repo: &Repo, job: &Job) -> Result<Selection> {
     )
 }
 
-fn print_json(verdicts: &[(BranchName, Verdict)]) -> Result<()> {
+fn print_json(verdicts: &Verdicts, offers: &Offers<'_>) -> Result<()> {
     let mut names = Vec::new();
     for (name, verdict) in verdicts {
         let mut entry = json!({"name": name, "ok": verdict.passes()});
-        if let Verdict::Fail(violation) = verdict {
-            entry["fault"] = json!(violation.fault);
-            entry["suggestion"] = json!(verdict.suggestion());
-            if let Some(Suggestion::Incomplete(incomplete)) = &violation.suggestion {
+        if let Verdict::Fail(fault) = verdict {
+            entry["fault"] = json!(fault);
+            entry["suggestion"] = json!(offers[name].name());
+            if let Suggestion::Incomplete(incomplete) = &offers[name] {
                 entry["incomplete"] = json!(incomplete.to_string());
                 entry["missing"] = json!(incomplete.missing());
             }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::name::{BranchName, Remote};
+use crate::name::Remote;
 use crate::rule::{BrokenRule, Fault};
 use crate::suggest::Suggestion;
 
@@ -12,7 +12,7 @@ pub enum Verdict {
     /// It may appear.
     Pass(Reason),
     /// It may not.
-    Fail(Violation),
+    Fail(Fault),
     /// It is new, and there is no readable rule to judge it by.
     Broken(BrokenRule),
     /// branchrule gave it to a branch here, and this remote has someone else's under it.
@@ -37,26 +37,17 @@ pub enum Reason {
     Bot,
 }
 
-/// What is wrong with a name, and what to use instead.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Violation {
-    /// The part that is wrong.
-    pub fault: Fault,
-    /// The name to use, if one was looked for.
-    pub suggestion: Option<Suggestion>,
-}
-
 impl Verdict {
     /// Whether the name may appear.
     pub fn passes(&self) -> bool {
         matches!(self, Self::Pass(_))
     }
 
-    /// The name to use instead, if there is a whole one.
-    pub fn suggestion(&self) -> Option<&BranchName> {
-        match self {
-            Self::Fail(violation) => violation.suggestion.as_ref()?.name(),
-            Self::Pass(_) | Self::Broken(_) | Self::Taken(_) => None,
+    /// The verdict in words, followed by the name to use if there is one.
+    pub fn with(&self, suggestion: Option<&Suggestion>) -> String {
+        match (self, suggestion) {
+            (Self::Fail(_), Some(suggestion)) => format!("{self} {suggestion}"),
+            _ => self.to_string(),
         }
     }
 }
@@ -80,19 +71,12 @@ impl fmt::Display for Reason {
     }
 }
 
-/// Why the name passes, or what is wrong and the name to use.
+/// Why the name passes, or what is wrong.
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Pass(reason) => write!(f, "{reason}."),
-            Self::Fail(Violation {
-                fault,
-                suggestion: None,
-            }) => write!(f, "{fault}."),
-            Self::Fail(Violation {
-                fault,
-                suggestion: Some(suggestion),
-            }) => write!(f, "{fault}. {suggestion}"),
+            Self::Fail(fault) => write!(f, "{fault}."),
             Self::Broken(broken) => write!(f, "the rule file is broken: {broken}"),
             Self::Taken(remote) => write!(
                 f,

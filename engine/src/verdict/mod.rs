@@ -8,7 +8,7 @@ mod tests;
 use anyhow::Result;
 
 pub use self::facts::{Facts, NoRepository};
-pub use self::judgement::{Reason, Verdict, Violation};
+pub use self::judgement::{Reason, Verdict};
 use crate::name::{BranchName, PartialName, Remote};
 use crate::rule::{self, Fault, Rule};
 
@@ -41,7 +41,7 @@ pub fn judge(name: &BranchName, gate: Gate<'_>, facts: &dyn Facts) -> Result<Ver
 pub fn judge_partial(name: &PartialName, gate: Gate<'_>, facts: &dyn Facts) -> Result<Verdict> {
     let verdict = match facts.rule() {
         Ok(rule) if rule.can_complete(name) => Verdict::Pass(Reason::Computed),
-        Ok(_) => failure(Fault::Computed),
+        Ok(_) => Verdict::Fail(Fault::Computed),
         Err(broken) => Verdict::Broken(broken.clone()),
     };
     if !verdict.passes() && gate == Gate::Typed && !facts.has_branches()? {
@@ -55,7 +55,7 @@ pub fn judge_partial(name: &PartialName, gate: Gate<'_>, facts: &dyn Facts) -> R
 pub fn fault_of(name: &BranchName, facts: &dyn Facts) -> Result<Option<Fault>> {
     match decide(name, Gate::Checked, facts)? {
         Verdict::Pass(_) | Verdict::Taken(_) => Ok(None),
-        Verdict::Fail(violation) => Ok(Some(violation.fault)),
+        Verdict::Fail(fault) => Ok(Some(fault)),
         Verdict::Broken(broken) => Err(broken.into()),
     }
 }
@@ -88,11 +88,11 @@ fn apply_rule(rule: &Rule, name: &BranchName, gate: Gate<'_>) -> Verdict {
     if rule.is_local_only(name) {
         return match gate {
             Gate::Created => Verdict::Pass(Reason::LocalOnly),
-            _ => failure(Fault::LocalOnly),
+            _ => Verdict::Fail(Fault::LocalOnly),
         };
     }
     rule.fault(name)
-        .map_or(Verdict::Pass(Reason::MeetsRule), failure)
+        .map_or(Verdict::Pass(Reason::MeetsRule), Verdict::Fail)
 }
 
 /// Why a name passes this gate although the rule is against it: nobody here is choosing it now.
@@ -125,11 +125,4 @@ fn exception(name: &BranchName, gate: Gate<'_>, facts: &dyn Facts) -> Result<Opt
         return Ok(Some(Reason::Bot));
     }
     Ok(None)
-}
-
-fn failure(fault: Fault) -> Verdict {
-    Verdict::Fail(Violation {
-        fault,
-        suggestion: None,
-    })
 }

@@ -138,13 +138,11 @@ impl<'a> HookMessage<'a> {
         self.refused + self.warned < MOST_SHOWN
     }
 
-    fn describe(&mut self, headline: &str, mut verdict: Verdict, advice: NameAdvice) {
+    fn describe(&mut self, headline: &str, verdict: Verdict, advice: NameAdvice) {
         if !self.has_room() {
             return;
         }
-        if let Verdict::Fail(violation) = &mut verdict {
-            violation.suggestion = advice.suggestion;
-        }
+        let verdict = verdict.with(advice.suggestion.as_ref());
         self.lines
             .push(format!("branchrule: {headline}: {verdict}"));
         for note in advice.notes {

@@ -119,11 +119,11 @@ pub(super) fn verdict_on(
         TypedName::Partial(name) => judge_partial(name, gate, facts)?,
     };
     let (mut wrong_part, mut broken_rule) = (None, None);
-    if let Verdict::Fail(violation) = &verdict {
+    if let Verdict::Fail(fault) = &verdict {
         let rule = facts.required_rule()?;
         broken_rule = Some(rule.to_string());
         if rule.has_own_formats() {
-            wrong_part = Some(violation.fault.to_string());
+            wrong_part = Some(fault.to_string());
         }
     }
     Ok(JudgedBranch {
