@@ -30,6 +30,15 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
+/// The content of a regular file. Anything else reads as empty, as a link to a device that came
+/// with a clone must.
+pub fn read_regular(path: &Path) -> Result<Vec<u8>> {
+    if !path.is_file() {
+        return Ok(Vec::new());
+    }
+    Ok(read(path)?.unwrap_or_default())
+}
+
 /// Like [`read`], for UTF-8 text.
 pub fn read_text(path: &Path) -> Result<Option<String>> {
     let text = read(path)?.map(String::from_utf8).transpose();

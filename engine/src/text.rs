@@ -50,6 +50,13 @@ pub fn without_bom(text: &str) -> &str {
     text.strip_prefix('\u{feff}').unwrap_or(text)
 }
 
+/// The first digits of a SHA-1.
+pub fn short_hash(bytes: impl AsRef<[u8]>, digits: usize) -> anyhow::Result<String> {
+    let mut hasher = gix::hash::hasher(gix::hash::Kind::Sha1);
+    hasher.update(bytes.as_ref());
+    Ok(hasher.try_finalize()?.to_hex_with_len(digits).to_string())
+}
+
 /// `1 branch` or `2 branches`.
 pub fn branches(count: usize) -> String {
     let noun = if count == 1 { "branch" } else { "branches" };

@@ -151,9 +151,8 @@ fn guarded_paths(repo: &Repo) -> Result<Vec<(PathBuf, FileRole)>> {
 
 fn hook_folders(repo: &Repo) -> Vec<PathBuf> {
     let mut folders = vec![repo.common_dir().join("hooks")];
-    if let Some(path) = repo.config("core.hooksPath") {
-        let base = repo.work_dir().unwrap_or(repo.git_dir());
-        let folder = base.join(platform::os_string(path));
+    // A value that cannot be read is no reason to leave the other files unguarded.
+    if let Ok(Some(folder)) = repo.hooks_path() {
         // husky and vite-plus run the user's hooks, which lie one folder above their own.
         if folder.ends_with("_") {
             folders.push(folder.with_file_name(""));
@@ -165,10 +164,7 @@ fn hook_folders(repo: &Repo) -> Vec<PathBuf> {
 
 /// Empty for a folder, a device, or no file.
 pub(super) fn text_of(path: &Path) -> Result<String> {
-    if !path.is_file() {
-        return Ok(String::new());
-    }
-    Ok(String::from_utf8_lossy(&files::read(path)?.unwrap_or_default()).into_owned())
+    Ok(String::from_utf8_lossy(&files::read_regular(path)?).into_owned())
 }
 
 fn folded(path: &Path) -> PathBuf {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use gix::bstr::BString;
+use gix::bstr::{BString, ByteSlice};
 use gix::config::Source;
 
 use super::repository::Repo;
@@ -113,9 +113,7 @@ impl Repo {
             self.common_dir().join("config"),
             self.git_dir().join("config.worktree"),
         ];
-        for source in [Source::Git, Source::User] {
-            files.extend(source.storage_location(&mut gix::path::env::var));
-        }
+        files.extend(user_config_files());
         for section in self.gix.config_snapshot().plumbing().sections() {
             if let Some(path) = &section.meta().path
                 && !files.contains(path)
@@ -124,6 +122,13 @@ impl Repo {
             }
         }
         files
+    }
+
+    /// The folder that `core.hooksPath` names, if it is set.
+    pub fn hooks_path(&self) -> Result<Option<PathBuf>> {
+        let top = self.work_dir().unwrap_or(self.git_dir());
+        let path = self.config("core.hooksPath").map(expand_path).transpose()?;
+        Ok(path.map(|path| top.join(path)))
     }
 
     /// The user's email address, as git would write it in a commit.
@@ -145,6 +150,36 @@ impl Repo {
             gix::date::Time::now_utc()
         )
     }
+}
+
+/// The user's own config files, whether or not they exist.
+pub fn user_config_files() -> Vec<PathBuf> {
+    // To git, an empty `XDG_CONFIG_HOME` is none.
+    let mut variable = |name: &str| {
+        gix::path::env::var(name).filter(|value| name != "XDG_CONFIG_HOME" || !value.is_empty())
+    };
+    let mut files = Vec::new();
+    for source in [Source::Git, Source::User] {
+        files.extend(source.storage_location(&mut variable));
+    }
+    files.dedup();
+    files
+}
+
+/// A path from the config, with a leading `~` expanded.
+pub fn expand_path(value: impl Into<BString>) -> Result<PathBuf> {
+    let home = std::env::home_dir();
+    let context = gix::config::path::interpolate::Context {
+        home_dir: home.as_deref(),
+        ..Default::default()
+    };
+    Ok(gix::config::Path::from(value.into()).interpolate(context)?)
+}
+
+/// A value or a subsection as the text of a config file has it.
+pub fn config_quoted(text: &[u8]) -> Vec<u8> {
+    let escaped = text.replace("\\", r"\\").replace("\"", "\\\"");
+    [b"\"", &*escaped.replace("\n", r"\n"), b"\""].concat()
 }
 
 /// Each key that the text of a config file sets, in lower case, with its values.

@@ -19,12 +19,13 @@ pub mod scope;
 pub mod spelling;
 pub mod worktrees;
 
-pub use self::config::settings_in;
+pub use self::config::{config_quoted, expand_path, settings_in, user_config_files};
 pub use self::facts::misnamed_branches;
 pub use self::found_rule::{FoundRule, user_rule_file};
 pub use self::git::{Git, SKIP_VARIABLE, command_line_config, git_version, run_with_input};
 pub use self::ref_value::RefValue;
 pub use self::reflog::ReflogEntry;
+pub(crate) use self::refs::link_target;
 pub use self::repository::Repo;
 pub use self::scope::{
     ENABLED_KEY, Exemption, GLOBAL_KEY, Scope, is_passed_over, is_private_on_a_mac,

@@ -37,11 +37,7 @@ pub fn read(repo: &Repo, name: &RefName) -> Result<Vec<ReflogEntry>> {
     if repo.uses_reftable() {
         return reflog_from_git(repo, name);
     }
-    let path = path(repo, name);
-    if !path.is_file() {
-        return Ok(Vec::new());
-    }
-    let content = files::read(&path)?.unwrap_or_default();
+    let content = files::read_regular(&path(repo, name))?;
     // git too passes over a line that it cannot read.
     let lines = gix::refs::file::log::iter::forward(&content).flatten();
     Ok(lines

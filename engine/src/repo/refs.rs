@@ -1,20 +1,19 @@
 //! Reading refs, from either of git's two stores.
 
 use std::io::ErrorKind::{InvalidFilename, NotADirectory, NotFound};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use gix::ObjectId;
 use gix::bstr::ByteSlice;
-
 use gix::refs::file::loose;
 
 use super::git::Git;
 use super::ref_value::RefValue;
 use super::repository::Repo;
 use crate::name::{BranchName, HEADS, REMOTES, RefName, Remote};
-use crate::platform;
 use crate::verdict::Facts;
+use crate::{files, platform};
 
 /// git follows no longer chain of symbolic refs.
 const MOST_LINKS: usize = 5;
@@ -125,14 +124,7 @@ impl Repo {
             let head = self.git(["symbolic-ref", "-q", "HEAD"]).bytes_if_found()?;
             return Ok(head.and_then(|line| BranchName::from_ref(line.trim_end())));
         }
-        // Under `core.preferSymlinkRefs`, HEAD is a symbolic link.
-        if let Ok(target) = self.git_dir().join("HEAD").read_link() {
-            return Ok(BranchName::from_ref(target.as_os_str().as_encoded_bytes()));
-        }
-        Ok(self
-            .gix
-            .head_name()?
-            .and_then(|name| BranchName::from_ref(name.as_bstr())))
+        Ok(link_target(&self.git_dir().join("HEAD"))?.and_then(BranchName::from_ref))
     }
 
     /// The commit that HEAD is at; `None` on a branch with no commits yet.
@@ -209,6 +201,17 @@ impl Repo {
             .filter_map(|(name, value)| Some((name.inside(folder)?, value)));
         Ok(named.collect())
     }
+}
+
+/// The ref that a HEAD or an alias points to, in git's usual store. A detached HEAD has none.
+pub(crate) fn link_target(file: &Path) -> Result<Option<RefName>> {
+    // Under `core.preferSymlinkRefs`, it is a symbolic link.
+    if let Ok(target) = file.read_link() {
+        return Ok(Some(RefName::new(target.as_os_str().as_encoded_bytes())));
+    }
+    let content = files::read(file)?.unwrap_or_default();
+    let target = content.strip_prefix(b"ref:");
+    Ok(target.map(|target| RefName::new(target.trim_ascii())))
 }
 
 /// Whether the system would not read a ref. One that another git has just deleted is no failure.

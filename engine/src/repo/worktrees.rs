@@ -1,11 +1,11 @@
 //! A repository's worktrees, and what each is in the middle of.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use gix::bstr::ByteSlice;
 
+use super::refs::link_target;
 use super::repository::Repo;
 use crate::files;
 use crate::name::BranchName;
@@ -19,7 +19,8 @@ const IN_PROGRESS: &[(&str, Operation)] = &[
 ];
 
 /// What git may be in the middle of with a branch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Operation {
     /// A rebase has stopped, and will move the branch when it ends.
     Rebase,
@@ -27,16 +28,6 @@ pub enum Operation {
     Bisect,
     /// A running command is about to point a HEAD at the branch.
     Checkout,
-}
-
-impl fmt::Display for Operation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Rebase => "rebase",
-            Self::Bisect => "bisect",
-            Self::Checkout => "checkout",
-        })
-    }
 }
 
 /// One worktree, main or linked.
@@ -65,16 +56,7 @@ impl Worktree {
 
     /// The branch that its HEAD file names. In a reftable repository that file is only a dummy.
     fn head(&self) -> Result<Option<BranchName>> {
-        let path = self.git_dir.join("HEAD");
-        // Under `core.preferSymlinkRefs`, HEAD is a symbolic link.
-        if let Ok(target) = path.read_link() {
-            return Ok(BranchName::from_ref(target.as_os_str().as_encoded_bytes()));
-        }
-        let content = files::read(&path)?.unwrap_or_default();
-        Ok(content
-            .trim_end()
-            .strip_prefix(b"ref: ")
-            .and_then(BranchName::from_ref))
+        Ok(link_target(&self.git_dir.join("HEAD"))?.and_then(BranchName::from_ref))
     }
 }
 

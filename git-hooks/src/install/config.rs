@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use branchrule_engine::changes::{Change, Changes, Visibility};
-use branchrule_engine::repo::{Git, Repo, command_line_config};
+use branchrule_engine::repo::{Git, Repo, command_line_config, user_config_files};
 use branchrule_engine::{files, platform};
-use gix::bstr::{BString, ByteSlice};
+use gix::bstr::ByteSlice;
 use gix::config::Source;
 
 pub(super) const HOOKS_PATH: &str = "core.hooksPath";
@@ -29,11 +29,7 @@ impl ConfigTarget {
 
     /// All of the user's own. Where git reads two, `--global` stands for only one of them.
     pub(super) fn all_global() -> Vec<Self> {
-        let mut paths = Vec::new();
-        for source in [Source::Git, Source::User] {
-            paths.extend(source.storage_location(&mut gix::path::env::var));
-        }
-        paths.dedup();
+        let mut paths = user_config_files();
         paths.retain(|path| path.exists());
         if paths.len() < 2 {
             return vec![Self::Global];
@@ -124,15 +120,6 @@ pub(super) fn include_key(folder: &Path, ending: &str, ignores_case: bool) -> Re
     Ok(platform::os_string(key))
 }
 
-/// A value as the text of a config file has it.
-pub(super) fn quoted(value: &[u8]) -> Vec<u8> {
-    let escaped = value
-        .replace("\\", r"\\")
-        .replace("\"", "\\\"")
-        .replace("\n", r"\n");
-    [b"\"", &*escaped, b"\""].concat()
-}
-
 /// The fields that `git config -z` prints; none if the key is not set.
 pub(super) fn fields(git: Git) -> Result<Vec<OsString>> {
     let listing = git.bytes_if_found()?.unwrap_or_default();
@@ -142,23 +129,6 @@ pub(super) fn fields(git: Git) -> Result<Vec<OsString>> {
         .collect();
     fields.pop();
     Ok(fields)
-}
-
-/// A path from the config, with a leading `~` expanded.
-pub(super) fn expand(value: impl Into<BString>) -> Result<PathBuf> {
-    let home = platform::home()?;
-    let context = gix::config::path::interpolate::Context {
-        home_dir: Some(&home),
-        ..Default::default()
-    };
-    Ok(gix::config::Path::from(value.into()).interpolate(context)?)
-}
-
-/// The folder that `core.hooksPath` named when the repository was opened. It starts no git.
-pub(super) fn hooks_path(repo: &Repo) -> Result<Option<PathBuf>> {
-    let top = repo.work_dir().unwrap_or(repo.git_dir());
-    let path = repo.config(HOOKS_PATH).map(expand).transpose()?;
-    Ok(path.map(|path| top.join(path)))
 }
 
 /// Whether the git command that runs us sets `core.hooksPath` for itself, as apps do to turn hooks off.

@@ -7,7 +7,6 @@ use branchrule_engine::repo::Repo;
 use branchrule_engine::{files, platform};
 use gix::bstr::ByteSlice;
 
-use super::config;
 use crate::hook::Hook;
 
 /// Whether the hook that git runs leads to such a line.
@@ -15,7 +14,9 @@ pub(super) fn calls_us(repo: &Repo, hook: Hook) -> Result<bool> {
     if is_in_config(repo, hook) {
         return Ok(true);
     }
-    let folder = config::hooks_path(repo)?.unwrap_or(repo.common_dir().join("hooks"));
+    let folder = repo
+        .hooks_path()?
+        .unwrap_or(repo.common_dir().join("hooks"));
     let file = folder.join(hook.name());
     if !platform::is_executable(&file) {
         return Ok(false);
@@ -70,11 +71,7 @@ pub(super) fn is_in(file: &Path, hook: Hook) -> Result<bool> {
 
 /// Whether a line of a file that is no comment has this text.
 pub(super) fn has_line_with(file: &Path, text: &[u8]) -> Result<bool> {
-    // It may have come with the clone, as a link to a device.
-    if !file.is_file() {
-        return Ok(false);
-    }
-    let content = files::read(file)?.unwrap_or_default();
+    let content = files::read_regular(file)?;
     let mut code = content
         .lines()
         .filter(|line| !line.trim().starts_with(b"#"));

@@ -243,3 +243,18 @@ fn each_of_gits_config_files_is_guarded_for_the_keys_that_matter() {
         );
     }
 }
+
+#[test]
+fn a_hook_is_guarded_in_a_folder_that_is_named_from_the_home_folder() {
+    let home = Home::after(
+        "mkdir ~/hooks; echo 'branchrule git-hook pre-push' > ~/hooks/pre-push
+         git config core.hooksPath '~/hooks'",
+    );
+    assert_commands(
+        &home,
+        &[
+            ("rm ~/hooks/pre-push", "ask"),
+            ("rm ~/hooks/pre-commit", ""),
+        ],
+    );
+}

@@ -20,6 +20,7 @@ use crate::rename::observe::whole::lasting_tips;
 use crate::rename::plan::batch::Deletion;
 use crate::rename::plan::record::{Record, RecordPart, StoredBytes};
 use crate::repo::{Git, Repo, reflog};
+use crate::text::short_hash;
 
 /// The folder of the refs in which release 0.2.0 kept pruned branches.
 const RELEASED_BACKUPS: &str = "refs/branchrule/pruned/";
@@ -152,8 +153,8 @@ pub(super) fn remove_released_refs(repo: &Repo, deletions: &[Deletion]) -> Resul
 }
 
 fn released_ref(original: &RefName, tip: ObjectId) -> Result<RefName> {
-    let hash = state::hash_of(original)?;
-    Ok(RefName::new(RELEASED_BACKUPS).join(format!("{tip}-{}", hash.to_hex_with_len(12))))
+    let hash = short_hash(original, 12)?;
+    Ok(RefName::new(RELEASED_BACKUPS).join(format!("{tip}-{hash}")))
 }
 
 fn read_reflog(repo: &Repo, name: &RefName) -> Result<Option<Vec<u8>>> {

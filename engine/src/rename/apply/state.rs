@@ -5,7 +5,6 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use gix::ObjectId;
 use gix_fs::SharedPermissions;
 use gix_fs::dir::create::Retries;
 
@@ -69,11 +68,4 @@ pub(super) fn stage(repo: &Repo, path: &Path, content: &[u8]) -> Result<Staged> 
 
 fn sharing(repo: &Repo) -> SharedPermissions {
     repo.objects().refs.shared_repository_permissions
-}
-
-/// What stands for a ref's name where that must be a file's name.
-pub(super) fn hash_of(name: impl AsRef<[u8]>) -> Result<ObjectId> {
-    let mut hasher = gix::hash::hasher(gix::hash::Kind::Sha1);
-    hasher.update(name.as_ref());
-    Ok(hasher.try_finalize()?)
 }

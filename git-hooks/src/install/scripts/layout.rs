@@ -23,7 +23,6 @@ use branchrule_engine::repo::Repo;
 use branchrule_engine::{files, platform};
 
 use super::git_hook::GitHook;
-use crate::install::config;
 
 // These are relative to a hooks folder.
 pub(super) const PRIVATE: &str = "branchrule";
@@ -89,7 +88,7 @@ impl HooksFolder {
 
     /// The one in which git looks, by the config as it was when the repository was opened.
     pub(super) fn in_use(repo: &Repo) -> Result<Self> {
-        Ok(match config::hooks_path(repo)? {
+        Ok(match repo.hooks_path()? {
             Some(path) => Self::at(path),
             None => Self::inside(repo.common_dir()),
         })
@@ -150,13 +149,6 @@ impl HooksFolder {
     pub(super) fn is(&self, other: &Self) -> bool {
         files::resolve(&self.path) == files::resolve(&other.path)
     }
-}
-
-/// The first digits of a SHA-1.
-pub(super) fn short_hash(bytes: &[u8], digits: usize) -> Result<String> {
-    let mut hasher = gix::hash::hasher(gix::hash::Kind::Sha1);
-    hasher.update(bytes);
-    Ok(hasher.try_finalize()?.to_hex_with_len(digits).to_string())
 }
 
 pub(super) fn forwarders_root() -> Result<PathBuf> {

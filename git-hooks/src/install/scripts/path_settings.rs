@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use branchrule_engine::files;
-use branchrule_engine::repo::Git;
+use branchrule_engine::repo::{Git, config_quoted};
 
 use super::layout::{HooksFolder, INCLUDE};
-use crate::install::config::{HOOKS_PATH, fields, quoted};
+use crate::install::config::{HOOKS_PATH, fields};
 
 /// Which config a value comes from, from the weakest to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,6 +93,6 @@ pub(super) fn in_worktree(git_dir: &Path) -> Git {
 
 /// The text of a config file that sets one key to a path.
 pub(super) fn setting(section: &str, key: &str, path: &Path) -> Vec<u8> {
-    let value = quoted(path.as_os_str().as_encoded_bytes());
+    let value = config_quoted(path.as_os_str().as_encoded_bytes());
     [format!("[{section}]\n\t{key} = ").as_bytes(), &value, b"\n"].concat()
 }

@@ -10,9 +10,9 @@ use anyhow::Result;
 use branchrule_engine::changes::Changes;
 use branchrule_engine::changes::Visibility::{self, Quiet};
 use branchrule_engine::platform;
-use branchrule_engine::repo::Repo;
+use branchrule_engine::repo::{Repo, config_quoted};
 
-use super::config::{self, ConfigTarget};
+use super::config::ConfigTarget;
 use super::settings::HookSettings;
 use crate::hook::Hook;
 
@@ -85,7 +85,7 @@ impl Sections {
         for hook in HOOKS {
             if self.is_wanted(hook, settings, with_scripts) {
                 text.extend(format!("[hook \"{}\"]\n\tcommand = ", name(hook)).bytes());
-                text.extend(config::quoted(&command::for_hook(hook, settings)?));
+                text.extend(config_quoted(&command::for_hook(hook, settings)?));
                 text.extend(format!("\n\tevent = {hook}\n").bytes());
             }
         }

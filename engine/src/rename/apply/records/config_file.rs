@@ -5,6 +5,8 @@ use gix::bstr::{BString, ByteSlice};
 use gix::config::parse::{EventRef, Events};
 use gix::config::value::normalize;
 
+use crate::repo::config_quoted;
+
 pub(super) struct ConfigText {
     /// The first has no header, and holds what stands before any.
     pub(super) sections: Vec<ConfigSection>,
@@ -104,7 +106,14 @@ impl ConfigSection {
 
     pub(super) fn set_subsection(&mut self, subsection: &[u8]) {
         let name = self.header[1..=self.name.len()].to_vec();
-        self.header = [b"[", name.as_slice(), b" ", &quoted(subsection), b"]"].concat();
+        self.header = [
+            b"[",
+            name.as_slice(),
+            b" ",
+            &config_quoted(subsection),
+            b"]",
+        ]
+        .concat();
         self.subsection = subsection.into();
     }
 
@@ -181,7 +190,7 @@ impl ConfigLine {
     pub(super) fn set_value(&mut self, value: &[u8]) {
         let needs_quotes = value.find_byteset("#;\"\\").is_some();
         self.raw_value = if needs_quotes || self.raw_value.starts_with(b"\"") {
-            quoted(value)
+            config_quoted(value)
         } else {
             value.into()
         };
@@ -226,9 +235,4 @@ fn read_lines<'a>(events: impl Iterator<Item = EventRef<'a>>) -> Result<Vec<Conf
     }
     lines.push(line);
     Ok(lines)
-}
-
-fn quoted(text: &[u8]) -> Vec<u8> {
-    let escaped = text.replace("\\", "\\\\").replace("\"", "\\\"");
-    [b"\"", escaped.as_slice(), b"\""].concat()
 }

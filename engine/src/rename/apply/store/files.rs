@@ -7,19 +7,20 @@
 //! HEAD that leads nowhere for the start of a new history.
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::locks::GitLocks;
 use super::packed::PackedRefs;
 use super::refs::{LocalRefs, LocalStage};
-use super::{links, record_files, reflogs};
-use crate::files;
+use super::{record_files, reflogs};
+use crate::files::{self, Staged};
 use crate::name::{BranchName, RefName};
 use crate::rename::apply::journal::{Journal, RunKind};
+use crate::rename::apply::state;
 use crate::rename::apply::step::BranchStep;
-use crate::repo::{Repo, spelling};
+use crate::repo::{Repo, link_target, spelling};
 
 pub(super) fn apply(
     repo: &Repo,
@@ -44,10 +45,10 @@ pub(super) fn apply(
     let mut linked = HashSet::new();
     let mut moved_links = Vec::new();
     for link in &links {
-        if let Some(old) = links::target(link)?
+        if let Some(old) = link_target(link)?
             && let Some(new) = new_names.get(&old)
         {
-            moved_links.push(links::stage(repo, link, new)?);
+            moved_links.push(stage_link(repo, link, new)?);
             linked.insert(old);
         }
     }
@@ -96,15 +97,14 @@ pub(super) fn lock_old_names(
     let misfiled = refs.misfiled()?;
     let lock_links = |locks: &mut GitLocks<'_>| {
         let mut locked_links = Vec::new();
-        for link in links::all(repo, &refs)? {
+        for link in refs.links()? {
             let is_affected = |target: RefName| {
                 misfiled.contains_key(&target)
                     || old_names().any(|old| RefName::local(old) == target)
             };
             // A batch keeps every worktree from switching to one of its branches. A hook has one
             // branch to move, and must not get in the way of commits in the other worktrees.
-            if journal.kind != RunKind::Automatic || links::target(&link)?.is_some_and(is_affected)
-            {
+            if journal.kind != RunKind::Automatic || link_target(&link)?.is_some_and(is_affected) {
                 locks.take(&link)?;
                 locked_links.push(link);
             }
@@ -149,10 +149,10 @@ fn pack_old_names(
     }
     let refs = LocalRefs::verified(repo, steps, journal.kind)?;
     for link in links {
-        if let Some(target) = links::target(link)?
+        if let Some(target) = link_target(link)?
             && let Some(name) = misfiled.get(&target)
         {
-            links::stage(repo, link, &RefName::local(name))?.commit()?;
+            stage_link(repo, link, &RefName::local(name))?.commit()?;
         }
     }
 
@@ -172,4 +172,8 @@ fn pack_old_names(
         files::remove(&branch_file(repo, name))?;
     }
     Ok(packed)
+}
+
+fn stage_link(repo: &Repo, link: &Path, target: &RefName) -> Result<Staged> {
+    state::stage(repo, link, &[b"ref: ", target.as_ref(), b"\n"].concat())
 }

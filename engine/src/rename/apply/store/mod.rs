@@ -2,7 +2,6 @@
 
 mod files;
 mod hook;
-mod links;
 mod locks;
 mod packed;
 mod record_files;
@@ -108,7 +107,7 @@ pub(super) fn clear_leftovers(repo: &Repo, journal: &Journal) -> Result<()> {
 /// Removes the staged files of a killed run, and takes over its locks and no others.
 fn adopt_leftovers<'a>(repo: &'a Repo, journal: &Journal) -> Result<GitLocks<'a>> {
     let refs = LocalRefs::read(repo)?;
-    let mut touched = links::all(repo, &refs)?;
+    let mut touched = refs.links()?;
     touched.push(PackedRefs::path(repo));
     touched.extend(records::files(repo)?.into_iter().map(|file| file.path));
     for step in BranchStep::local(&journal.batch) {

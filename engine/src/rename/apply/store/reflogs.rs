@@ -15,6 +15,7 @@ use crate::rename::apply::step::BranchStep;
 use crate::rename::apply::{backup, state};
 use crate::rename::observe::identity::renamed_message;
 use crate::repo::{Repo, reflog, worktrees};
+use crate::text::short_hash;
 
 /// Whether the new name has a reflog that is not the old name's under another spelling.
 pub(super) fn are_separate(repo: &Repo, old: &BranchName, new: &BranchName) -> bool {
@@ -31,7 +32,7 @@ pub(super) fn apply(
     let transit = repo.state_dir().join("rename-logs");
     state::make_folder(repo, &transit)?;
     let parked_path = |branch: &BranchName| -> Result<PathBuf> {
-        Ok(transit.join(state::hash_of(branch.to_string())?.to_string()))
+        Ok(transit.join(short_hash(branch.to_string(), 40)?))
     };
 
     let mut vacated = BTreeSet::new();

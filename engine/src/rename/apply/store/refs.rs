@@ -1,6 +1,7 @@
 //! The local branches as they are right now, and whether they still allow the steps that were planned.
 
 use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use gix::ObjectId;
@@ -136,6 +137,18 @@ impl<'a> LocalRefs<'a> {
             }
         }
         unfinished
+    }
+
+    /// The files that point to a branch: each worktree's HEAD, and each alias.
+    pub(super) fn links(&self) -> Result<Vec<PathBuf>> {
+        let mut links = Vec::new();
+        for worktree in worktrees::all(self.repo)? {
+            links.push(worktree.git_dir.join("HEAD"));
+        }
+        for (alias, _) in &self.aliases {
+            links.push(self.repo.loose_path(alias));
+        }
+        Ok(links)
     }
 
     /// By each other spelling under which the file system has it, a branch's own name.

@@ -10,15 +10,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use branchrule_engine::changes::Changes;
 use branchrule_engine::changes::Visibility::{Quiet, Shown};
-use branchrule_engine::repo::Repo;
+use branchrule_engine::repo::{Repo, expand_path};
+use branchrule_engine::text::short_hash;
 use branchrule_engine::versioned::Versioned;
 use branchrule_engine::{files, platform};
 use serde::{Deserialize, Serialize};
 
-use crate::install::config::{self, ConfigTarget, HOOKS_PATH, INCLUDE_PATH};
-use crate::install::scripts::layout::{
-    FolderRole, HooksFolder, RECORD, REPLACED, forwarders_root, short_hash,
-};
+use crate::install::config::{ConfigTarget, HOOKS_PATH, INCLUDE_PATH};
+use crate::install::scripts::layout::{FolderRole, HooksFolder, RECORD, REPLACED, forwarders_root};
 
 /// What such a folder remembers.
 #[derive(Default, Serialize, Deserialize)]
@@ -105,7 +104,7 @@ pub(crate) fn record(
     }
     match &record.replaced {
         Some(replaced) => {
-            let path = config::expand(replaced.as_str())?;
+            let path = expand_path(replaced.as_str())?;
             let line = [path.as_os_str().as_encoded_bytes(), b"\n"].concat();
             changes.write(folder.join(REPLACED), line, Quiet);
         }

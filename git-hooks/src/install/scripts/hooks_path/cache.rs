@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result, ensure};
-use branchrule_engine::repo::{Git, Repo};
+use branchrule_engine::repo::{Git, Repo, expand_path, user_config_files};
 use branchrule_engine::text::is_true;
 use branchrule_engine::{files, platform};
 use gix::bstr::ByteSlice;
@@ -92,7 +92,7 @@ impl ConfigInputs {
             are_complete: std::env::var_os("GIT_CONFIG").is_none(),
             depend_on_route: false,
         };
-        inputs.files.extend(users_files()?);
+        inputs.files.extend(user_config_files());
         if !std::env::var("GIT_CONFIG_NOSYSTEM").is_ok_and(is_true) {
             match system_file()? {
                 Some(file) => _ = inputs.files.insert(file),
@@ -119,7 +119,7 @@ impl ConfigInputs {
             self.are_complete &= !key.starts_with(b"includeif.onbranch:");
             self.depend_on_route |=
                 key.starts_with(b"includeif.gitdir") && !value.ends_with_str(INCLUDE);
-            match config::expand(value) {
+            match expand_path(value) {
                 Ok(included) if !value.starts_with(b"%(") => {
                     self.files.insert(file.with_file_name(included));
                 }
@@ -128,19 +128,6 @@ impl ConfigInputs {
         }
         self.files.insert(file);
     }
-}
-
-fn users_files() -> Result<Vec<PathBuf>> {
-    if let Some(file) = std::env::var_os("GIT_CONFIG_GLOBAL") {
-        return Ok(vec![file.into()]);
-    }
-    let home = match std::env::var_os("HOME") {
-        Some(home) => home.into(),
-        None => platform::home()?,
-    };
-    let xdg = std::env::var_os("XDG_CONFIG_HOME").filter(|folder| !folder.is_empty());
-    let xdg = xdg.map_or(home.join(".config"), PathBuf::from);
-    Ok(vec![home.join(".gitconfig"), xdg.join("git/config")])
 }
 
 /// Its path is built into git. Before 2.42, git tells it only to an editor.

@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use branchrule_engine::changes::Changes;
 use branchrule_engine::changes::Visibility::{Quiet, Shown};
-use branchrule_engine::repo::Repo;
+use branchrule_engine::repo::{Repo, expand_path};
 use branchrule_engine::{files, platform};
 
 use super::by_hand::FolderRecord;
-use crate::install::config;
 use crate::install::scripts::git_hook::GitHook;
 use crate::install::scripts::layout::{
     ASK, CACHE, FolderRole, HooksFolder, INCLUDE, RECORD, REPLACED,
@@ -34,7 +33,7 @@ pub(crate) fn hidden_path(repo: &Repo, values: &[HooksPath]) -> Result<PathBuf> 
             return Ok(value.as_written.clone());
         }
         if let Some(replaced) = FolderRecord::of(&value.folder)?.replaced {
-            return config::expand(replaced);
+            return expand_path(replaced);
         }
     }
     Ok(HooksFolder::inside(repo.common_dir()).path)

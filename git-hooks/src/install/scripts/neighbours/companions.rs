@@ -87,8 +87,8 @@ fn uses_lfs(repo: &Repo) -> Result<bool> {
     // As for git, a link in this file's place does not count.
     let file = top.join(".gitattributes");
     let mut attributes = Vec::new();
-    if file.is_file() && !file.is_symlink() {
-        attributes = files::read(&file)?.unwrap_or_default();
+    if !file.is_symlink() {
+        attributes = files::read_regular(&file)?;
     }
     let is_used = repo.common_dir().join("lfs").is_dir()
         || repo.config("lfs.storage").is_some()

@@ -9,8 +9,6 @@ use branchrule_engine::repo::Repo;
 use branchrule_engine::text::without_bom;
 use serde_json::Value;
 
-use crate::install::config;
-
 /// Whether the worktree at `top` has husky's folder, or a manifest that installs or runs it.
 pub(crate) fn uses_husky(top: &Path) -> Result<bool> {
     Ok(top.join(".husky").is_dir() || names_husky(&manifest(top)?))
@@ -24,7 +22,7 @@ pub(crate) fn vite_plus_pre_push(repo: &Repo) -> Result<Option<PathBuf>> {
     let Some(top) = repo.work_dir() else {
         return Ok(None);
     };
-    let set_up = config::hooks_path(repo)?.filter(|folder| folder.ends_with("_"));
+    let set_up = repo.hooks_path()?.filter(|folder| folder.ends_with("_"));
     let folder = set_up.map_or(top.join(".vite-hooks"), |folder| folder.with_file_name(""));
     let manifest = manifest(top)?;
     let is_used = (folder.ends_with(".vite-hooks") && folder.is_dir())
@@ -34,14 +32,8 @@ pub(crate) fn vite_plus_pre_push(repo: &Repo) -> Result<Option<PathBuf>> {
 }
 
 fn manifest(top: &Path) -> Result<Value> {
-    let file = top.join("package.json");
-    // It came with the clone, and may be a folder or a link to a device.
-    if !file.is_file() {
-        return Ok(Value::Null);
-    }
-    Ok(parse(&String::from_utf8_lossy(
-        &files::read(&file)?.unwrap_or_default(),
-    )))
+    let text = files::read_regular(&top.join("package.json"))?;
+    Ok(parse(&String::from_utf8_lossy(&text)))
 }
 
 /// npm installs nothing from a manifest that does not parse.

@@ -3,11 +3,12 @@
 mod text;
 
 use anyhow::Result;
+use branchrule_engine::text::short_hash;
 use gix::bstr::ByteSlice;
 
 pub(super) use self::text::ask;
 use super::git_hook::GitHook;
-use super::layout::{FolderRole, short_hash};
+use super::layout::FolderRole;
 use crate::install::settings::HookSettings;
 
 pub(super) const SHEBANG: &str = "#!/bin/sh\n";
@@ -104,7 +105,7 @@ impl HookScript {
         }
         let start = settings.line()?.len() - 1;
         let text = self.ours.get(start..).unwrap_or_default();
-        let hash = short_hash(&text.replace(hook.name(), ""), 8)?;
+        let hash = short_hash(text.replace(hook.name(), ""), 8)?;
         Ok(FORMAT_2_TEXTS.split(' ').any(|known| known == hash))
     }
 }
