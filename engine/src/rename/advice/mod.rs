@@ -1,13 +1,11 @@
 //! What to do about a local branch whose push is refused. Every gate gives the same advice.
 
-mod commands;
 mod new_name;
 mod published_name;
 mod taken_name;
 
 use anyhow::Result;
 
-pub use self::commands::{git_rename_command, how_to_open_a_request, push_command};
 use self::new_name::suggest_unless_known;
 pub use self::new_name::{suggest_for, suggest_for_each};
 use self::published_name::published_name;
@@ -15,7 +13,9 @@ pub use self::taken_name::{free_name, is_someone_elses, was_named_by_us};
 use crate::name::{BranchName, RefName, Remote};
 use crate::rename::observe::history::Uncommitted;
 use crate::rename::observe::successor::{Successor, Successors};
-pub use crate::rename::plan::command::rename_command;
+pub use crate::rename::plan::command::{
+    git_rename_command, how_to_open_a_request, push_command, rename_command,
+};
 use crate::repo::Repo;
 use crate::suggest::Suggestion;
 use crate::text::command_line;

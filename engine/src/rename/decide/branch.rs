@@ -5,9 +5,9 @@ use crate::name::{BranchName, Remote};
 use crate::rename::observe::snapshot::{Authors, Candidate, NewName, Publication, SelectedBy};
 use crate::rename::observe::stack_tools::StackTool;
 use crate::rename::observe::successor::Successor;
+use crate::rename::plan::Proof;
 use crate::rename::plan::batch::{Deletion, Route};
 use crate::rename::plan::command::rename_command;
-use crate::rename::plan::proof::Proof;
 use crate::rename::plan::request::{BranchChoice, Published, RenameRequest};
 use crate::rename::plan::skip::Skip;
 

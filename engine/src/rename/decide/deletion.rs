@@ -3,8 +3,8 @@
 use crate::rename::observe::snapshot::{
     Authors, Candidate, NewName, Protection, Publication, RequestRefs,
 };
+use crate::rename::plan::Proof;
 use crate::rename::plan::batch::{Deletion, Route};
-use crate::rename::plan::proof::Proof;
 use crate::rename::plan::request::{Published, RenameRequest};
 use crate::rename::plan::skip::Skip;
 use crate::rule::Rule;

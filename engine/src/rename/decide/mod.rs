@@ -13,10 +13,9 @@ use self::deletion::{finished, is_a_finished_workspace, objection};
 use self::naming::{NamePool, Naming};
 use crate::rename::observe::snapshot::{Candidate, NewName, Publication, Snapshot};
 use crate::rename::plan::batch::{Move, Route};
-use crate::rename::plan::proof::Proof;
 use crate::rename::plan::request::{Published, RenameRequest};
 use crate::rename::plan::skip::Skip;
-use crate::rename::plan::{Plan, Pruned, Rename, Skipped};
+use crate::rename::plan::{Plan, Proof, Pruned, Rename, Skipped};
 use crate::rule::Rule;
 
 /// Decides about each branch and names it. The error lists all of the user's mistakes.

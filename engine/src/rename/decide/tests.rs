@@ -8,8 +8,8 @@ use crate::rename::observe::snapshot::{
 };
 use crate::rename::observe::stack_tools::StackTool;
 use crate::rename::observe::successor::Successor;
+use crate::rename::plan::Proof;
 use crate::rename::plan::batch::{Route, Tip};
-use crate::rename::plan::proof::Proof;
 use crate::rename::plan::request::Published::{self, Both, Leave, Local};
 use crate::rename::plan::request::{BranchChoice, RenameRequest};
 use crate::repo::Operation;

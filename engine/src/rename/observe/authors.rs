@@ -10,7 +10,7 @@ use super::snapshot::{Authors, Candidate, SelectedBy};
 use super::successor::slug_of;
 use super::tips::{RemoteTips, Tips};
 use crate::name::BranchName;
-use crate::rename::plan::proof::Proof;
+use crate::rename::plan::Proof;
 use crate::repo::Repo;
 use crate::verdict::Facts;
 

@@ -15,8 +15,8 @@ use super::snapshot::{Authors, Candidate, NewName, Publication, SelectedBy};
 use super::tips::Tips;
 use super::unmerged::Unmerged;
 use crate::name::BranchName;
+use crate::rename::plan::Proof;
 use crate::rename::plan::batch::Tip;
-use crate::rename::plan::proof::Proof;
 use crate::repo::{Repo, default_branch};
 
 pub(super) struct CommitReader<'a> {

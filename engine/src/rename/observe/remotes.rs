@@ -110,15 +110,12 @@ impl<'a> Remotes<'a> {
     pub(super) fn default_branches(&self) -> Result<Vec<(Remote, BranchName)>> {
         let mut defaults = Vec::new();
         for remote in default_branch::remotes(self.repo)? {
-            let names = match self.listings(&remote).find(|(url, _)| url.is_fetch_url) {
-                Some((
-                    _,
-                    Listing {
-                        default: Some(name),
-                        ..
-                    },
-                )) => std::slice::from_ref(name),
-                _ => default_branch::names(self.repo)?,
+            let names = match self
+                .at_fetch_url(&remote)
+                .and_then(|it| it.default.as_ref())
+            {
+                Some(name) => std::slice::from_ref(name),
+                None => default_branch::names(self.repo)?,
             };
             defaults.extend(names.iter().map(|name| (remote.clone(), name.clone())));
         }
@@ -127,8 +124,8 @@ impl<'a> Remotes<'a> {
 
     /// The commit at which a fetch would find a branch, if we have it.
     pub(super) fn fetched_tip(&self, remote: &Remote, name: &BranchName) -> Option<ObjectId> {
-        let tips = match self.listings(remote).find(|(url, _)| url.is_fetch_url) {
-            Some((_, listing)) => &listing.branches,
+        let tips = match self.at_fetch_url(remote) {
+            Some(listing) => &listing.branches,
             None => self.only_fetched(remote).or(self.branches.get(remote))?,
         };
         tips.get(name)
@@ -257,6 +254,11 @@ impl<'a> Remotes<'a> {
     /// The tracking refs of a remote that was asked, but at another URL than they came from.
     fn only_fetched(&self, remote: &Remote) -> Option<&Tips> {
         self.answers.get(remote)?.only_fetched.as_ref()
+    }
+
+    fn at_fetch_url(&self, remote: &Remote) -> Option<&Listing> {
+        let (_, listing) = self.listings(remote).find(|(url, _)| url.is_fetch_url)?;
+        Some(listing)
     }
 
     fn listings(&self, remote: &Remote) -> impl Iterator<Item = &(PushUrl, Listing)> {

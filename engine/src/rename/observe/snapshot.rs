@@ -6,10 +6,9 @@ use super::successor::Successor;
 use crate::name::{BranchName, Remote};
 use crate::rename::observe::stack_tools::StackTool;
 use crate::rename::plan::batch::{Deletion, Premises, Route, Tip};
-use crate::rename::plan::last_commit::LastCommit;
-use crate::rename::plan::proof::Proof;
 use crate::rename::plan::request::Pattern;
 use crate::rename::plan::skip::Skip;
+use crate::rename::plan::{LastCommit, Proof};
 use crate::repo::Operation;
 use crate::suggest::{Basis, Topic};
 

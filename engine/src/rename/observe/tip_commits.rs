@@ -5,8 +5,7 @@ use gix::date::Time;
 
 use super::history::{BranchGraph, user_address};
 use super::snapshot::{Authors, Candidate};
-use crate::rename::plan::last_commit::LastCommit;
-use crate::rename::plan::proof::Proof;
+use crate::rename::plan::{LastCommit, Proof};
 use crate::repo::Repo;
 
 const SECONDS_IN_A_DAY: i64 = 24 * 60 * 60;

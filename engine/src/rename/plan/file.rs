@@ -1,8 +1,7 @@
 //! A plan as a person edits it: `OLD NEW` or `OLD :delete` on each line, and `#` comments.
 
-use super::Plan;
-use super::last_commit::LastCommit;
 use super::request::{Fate, PlanFile};
+use super::{LastCommit, Plan};
 use crate::name::{BranchName, HEADS};
 use crate::text::{printable, without_bom};
 

@@ -3,26 +3,23 @@
 pub(super) mod batch;
 pub(super) mod command;
 pub mod file;
-pub(super) mod last_commit;
 pub(super) mod progress;
-pub(super) mod proof;
 pub(super) mod record;
 pub(super) mod request;
 pub(super) mod skip;
 
 use std::collections::HashSet;
+use std::fmt;
 
 use serde::{Serialize, Serializer};
 
 use self::batch::{Batch, Deletion, Move, Premises, Undoing};
 use self::command::as_argument;
-use self::last_commit::LastCommit;
-use self::proof::Proof;
 use self::request::Pattern;
 use self::skip::Skip;
 use crate::name::{BranchName, Remote};
 use crate::suggest::Basis;
-use crate::text::command_line;
+use crate::text::{command_line, printable};
 
 /// What would change, and what would not. As JSON, it is the output of `--json`.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -128,6 +125,41 @@ pub struct Skipped {
     /// Whether the user gave its exact name.
     #[serde(skip)]
     pub is_named: bool,
+}
+
+/// How it is known that the default branch has a branch's work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Proof {
+    /// The branch has no commits of its own: it is new, or its tip is on the default branch's line
+    /// of first parents.
+    NoCommits,
+    /// It has the very commits.
+    Ancestry,
+    /// It has the same changes, from a squash or a rebase.
+    Content,
+}
+
+/// The commit at a branch's tip.
+#[derive(Clone, Debug, Serialize)]
+pub struct LastCommit {
+    /// The whole days since it was committed.
+    pub age_days: i64,
+    /// Its subject, as the author wrote it.
+    pub subject: String,
+}
+
+impl fmt::Display for LastCommit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let age = match self.age_days {
+            ..1 => "today".into(),
+            1 => "1 day ago".into(),
+            days @ ..61 => format!("{days} days ago"),
+            days @ ..730 => format!("{} months ago", days * 12 / 365),
+            days => format!("{} years ago", days / 365),
+        };
+        write!(f, "{age}: {}", printable(&self.subject))
+    }
 }
 
 impl Skipped {

@@ -19,7 +19,7 @@ use gix::ObjectId;
 pub(super) use self::mainline::on_first_parent_line;
 use super::trees;
 use super::unmerged::Unmerged;
-use crate::rename::plan::proof::Proof;
+use crate::rename::plan::Proof;
 use crate::repo::Repo;
 
 /// How some tips stand to the default branch.
