@@ -50,10 +50,6 @@ pub(crate) const STOP_PLUGIN_FILE: &str =
 pub(super) struct Claude;
 
 impl AgentFormat for Claude {
-    fn title(&self) -> &'static str {
-        "Claude Code"
-    }
-
     fn event(&self, fields: &Fields, cwd: &Path) -> Result<Event> {
         event(fields, cwd, tool)
     }

@@ -31,10 +31,6 @@ const DEFAULT_TIMEOUT: u64 = 600;
 pub(super) struct Codex;
 
 impl AgentFormat for Codex {
-    fn title(&self) -> &'static str {
-        "Codex"
-    }
-
     fn event(&self, fields: &Fields, cwd: &Path) -> Result<Event> {
         claude::event(fields, cwd, |name| match name {
             "Bash" | "shell" => SYSTEM_SHELL,

@@ -27,10 +27,6 @@ const PROJECT_SETTINGS: &str = ".github/copilot/settings.json";
 pub(super) struct Copilot;
 
 impl AgentFormat for Copilot {
-    fn title(&self) -> &'static str {
-        "Copilot CLI"
-    }
-
     /// Claude Code sends no time.
     fn is_sender(&self, fields: &Fields) -> bool {
         fields.has("timestamp") || fields.has("toolName")

@@ -19,10 +19,6 @@ use crate::json_text::Syntax;
 pub(super) struct Cursor;
 
 impl AgentFormat for Cursor {
-    fn title(&self) -> &'static str {
-        "Cursor"
-    }
-
     fn is_sender(&self, fields: &Fields) -> bool {
         fields.has("workspace_roots") || fields.has("cursor_version")
     }

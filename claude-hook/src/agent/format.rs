@@ -14,9 +14,6 @@ use crate::event::{Event, Session};
 use crate::json_text::Syntax;
 
 pub(crate) trait AgentFormat {
-    /// The product's name.
-    fn title(&self) -> &'static str;
-
     /// Whether this agent sent an event that came through Claude Code's entries.
     fn is_sender(&self, _fields: &Fields) -> bool {
         false

@@ -30,10 +30,6 @@ const TOOLS: &str = "^(run_shell_command|write_file|replace|mcp_.*([Bb]ranch|[Cc
 pub(super) struct Gemini;
 
 impl AgentFormat for Gemini {
-    fn title(&self) -> &'static str {
-        "Gemini CLI"
-    }
-
     fn event(&self, fields: &Fields, cwd: &Path) -> Result<Event> {
         if fields.text("hook_event_name").as_deref() != Some("BeforeTool") {
             return claude::event(fields, cwd, claude::tool);

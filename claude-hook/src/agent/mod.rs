@@ -69,7 +69,13 @@ impl Agent {
 
     /// The product's name.
     pub fn title(self) -> &'static str {
-        self.format().title()
+        match self {
+            Self::Claude => "Claude Code",
+            Self::Codex => "Codex",
+            Self::Cursor => "Cursor",
+            Self::Gemini => "Gemini CLI",
+            Self::Copilot => "Copilot CLI",
+        }
     }
 
     /// The settings that a team shares, in the worktree with this top.

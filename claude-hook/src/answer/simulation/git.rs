@@ -12,7 +12,6 @@ use branchrule_engine::word::Word;
 use super::judging::Appearance;
 use super::push::{Push, PushTarget};
 use super::state::{Simulation, Step};
-use super::weakening::ConfigChange;
 use super::worktree::{Head, SimulatedWorktree};
 use crate::answer::push_rename::DuePush;
 use crate::shell::{self, Input, Location, Process, System};
@@ -53,12 +52,7 @@ impl Simulation<'_> {
             return Ok(());
         }
         if let Action::Configure { file, key, value } = &action {
-            let change = ConfigChange {
-                file,
-                key,
-                value: value.as_ref(),
-            };
-            self.check_config_change(&change, &folder, &process)?;
+            self.check_config_change(file, key, value.as_ref(), &folder, &process)?;
         }
         if !action.chosen_names().is_empty() || matches!(action, Action::Push { .. }) {
             self.check_config_overrides(&git, &folder, &process)?;

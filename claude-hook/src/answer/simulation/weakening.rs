@@ -14,36 +14,32 @@ use crate::answer::guarded_config::{
 use crate::answer::guarded_files::text_of;
 use crate::shell::{Location, Process, System};
 
-/// Setting a key, or removing a key or a section.
-pub(super) struct ConfigChange<'a> {
-    pub(super) file: &'a ConfigFile,
-    pub(super) key: &'a Word,
-    pub(super) value: Option<&'a Word>,
-}
-
 impl Simulation<'_> {
     pub(super) fn weaken(&mut self, how: String) {
         log::debug!("the rule would be weakened: {how}");
         self.weakening.get_or_insert(how);
     }
 
-    /// Notes a change that weakens the rule. `folder` is where git looks for its repository.
+    /// Notes if setting a key, or removing a key or a section, weakens the rule. `folder` is where git
+    /// looks for its repository.
     pub(super) fn check_config_change(
         &mut self,
-        change: &ConfigChange<'_>,
+        file: &ConfigFile,
+        written_key: &Word,
+        value: Option<&Word>,
         folder: &Location,
         process: &Process<'_>,
     ) -> Result<()> {
-        let key = change.key.to_string().to_lowercase();
+        let key = written_key.to_string().to_lowercase();
         let turns_it_on =
-            key.ends_with(".enabled") && change.value.and_then(Word::known).is_some_and(is_true);
+            key.ends_with(".enabled") && value.and_then(Word::known).is_some_and(is_true);
         let is_at_stake = switches_the_rule(&key)
             || switches_git_hooks(&key)
             || ((key == "core" || may_load_git_hooks(&key)) && self.is_in_use(&key, folder)?);
         if turns_it_on || !is_at_stake {
             return Ok(());
         }
-        let weakens = match change.file {
+        let weakens = match file {
             ConfigFile::System => true,
             ConfigFile::Global => !self.has_other_home(process),
             ConfigFile::Repository => match self.worktree(folder)? {
@@ -61,9 +57,8 @@ impl Simulation<'_> {
             }
         };
         if weakens {
-            let key = change.key;
             self.weaken(format!(
-                "This command changes git's `{key}`, on which branchrule's hooks depend."
+                "This command changes git's `{written_key}`, on which branchrule's hooks depend."
             ));
         }
         Ok(())
@@ -77,12 +72,7 @@ impl Simulation<'_> {
         process: &Process<'_>,
     ) -> Result<()> {
         for (key, value) in &git.config {
-            let change = ConfigChange {
-                file: &ConfigFile::Repository,
-                key,
-                value: Some(value),
-            };
-            self.check_config_change(&change, folder, process)?;
+            self.check_config_change(&ConfigFile::Repository, key, Some(value), folder, process)?;
         }
         Ok(())
     }
