@@ -65,6 +65,17 @@ fix: to change, run `branchrule uninstall --global`, and install again with your
 }
 
 #[test]
+fn outside_a_repository_doctor_says_where_to_uninstall_its_scripts() {
+    let script = format!("{WITH_OLDER_GIT} branchrule install; branchrule install --global");
+    let Some(home) = Home::with_current_git(&script) else {
+        return;
+    };
+    let report = home.ok("cd ~; branchrule doctor");
+    home.ok(&format!("cd ~; {}", report.split('`').nth(1).unwrap()));
+    assert_eq!(home.ok("find .git -name pre-push"), "", "{report}");
+}
+
+#[test]
 fn an_older_git_that_turns_up_is_reported_and_gets_scripts_beside_the_sections() {
     for flags in ["", "--global"] {
         let Some(home) = Home::with_current_git(&format!("branchrule install {flags}")) else {

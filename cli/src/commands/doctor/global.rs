@@ -47,10 +47,12 @@ pub(super) fn findings() -> Result<Vec<Finding>> {
             findings.push(Finding {
                 subject: output::path(&top),
                 text: format!("{}: {}", finding.subject, finding.text),
-                fix: finding.fix.map(|fix| match fix.strip_prefix("branchrule") {
-                    Some(_) => fix.replace("branchrule", &there),
-                    None => fix,
-                }),
+                fix: finding
+                    .fix
+                    .map(|fix| match fix.strip_prefix("branchrule ") {
+                        Some(rest) => format!("{there} {rest}"),
+                        None => fix.replace("`branchrule ", &format!("`{there} ")),
+                    }),
                 ..finding
             });
         }
