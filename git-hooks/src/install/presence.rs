@@ -28,7 +28,7 @@ pub fn runs_git_hooks(repo: &Repo) -> Result<bool> {
 
 /// A git on `PATH` that runs none of them, since they are only in its config. This starts each git.
 pub fn git_that_runs_no_hook(repo: &Repo) -> Result<Option<PathBuf>> {
-    if has_a_file(repo)? || !has_whole_sections(repo)? {
+    if !has_whole_sections(repo)? || has_a_file(repo)? {
         return Ok(None);
     }
     Ok(gits::older_git().map(PathBuf::from))
