@@ -47,7 +47,10 @@ pub(crate) fn beside_an_earlier_build() {
     let pair = Pair::new(&old_branch, &earlier);
     pair.command("git push -q origin sam/old", "", 60);
     let preview = |home| Subject::new(home, "branchrule rename --dry-run");
-    pair.compare("a preview on 8,000 commits", 11, preview);
+    pair.compare("a preview on 8,000 imported commits", 11, preview);
+    // fast-import stores each tree as a change to an older one, and git otherwise to a newer one.
+    old_branch.ok("git repack -adfq");
+    Pair::new(&old_branch, &earlier).compare("the same, repacked", 11, preview);
     if let Some(home) = real_history() {
         let preview = |home| Subject::new(home, "branchrule rename --dry-run");
         Pair::new(&home, &earlier).compare("a preview on a real history", 7, preview);
