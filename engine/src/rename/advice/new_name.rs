@@ -35,10 +35,7 @@ pub fn suggest_for_each(
     suggest_unless_known(repo, branches, uncommitted, |branch| {
         // Most branches have no other name to go by, and that takes no file to tell.
         let is_local_only = repo.required_rule()?.is_local_only(branch);
-        if !is_local_only
-            && repo.upstream(branch).is_none()
-            && successors.namesakes_of(branch)?.is_empty()
-        {
+        if !is_local_only && !successors.may_follow(branch)? {
             return Ok(None);
         }
         let tip = match repo.tip(&RefName::local(branch))? {

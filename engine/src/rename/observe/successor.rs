@@ -129,6 +129,14 @@ impl<'a> Successors<'a> {
         Ok(None)
     }
 
+    /// Whether a remote has a name that the branch could follow: its upstream's, or a namesake's.
+    pub(crate) fn may_follow(&self, branch: &BranchName) -> Result<bool> {
+        if self.by_slug.is_empty() {
+            return Ok(false);
+        }
+        Ok(self.repo.upstream(branch).is_some() || !self.namesakes_of(branch)?.is_empty())
+    }
+
     /// Each remote's well-named branches that have this one's slug, as it is or as a rename spells it.
     pub(crate) fn namesakes_of(&self, branch: &BranchName) -> Result<Vec<(&Remote, BranchName)>> {
         let text = branch.to_str_lossy();
