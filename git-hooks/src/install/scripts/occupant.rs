@@ -139,7 +139,7 @@ pub(super) fn has_code(hook: &Path, text: &[u8]) -> Result<bool> {
 /// Whether a hook seems to ask git where the hooks are. Behind forwarders, git names their folder.
 pub(super) fn asks_git_for_its_folder(hook: &Path) -> Result<bool> {
     for question in ["--git-path hooks", "core.hooksPath)"] {
-        if hook.is_file() && has_code(hook, question.as_bytes())? {
+        if has_code(hook, question.as_bytes())? {
             return Ok(true);
         }
     }
